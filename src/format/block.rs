@@ -1,0 +1,61 @@
+//! A marked block that teamctl owns inside a file that the user owns.
+
+use super::{
+    sections,
+    splice::{self, Edit},
+};
+use crate::model::{Code, Result};
+use std::ops::Range;
+
+pub struct Markers {
+    pub begin: &'static str,
+    pub end: &'static str,
+}
+
+pub const MARKDOWN: Markers = Markers { begin: "<!-- teamctl:begin -->", end: "<!-- teamctl:end -->" };
+pub const HASH: Markers = Markers { begin: "# teamctl:begin", end: "# teamctl:end" };
+
+impl Markers {
+    /// From the first marker to the end of the second, without its line end.
+    pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
+        let marks: Vec<_> = sections::prose_lines(text, 0..text.len())
+            .filter(|line| [self.begin, self.end].contains(&line.text.trim()))
+            .collect();
+        match marks[..] {
+            [] => Ok(None),
+            [begin, end] if begin.text.trim() == self.begin && end.text.trim() == self.end => {
+                Ok(Some(begin.start..end.end()))
+            }
+            _ => Code::BadInput.fail(
+                format!("`{}` and `{}` must each appear once, in that order", self.begin, self.end),
+                "restore the missing marker or remove the extra one, then repeat the command",
+            ),
+        }
+    }
+
+    fn wrap(&self, content: &str) -> String {
+        format!("{}\n{}\n{}", self.begin, content.trim_end(), self.end)
+    }
+
+    /// Updates the block, or adds it at the end.
+    pub fn put_last(&self, text: &str, content: &str) -> Result<String> {
+        let block = self.wrap(content);
+        let edit = self.find(text)?.map_or_else(|| splice::append(text, &block), |range| Edit::replace(range, &block));
+        Ok(splice::apply(text, vec![edit]))
+    }
+
+    /// Updates the block, or adds it after any front matter and opening title. Hosts cut long
+    /// instruction files at the tail.
+    pub fn put_first(&self, text: &str, content: &str) -> Result<String> {
+        let body_start = super::front::find(text).ok().flatten().map_or(0, |front| front.body_start);
+        let mut lines =
+            splice::lines(text, body_start..text.len()).filter(|line| !line.text.trim().is_empty()).peekable();
+        lines.next_if(|line| matches!(sections::heading(line.text), Some((1, _))));
+        match lines.next() {
+            Some(line) if self.find(text)?.is_none() => {
+                Ok(splice::apply(text, vec![Edit::insert(line.start, self.wrap(content) + "\n\n")]))
+            }
+            _ => self.put_last(text, content),
+        }
+    }
+}

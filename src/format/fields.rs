@@ -1,0 +1,270 @@
+//! Reads scanned entries into typed values, noting each way in which they depart from the protocol.
+
+use super::{
+    mapping::{Entry, Fault, Scalar},
+    scalar::yaml_would_misread,
+    splice::line_number,
+};
+use crate::model::{ReportId, Role, Roles, Time, Word, text::gist};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlawKind {
+    MissingKey,
+    BadValue,
+    UnknownRole,
+    /// A key given twice with different values.
+    Contradiction,
+    /// Understood, but not as the protocol writes it.
+    Spelling,
+    /// Plain text that a YAML reader takes for something else.
+    YamlAmbiguous,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flaw {
+    pub kind: FlawKind,
+    pub key: String,
+    pub line: usize,
+    pub message: String,
+}
+
+/// Values that the model does not hold: unknown keys, and known ones that were not understood.
+pub type AsTyped = Vec<(String, Value)>;
+
+/// Whether the key holds a word, number, time or id, after which `#` starts a comment.
+pub fn is_typed(key: &str) -> bool {
+    const PROSE: [&str; 10] = [
+        "related_files",
+        "verification_evidence",
+        "scope",
+        "checks",
+        "needs_human",
+        "dropped",
+        "task_id",
+        "migrated_from",
+        "notes",
+        "replaced_by",
+    ];
+    !PROSE.contains(&key)
+}
+
+/// Takes keys one by one. What cannot be understood gives `None`, a flaw, and its value as typed.
+pub struct Fields<'a, 'e> {
+    text: &'a str,
+    entries: &'e [Entry<'a>],
+    taken: Vec<bool>,
+    /// Keys are nearly always in order, so the search starts after the last one found.
+    cursor: usize,
+    /// Whether a key that is taken but absent is a flaw.
+    pub required: bool,
+    pub flaws: Vec<Flaw>,
+    pub as_typed: AsTyped,
+    known: Vec<&'static str>,
+    fault: Option<Fault>,
+}
+
+impl<'a, 'e> Fields<'a, 'e> {
+    pub fn new(text: &'a str, entries: &'e [Entry<'a>]) -> Self {
+        let taken = vec![false; entries.len()];
+        Self {
+            text,
+            entries,
+            taken,
+            cursor: 0,
+            required: true,
+            flaws: vec![],
+            as_typed: vec![],
+            known: Vec::with_capacity(32),
+            fault: None,
+        }
+    }
+
+    pub fn flaw(&mut self, kind: FlawKind, key: &str, at: usize, message: String) {
+        // One cause, one flaw: a second remark on the same spelling adds nothing.
+        if !self.flaws.iter().any(|flaw| flaw.key == key && flaw.kind == kind) {
+            self.flaws.push(Flaw { kind, key: key.into(), line: line_number(self.text, at), message });
+        }
+    }
+
+    fn take(&mut self, key: &'static str) -> Option<&'e Entry<'a>> {
+        let found = (self.cursor..self.entries.len())
+            .chain(0..self.cursor)
+            .find(|index| !self.taken[*index] && self.entries[*index].key == key);
+        let Some(index) = found else {
+            if self.required {
+                let at = self.entries.first().map_or(0, |entry| entry.span.start);
+                self.flaw(FlawKind::MissingKey, key, at, format!("`{key}` is missing"));
+                self.as_typed.push((key.into(), Value::Null));
+            }
+            return None;
+        };
+        (self.taken[index], self.cursor) = (true, index + 1);
+        self.known.push(key);
+        let entry = &self.entries[index];
+        if !entry.tidy {
+            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("the key is written `{key}: `"));
+        }
+        Some(entry)
+    }
+
+    fn checked<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.fault.get_or_insert(fault)).ok()
+    }
+
+    /// Reads a typed value. `read` also says whether it was spelled as the protocol spells it.
+    fn typed<T: ToString>(
+        &mut self,
+        key: &'static str,
+        (kind, expected): (FlawKind, &dyn Fn() -> String),
+        read: impl Fn(&str) -> Option<(T, bool)>,
+    ) -> Option<T> {
+        let entry = self.take(key)?;
+        let scalar = self.checked(entry.scalar(true))?;
+        if scalar.is_none() && !self.required {
+            return None;
+        }
+        let Some((value, exact)) = scalar.as_ref().and_then(|scalar| read(&scalar.text)) else {
+            let typed = scalar.map(|scalar| scalar.text.into_owned());
+            let message =
+                format!("`{key}` is `{}`, which is not {}", gist(typed.as_deref().unwrap_or("null"), 60), expected());
+            self.flaw(kind, key, entry.span.start, message);
+            self.as_typed.push((key.into(), typed.into()));
+            return None;
+        };
+        if !exact || scalar.is_some_and(|scalar| !scalar.plain) {
+            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("`{key}` is written `{}`", value.to_string()));
+        }
+        Some(value)
+    }
+
+    pub fn word<W: Word + ToString>(&mut self, key: &'static str) -> Option<W> {
+        let expected = || format!("one of {}", W::choices());
+        self.typed(key, (FlawKind::BadValue, &expected), |text| W::read(text).map(|word| (word, word.as_str() == text)))
+    }
+
+    pub fn number(&mut self, key: &'static str, least: u64) -> Option<u64> {
+        let read = |text: &str| text.parse::<u32>().ok().map(u64::from).filter(|number| *number >= least);
+        self.typed(key, (FlawKind::BadValue, &|| format!("a whole number from {least}")), |text| {
+            Some((read(text)?, !text.starts_with('+')))
+        })
+    }
+
+    pub fn flag(&mut self, key: &'static str) -> Option<bool> {
+        self.typed(key, (FlawKind::BadValue, &|| "true or false".into()), |text| {
+            match text.to_ascii_lowercase().as_str() {
+                "true" | "yes" => Some((true, text == "true")),
+                "false" | "no" => Some((false, text == "false")),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn time(&mut self, key: &'static str) -> Option<Time> {
+        let exact = |text: &str| {
+            matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', _, _, b'Z'])
+        };
+        let expected = || "a time with its zone, such as 2026-07-11T11:08:45Z".into();
+        self.typed(key, (FlawKind::BadValue, &expected), |text| Some((Time::read(text)?, exact(text))))
+    }
+
+    /// An undefined role is kept as typed, with a flaw.
+    pub fn role(&mut self, key: &'static str, roles: &Roles) -> Option<Role> {
+        let read = |text: &str| roles.read(text).map(|role| (*role == *text, role)).map(|(exact, role)| (role, exact));
+        let known = self.typed(key, (FlawKind::UnknownRole, &|| "a role".into()), read);
+        known.or_else(|| self.as_typed.last().filter(|(last, _)| last == key)?.1.as_str().map(Role::as_typed))
+    }
+
+    /// A link, which may be written as a path.
+    pub fn link(&mut self, key: &'static str) -> Option<ReportId> {
+        let entry = self.take(key)?;
+        self.checked(entry.scalar(true))?.map(|scalar| ReportId::named_by(&scalar.text)).filter(|id| !id.is_empty())
+    }
+
+    pub fn id(&mut self, key: &'static str) -> Option<String> {
+        self.typed(key, (FlawKind::BadValue, &|| "an id".into()), |text| Some((text.to_owned(), true)))
+    }
+
+    pub fn text(&mut self, key: &'static str) -> Option<String> {
+        let entry = self.take(key)?;
+        let scalar = self.checked(entry.scalar(is_typed(key)))??;
+        self.note_ambiguity(key, &scalar);
+        Some(scalar.text.into_owned()).filter(|text| !text.is_empty())
+    }
+
+    fn note_ambiguity(&mut self, key: &str, scalar: &Scalar<'_>) {
+        if scalar.plain && yaml_would_misread(&scalar.text) {
+            let message = format!("a YAML reader would misread `{}` in `{key}`", gist(&scalar.text, 60));
+            self.flaw(FlawKind::YamlAmbiguous, key, scalar.at, message);
+        }
+    }
+
+    fn items(&mut self, key: &'static str) -> Vec<Scalar<'a>> {
+        let Some(entry) = self.take(key) else { return vec![] };
+        let Some(list) = self.checked(entry.list(is_typed(key))) else { return vec![] };
+        if !list.flat {
+            self.flaw(
+                FlawKind::Spelling,
+                key,
+                entry.span.start,
+                format!("`{key}` is written as `[]` or as `  - item` lines"),
+            );
+        }
+        list.items
+    }
+
+    pub fn list(&mut self, key: &'static str) -> Vec<String> {
+        let items = self.items(key);
+        items.iter().for_each(|item| self.note_ambiguity(key, item));
+        items.into_iter().map(|item| item.text.into_owned()).collect()
+    }
+
+    pub fn links(&mut self, key: &'static str) -> Vec<ReportId> {
+        let items = self.items(key);
+        let link = |item: Scalar<'_>| {
+            let id = ReportId::named_by(&item.text);
+            if !item.plain || *id != *item.text {
+                self.flaw(FlawKind::Spelling, key, item.at, format!("`{key}` holds bare ids, such as `{id}`"));
+            }
+            id
+        };
+        items.into_iter().map(link).collect()
+    }
+
+    /// Looks over the entries that nobody took: repeated keys, and keys that teamctl does not know.
+    pub fn finish(mut self) -> Result<(Vec<Flaw>, AsTyped), Fault> {
+        let entries = self.entries;
+        let mut first_of = std::collections::HashMap::new();
+        for (index, entry) in entries.iter().enumerate() {
+            if self.taken[index] {
+                continue;
+            }
+            let (key, at, value) = (&*entry.key, entry.span.start, entry.value()?);
+            let is_known = self.known.contains(&key);
+            let first = match is_known {
+                true => entries
+                    .iter()
+                    .zip(&self.taken)
+                    .find(|(other, taken)| **taken && other.key == key)
+                    .map(|(other, _)| other),
+                false => Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span),
+            };
+            match first {
+                Some(first) if first.value()? != value || !is_known => {
+                    let message = format!(
+                        "`{key}` is given twice: `{}` and `{}`",
+                        gist(first.inline, 40),
+                        gist(entry.inline, 40)
+                    );
+                    self.flaw(FlawKind::Contradiction, key, at.max(first.span.start), message);
+                }
+                Some(_) => self.flaw(FlawKind::Spelling, key, at, format!("`{key}` is written once")),
+                None => self.as_typed.push((key.into(), value)),
+            }
+            if self.flaws.len() > 64 {
+                break;
+            }
+        }
+        self.fault.map_or(Ok((self.flaws, self.as_typed)), Err)
+    }
+}

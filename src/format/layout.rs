@@ -1,0 +1,71 @@
+//! Where things are in a project. Paths are relative to its root and use `/`.
+
+use crate::model::{Report, ReportId, Status, Word};
+
+pub const REPORTS: &str = "agent-reports";
+pub const QUEUE: &str = "agent-reports/QUEUE.md";
+pub const ROSTER: &str = "ROSTER.md";
+pub const AGENTS: &str = "AGENTS.md";
+pub const TEMPLATES: &str = ".teamctl/templates";
+/// Where `migrate` puts Markdown that was among the reports but is not one.
+pub const LEGACY: &str = ".teamctl/legacy";
+/// Git-ignored: the journal, liveness and remembered claims.
+pub const STATE: &str = ".teamctl/state";
+/// Git-ignored, since logs can hold secrets.
+pub const RUNS: &str = ".agent-runs";
+
+pub const FOLDERS: [Status; 4] = [Status::Open, Status::Assigned, Status::Resolved, Status::Archived];
+
+pub fn folder(status: Status) -> String {
+    format!("{REPORTS}/{}", status.folder())
+}
+
+pub fn path(status: Status, id: &ReportId) -> String {
+    format!("{REPORTS}/{}/{id}.md", status.folder())
+}
+
+pub fn path_of(report: &Report) -> String {
+    path(report.status, &report.id)
+}
+
+/// Every path at which a report with this id is looked for. Older files sit in no folder.
+pub fn places(id: &ReportId) -> impl Iterator<Item = String> {
+    FOLDERS
+        .iter()
+        .map(move |status| path(*status, id))
+        .chain([format!("{REPORTS}/{id}.md")])
+        .filter(|path| is_report(path))
+}
+
+fn within_reports(path: &str) -> Option<&str> {
+    path.strip_prefix(REPORTS)?.strip_prefix('/')
+}
+
+/// The status that a file's folder suggests.
+pub fn folder_status(path: &str) -> Option<Status> {
+    let (folder, _) = within_reports(path)?.split_once('/')?;
+    Status::ALL.iter().copied().find(|status| status.folder() == folder)
+}
+
+/// Whether the protocol's own validator takes this file for a report.
+pub fn looks_like_report(path: &str) -> bool {
+    within_reports(path).is_some() && path.ends_with(".md") && path != QUEUE
+}
+
+/// The same, less read-me files, templates and editors' hidden files.
+pub fn is_report(path: &str) -> bool {
+    let is_aside = |part: &str| part.starts_with(['_', '.']) || part.eq_ignore_ascii_case("README.md");
+    looks_like_report(path) && !path.split('/').any(is_aside)
+}
+
+/// Whether `path` stays below the folder that it is relative to, on every platform.
+pub fn is_contained(path: &str) -> bool {
+    let is_name = |part: &str| !matches!(part, "" | "." | "..") && !part.eq_ignore_ascii_case(".git");
+    path.split('/').all(is_name) && !path.contains(['\\', '\0']) && !(cfg!(windows) && path.contains(':'))
+}
+
+/// Whether a transaction may write this path.
+pub fn is_ledger_file(path: &str) -> bool {
+    let under = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+    is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY) || under(STATE))
+}

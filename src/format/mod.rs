@@ -1,0 +1,19 @@
+//! Text to model and back. Reading is forgiving; writing replaces the smallest byte range and uses
+//! only forms that both YAML and the protocol's line reader understand.
+
+pub mod block;
+pub mod fields;
+pub mod front;
+pub mod history;
+pub mod layout;
+pub mod mapping;
+pub mod prose;
+pub mod queue;
+pub mod record;
+pub mod rewrite;
+pub mod roster;
+pub mod scalar;
+pub mod sections;
+pub mod splice;
+pub mod template;
+mod yaml;

@@ -1,0 +1,111 @@
+//! QUEUE.md: one table, derived from the active issues. Text around the table is never touched.
+
+use super::{
+    record::{Generation, Record},
+    sections,
+    splice::{self, Edit, SourceLine},
+};
+use crate::model::{ReportId, text::is_line_break, words::alike};
+use std::ops::Range;
+
+pub const COLUMNS: [&str; 8] =
+    ["report_id", "status", "priority", "owner", "summary", "report", "report_version", "updated_at"];
+/// Stands for what an older file does not record. The protocol's validator drops empty cells.
+const UNKNOWN: &str = "-";
+
+/// Where the table is, without its last line end.
+pub fn find(text: &str) -> Option<Range<usize>> {
+    let is_header = |line: &SourceLine<'_>| cells(line.text).next().is_some_and(|first| alike(first, COLUMNS[0]));
+    let header = sections::prose_lines(text, 0..text.len()).find(|line| is_row(line.text) && is_header(line))?;
+    // Both sides of a conflict inside the table are derived, so its markers go with it.
+    let (mut end, mut in_conflict) = (header.end(), false);
+    for line in splice::lines(text, header.next..text.len()) {
+        if splice::is_conflict_marker(line.text) {
+            in_conflict = line.text.starts_with('<');
+        } else if !(is_row(line.text) || in_conflict && line.text == "=======") {
+            break;
+        }
+        if !in_conflict {
+            end = line.end();
+        }
+    }
+    Some(header.start..end)
+}
+
+pub fn is_row(line: &str) -> bool {
+    line.trim_start().starts_with('|')
+}
+
+pub fn cells(line: &str) -> impl Iterator<Item = &str> {
+    let inner = line.trim().strip_prefix('|').unwrap_or_default();
+    inner.strip_suffix('|').unwrap_or(inner).split('|').map(str::trim)
+}
+
+/// The table's rows below its header and rule, each with the id that it names.
+pub fn rows(text: &str) -> impl Iterator<Item = (ReportId, SourceLine<'_>)> {
+    let lines = splice::lines(text, find(text).unwrap_or(0..0)).skip(1).filter(|line| is_row(line.text));
+    lines.filter_map(|line| {
+        let first = cells(line.text).next()?.trim_matches('`');
+        (!first.chars().all(|c| matches!(c, '-' | ':')) || first.is_empty()).then(|| (ReportId::named_by(first), line))
+    })
+}
+
+fn write_cell(row: &mut String, text: &str) {
+    row.push(' ');
+    let is_special = |c: char| matches!(c, '|' | '<' | '&') || c.is_control() || is_line_break(c);
+    let mut done = 0;
+    for (at, special) in text.match_indices(is_special) {
+        let starts_entity = || text[at + 1..].split_once(';').is_some_and(|(name, _)| !name.contains(' '));
+        if special != "&" || starts_entity() {
+            row.push_str(&text[done..at]);
+            row.extend(special.chars().map(|c| format!("&#{};", c as u32)));
+            done = at + special.len();
+        }
+    }
+    row.push_str(if text.is_empty() { UNKNOWN } else { &text[done..] });
+    row.push_str(" |");
+}
+
+/// The row that an active issue has.
+pub fn row(record: &Record) -> String {
+    use crate::model::Word;
+    let report = &record.report;
+    let (version, updated) = match record.generation {
+        Generation::Current => (report.version.to_string(), report.updated_at.to_string()),
+        Generation::Early | Generation::Plain => Default::default(),
+    };
+    let mut row = String::with_capacity(256);
+    row.push('|');
+    for cell in [
+        &report.id,
+        report.status.as_str(),
+        report.priority.as_str(),
+        &report.owner,
+        &report.title,
+        &record.path,
+        &version,
+        &updated,
+    ] {
+        write_cell(&mut row, cell);
+    }
+    row
+}
+
+/// `text` with its table derived from `issues`. Rows of files that cannot be read are kept.
+pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Record>, unreadable: &[ReportId]) -> String {
+    let mut issues: Vec<&Record> = issues.filter(|record| record.report.is_active_issue()).collect();
+    issues.sort_unstable_by_key(|record| (record.report.urgency(), &record.path));
+    let mut table = format!("| {} |\n|{}", COLUMNS.join(" | "), " --- |".repeat(COLUMNS.len()));
+    for record in issues {
+        table.extend(["\n", &row(record)]);
+    }
+    if !unreadable.is_empty() {
+        rows(text).filter(|(id, _)| unreadable.contains(id)).for_each(|(_, line)| table.extend(["\n", line.text]));
+    }
+    let edit = match find(text) {
+        Some(range) => Edit::replace(range, table),
+        None if text.trim().is_empty() => splice::append(text, &format!("# Queue\n\n{table}")),
+        None => splice::append(text, &table),
+    };
+    splice::apply(text, vec![edit])
+}

@@ -1,0 +1,76 @@
+//! The `git` program as a subprocess.
+
+pub mod state;
+
+use crate::model::{Code, Result, text::gist};
+use std::{
+    ffi::OsStr,
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+#[derive(Clone, Debug)]
+pub struct Git {
+    folder: PathBuf,
+}
+
+impl Git {
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub fn command<S: AsRef<OsStr>>(&self, args: &[S]) -> Command {
+        let mut command = Command::new("git");
+        // Without optional locks `status` leaves the user's index alone.
+        command
+            .current_dir(&self.folder)
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("LC_ALL", "C")
+            .args(args);
+        command
+    }
+
+    /// Runs git to its end, whatever its exit status.
+    pub fn attempt(mut command: Command, input: &[u8]) -> Result<Output> {
+        let failed = |error: std::io::Error| {
+            Code::Git.error(format!("git could not be run: {error}"), "install git and put it on PATH")
+        };
+        let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+        let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+        std::thread::scope(|scope| {
+            if let Some(mut stdin) = child.stdin.take() {
+                scope.spawn(move || stdin.write_all(input));
+            }
+            child.wait_with_output().map_err(failed)
+        })
+    }
+
+    pub fn succeed(command: Command, input: &[u8]) -> Result<Vec<u8>> {
+        let verb = command
+            .get_args()
+            .map(|arg| arg.to_string_lossy())
+            .find(|arg| !arg.starts_with('-') && !arg.contains('='))
+            .unwrap_or_default()
+            .into_owned();
+        let output = Self::attempt(command, input)?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        Code::Git.fail(
+            format!("git {verb} failed: {}", gist(&String::from_utf8_lossy(&output.stderr), 300)),
+            "correct what git reports, then repeat the command",
+        )
+    }
+
+    /// What git printed, without the final newline.
+    pub fn text<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&Self::succeed(self.command(args), &[])?).trim_end_matches('\n').to_owned())
+    }
+
+    /// The entries of output that `-z` separated.
+    pub fn entries<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<Vec<String>> {
+        Ok(self.text(args)?.split_terminator('\0').map(Into::into).collect())
+    }
+}

@@ -1,0 +1,49 @@
+//! Where a checkout stands: its branch, its commit, and what is not committed.
+
+use super::Git;
+use crate::{format::layout, model::Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// `None` on a detached head.
+    pub branch: Option<String>,
+    /// `None` before the first commit.
+    pub commit: Option<String>,
+    /// Changed and untracked files, from the project root, apart from the ledger's own.
+    pub uncommitted: Vec<String>,
+}
+
+/// Pathspecs for the project without the files that teamctl writes.
+pub fn outside_ledger() -> Vec<String> {
+    let own = [layout::REPORTS, layout::ROSTER, layout::STATE, layout::RUNS];
+    ["--".into(), ".".into()].into_iter().chain(own.map(|path| format!(":(exclude){path}"))).collect()
+}
+
+impl Git {
+    pub fn state(&self) -> Result<State> {
+        let mut args = ["status", "--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all", "-z"]
+            .map(String::from)
+            .to_vec();
+        args.extend(outside_ledger());
+        let mut state = State::default();
+        for entry in self.entries(&args)? {
+            let known = |value: &str| (!value.starts_with('(')).then(|| value.to_owned());
+            let path_after = |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).map(String::from);
+            match entry.split_once(' ').unwrap_or_default() {
+                ("#", header) => match header.split_once(' ').unwrap_or_default() {
+                    ("branch.oid", commit) => state.commit = known(commit),
+                    ("branch.head", branch) => state.branch = known(branch),
+                    _ => {}
+                },
+                ("1", _) => state.uncommitted.extend(path_after(8)),
+                ("u", _) => state.uncommitted.extend(path_after(10)),
+                _ => state.uncommitted.extend(path_after(1)),
+            }
+        }
+        if !state.uncommitted.is_empty() && !self.folder.join(".git").exists() {
+            let prefix = self.text(&["rev-parse", "--show-prefix"])?;
+            state.uncommitted.iter_mut().for_each(|path| *path = path.strip_prefix(&prefix).unwrap_or(path).to_owned());
+        }
+        Ok(state)
+    }
+}

@@ -1,0 +1,110 @@
+//! The protocol's closed vocabularies, each with one spelling and a forgiving reader.
+
+use super::{Code, Result};
+
+pub trait Word: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+    /// What to call the vocabulary in a message.
+    const NOUN: &'static str;
+
+    fn as_str(self) -> &'static str;
+
+    /// Reads a word in any letter case, with spaces, hyphens and underscores alike.
+    fn read(text: &str) -> Option<Self> {
+        let mut all = Self::ALL.iter().copied();
+        all.clone().find(|word| word.as_str() == text).or_else(|| all.find(|word| alike(word.as_str(), text)))
+    }
+
+    fn choices() -> String {
+        Self::ALL.iter().map(|word| word.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        Self::read(text).ok_or_else(|| {
+            Code::BadInput
+                .error(format!("`{text}` is not a {}", Self::NOUN), format!("use one of: {}", Self::choices()))
+        })
+    }
+}
+
+/// Whether two names differ only in letter case and separators.
+pub fn alike(left: &str, right: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_')).flat_map(char::to_lowercase)
+    }
+    letters(left).eq(letters(right))
+}
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident, $noun:literal { $($(#[$attribute:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, schemars::JsonSchema)]
+        #[schemars(inline)]
+        pub enum $name { $($(#[$attribute])* #[serde(rename = $text)] $variant),+ }
+
+        impl $crate::model::Word for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant),+];
+            const NOUN: &'static str = $noun;
+            fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $text),+ }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::model::Word::as_str(*self))
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+                <Self as $crate::model::Word>::parse(&String::deserialize(input)?)
+                    .map_err(|error| serde::de::Error::custom(format!("{error}; {}", error.hint)))
+            }
+        }
+    };
+}
+pub(crate) use words;
+
+words!(Kind, "report type" { Issue = "issue", Solution = "solution", Summary = "integration-summary" });
+words!(Status, "status" { Open = "open", Assigned = "assigned", Blocked = "blocked", Resolved = "resolved", Archived = "archived" });
+words!(Priority, "priority" { Low = "low", Medium = "medium", High = "high", Critical = "critical" });
+words!(Verification, "verification status" {
+    NotStarted = "not_started", Passed = "passed", Failed = "failed", NotApplicable = "not_applicable",
+});
+words!(SeatStatus, "seat status" {
+    Active = "active", Inactive = "inactive", Blocked = "blocked",
+    Rebuilding = "rebuilding", Replaced = "replaced", Missing = "missing",
+});
+words!(Gate, "gate" { Human = "human" });
+words!(#[derive(Default)] Language, "language" { #[default] English = "en", Chinese = "zh" });
+
+impl Status {
+    pub fn is_active(self) -> bool {
+        match self {
+            Self::Open | Self::Assigned | Self::Blocked => true,
+            Self::Resolved | Self::Archived => false,
+        }
+    }
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Assigned | Self::Blocked => "assigned",
+            Self::Resolved => "resolved",
+            Self::Archived => "archived",
+        }
+    }
+
+    /// The verification values that the protocol allows in this status; the first claims the least.
+    pub fn verifications(self) -> &'static [Verification] {
+        match self {
+            Self::Open => &[Verification::NotStarted],
+            Self::Assigned | Self::Blocked => &[Verification::NotStarted, Verification::Failed],
+            Self::Resolved | Self::Archived => &[Verification::NotApplicable, Verification::Passed],
+        }
+    }
+}
+
+/// Plain words that YAML 1.1 or 1.2 reads, in some letter case, as something other than text.
+pub const YAML_WORDS: [&str; 12] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n", "~", "<<", "="];

@@ -1,0 +1,166 @@
+//! Reading and writing single files below a root, never through a symlink.
+
+use crate::{
+    format::{layout, record::Unreadable},
+    model::{Code, Error, Result, limits},
+};
+use std::{
+    fs::{self, File, OpenOptions},
+    io::{self, ErrorKind, Read, Write},
+    path::Path,
+};
+
+pub fn io_error(path: &Path, error: &io::Error) -> Error {
+    let message = format!("{}: {error}", path.display());
+    match error.kind() {
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Code::NotWritable.error(
+            message,
+            "this process may not write there; in a sandbox, use teamctl's MCP tools or add the ledger's root to the writable folders (codex --add-dir)",
+        ),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Code::Io.error(message, "free some disk space, then repeat the command"),
+        _ => Code::Io.error(message, "check that path, then repeat the command"),
+    }
+}
+
+pub trait At<T> {
+    /// Names the path that an I/O error is about.
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|error| io_error(path, &error))
+    }
+}
+
+/// Options that neither follow a final symlink nor hang on a named pipe.
+pub fn options() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = File::options();
+    #[cfg(unix)]
+    {
+        use rustix::fs::OFlags;
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            (OFlags::NOFOLLOW | OFlags::NONBLOCK).bits() as i32,
+        );
+    }
+    options
+}
+
+/// Reads a file into `buffer`, which a scan reuses. `false` means that there is no such file.
+pub fn read_bytes(path: &Path, limit: usize, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    buffer.clear();
+    buffer.reserve(16 << 10);
+    let file = match options().read(true).open(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(false),
+        Err(_) if path.is_symlink() => return Err(io::Error::other("it is a symlink, which teamctl does not follow")),
+        other => other?,
+    };
+    file.take(limit as u64 + 1).read_to_end(buffer)?;
+    if buffer.len() > limit {
+        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", limit >> 20)));
+    }
+    Ok(true)
+}
+
+pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> std::result::Result<&'a str, Unreadable> {
+    let text = simdutf8::basic::from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none());
+    text.ok_or_else(|| Unreadable::new(path, "the file is not UTF-8 text; save it as UTF-8"))
+}
+
+pub fn read_text<'a>(
+    root: &Path,
+    path: &str,
+    buffer: &'a mut Vec<u8>,
+) -> std::result::Result<Option<&'a str>, Unreadable> {
+    let limit = if layout::looks_like_report(path) { limits::REPORT_BYTES } else { limits::FILE_BYTES };
+    match read_bytes(&root.join(path), limit, buffer) {
+        Ok(found) => found.then(|| decode(path, buffer)).transpose(),
+        Err(error) => Err(Unreadable::new(path, format!("the file cannot be read: {error}"))),
+    }
+}
+
+pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>, Unreadable> {
+    Ok(read_text(root, path, &mut Vec::new())?.map(Into::into))
+}
+
+/// Every file below `folder`, at any depth, as paths from the root. Symlinks are listed, not followed.
+pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
+    let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = waiting.pop() {
+        let path = root.join(&folder);
+        let entries = match fs::read_dir(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            other => other.at(&path)?,
+        };
+        for entry in entries {
+            let entry = entry.at(&path)?;
+            let child = [&folder, "/", &entry.file_name().to_string_lossy()].concat();
+            if entry.file_type().at(&path)?.is_dir() { waiting.push(child) } else { files.push(child) }
+        }
+    }
+    Ok(files)
+}
+
+pub fn refuse_symlink(path: &Path) -> Error {
+    Code::Io.error(
+        format!("{} is a symlink, and teamctl writes through none", path.display()),
+        "replace it with a real file or folder",
+    )
+}
+
+/// Makes `folder` and its parents below the root, refusing any that is a symlink.
+pub fn make_folder(root: &Path, folder: &str) -> Result<()> {
+    let mut path = root.to_path_buf();
+    for name in folder.split('/').filter(|name| !name.is_empty()) {
+        path.push(name);
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => return Err(refuse_symlink(&path)),
+            Ok(_) => {}
+            Err(_) => {
+                fs::create_dir(&path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) }).at(&path)?
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Makes a folder that git ignores even where nobody has run `init`.
+pub fn make_ignored_folder(root: &Path, folder: &str) -> Result<()> {
+    make_folder(root, folder)?;
+    let rule = root.join(folder).join(".gitignore");
+    if fs::symlink_metadata(&rule).is_ok_and(|found| found.len() > 0) {
+        return Ok(());
+    }
+    options().write(true).create(true).open(&rule).and_then(|mut file| file.write_all(b"*\n")).at(&rule)
+}
+
+/// Replaces one file that is not part of the ledger, whole or not at all, keeping its mode.
+pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
+    make_folder(root, parent(path))?;
+    let target = root.join(path);
+    if target.is_symlink() {
+        return Err(refuse_symlink(&target));
+    }
+    let write = || {
+        let create = |path: &Path| options().write(true).create_new(true).open(path);
+        let mut file = tempfile::Builder::new().prefix(".teamctl-").make_in(root.join(parent(path)), create)?;
+        if let Ok(old) = fs::metadata(&target) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    write().at(&target)
+}
+
+/// Makes renames and removals in a folder durable. Only Unix can.
+pub fn sync_folder(path: &Path) -> Result<()> {
+    if cfg!(unix) { File::open(path).and_then(|folder| folder.sync_all()).at(path) } else { Ok(()) }
+}

@@ -1,0 +1,114 @@
+//! Whether an issue can be started, and if not, why.
+
+use super::scope::Scope;
+use crate::model::{Kind, Report, ReportId, Role, Status};
+use std::{cell::OnceCell, fmt};
+
+/// How far a dependency has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Verified,
+    Unverified(Status),
+    Dropped,
+    Missing,
+    Unreadable,
+    /// Solutions and summaries are listed as references; nobody waits for them.
+    NotAnIssue,
+}
+
+impl Standing {
+    pub fn of(report: &Report) -> Self {
+        match () {
+            () if report.kind != Kind::Issue => Self::NotAnIssue,
+            () if report.dropped.is_some() => Self::Dropped,
+            () if report.is_verified() => Self::Verified,
+            () => Self::Unverified(report.status),
+        }
+    }
+
+    pub fn is_met(self) -> bool {
+        matches!(self, Self::Verified | Self::NotAnIssue)
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Verified => f.write_str("is verified"),
+            Self::Unverified(Status::Resolved) => f.write_str("waits for verification"),
+            Self::Unverified(status) => write!(f, "is {status}"),
+            Self::Dropped => f.write_str("was dropped"),
+            Self::Missing => f.write_str("does not exist"),
+            Self::Unreadable => f.write_str("cannot be read"),
+            Self::NotAnIssue => f.write_str("is not an issue"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Dependency(ReportId, Standing),
+    Overlap(ReportId),
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dependency(id, standing) => write!(f, "it depends on {id}, which {standing}"),
+            Self::Overlap(id) => write!(f, "its scope overlaps that of {id}, which is claimed"),
+        }
+    }
+}
+
+/// Whether nobody has the issue and nothing was said to stop it.
+pub fn is_free(issue: &Report) -> bool {
+    issue.is_active_issue() && issue.status != Status::Blocked && !issue.is_claimed()
+}
+
+/// Whether `claim --next` may give the issue to this role.
+pub fn is_for(issue: &Report, role: &Role) -> bool {
+    match issue.status {
+        Status::Open => issue.suggested_owner.as_ref().is_none_or(|suggested| suggested == role),
+        _ => issue.owner == *role,
+    }
+}
+
+/// The scopes that claims hold.
+pub struct Claims<'a>(Vec<(&'a Report, OnceCell<Scope>)>);
+
+impl<'a> Claims<'a> {
+    pub fn new(active: impl Iterator<Item = &'a Report>) -> Self {
+        Self(
+            active
+                .filter(|issue| issue.is_claimed() && !issue.scope.is_empty())
+                .map(|issue| (issue, OnceCell::new()))
+                .collect(),
+        )
+    }
+
+    fn scopes(&self) -> impl Iterator<Item = (&'a Report, &Scope)> {
+        self.0.iter().map(|(issue, scope)| (*issue, scope.get_or_init(|| Scope::new(&issue.scope))))
+    }
+
+    /// Another claimed issue whose scope overlaps this one's.
+    pub fn overlapping(&self, issue: &Report) -> Option<&'a Report> {
+        if issue.scope.is_empty() {
+            return None;
+        }
+        let wanted = Scope::new(&issue.scope);
+        self.scopes().find(|(other, scope)| scope.overlaps(&wanted) && other.id != issue.id).map(|(other, _)| other)
+    }
+
+    /// The claimed issues whose scope covers this file.
+    pub fn holding(&self, path: &str) -> impl Iterator<Item = &'a Report> {
+        self.scopes().filter(move |(_, scope)| scope.covers(path)).map(|(issue, _)| issue)
+    }
+
+    /// What keeps a free issue from being ready.
+    pub fn obstacle(&self, issue: &Report, mut standing: impl FnMut(&ReportId) -> Standing) -> Option<Obstacle> {
+        let unmet = issue.depends_on.iter().map(|id| (id, standing(id))).find(|(_, standing)| !standing.is_met());
+        unmet
+            .map(|(id, standing)| Obstacle::Dependency(id.clone(), standing))
+            .or_else(|| Some(Obstacle::Overlap(self.overlapping(issue)?.id.clone())))
+    }
+}

@@ -1,0 +1,234 @@
+//! File scopes: globs from the project root, compared with each other as well as with paths.
+//!
+//! `*`, `?` and `[…]` stay inside one folder, `**` crosses folders, and `{a,b}` chooses. A glob that
+//! names a folder covers what is in it. One algorithm answers both "do these overlap" and "is this
+//! file inside", so the two can never disagree; a glob library can do only the second.
+
+use crate::model::{Code, Result, text::gist};
+
+const MAX_ALTERNATIVES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Token {
+    Char(char),
+    Class { negated: bool, ranges: Vec<(char, char)> },
+    Star,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Segment {
+    AnyDepth,
+    Name(Vec<Token>),
+}
+
+#[derive(Clone, Debug)]
+struct Glob {
+    /// The text before the first wildcard, which settles most comparisons.
+    prefix: String,
+    segments: Vec<Segment>,
+    /// A path stands for one file; a glob also for whatever is below what it matches.
+    is_path: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope(Vec<Glob>);
+
+impl Scope {
+    /// A glob that cannot be understood is taken to cover everything.
+    pub fn new(globs: &[String]) -> Self {
+        let everything = || vec![Glob { prefix: String::new(), segments: vec![Segment::AnyDepth], is_path: false }];
+        Self(globs.iter().flat_map(|glob| parse(glob).unwrap_or_else(|_| everything())).collect())
+    }
+
+    pub fn check(glob: &str) -> Result<()> {
+        parse(glob).map(drop).map_err(|why| {
+            Code::BadInput.error(
+                format!("the scope `{}` {why}", gist(glob, 80)),
+                "write a glob from the project root, such as 'src/export/**'",
+            )
+        })
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().any(|left| other.0.iter().any(|right| left.meets(right)))
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        let mut near = self.0.iter().filter(|glob| path.starts_with(&glob.prefix)).peekable();
+        near.peek().is_some() && {
+            let path = Glob { is_path: true, ..literal(path) };
+            near.any(|glob| glob.meets(&path))
+        }
+    }
+}
+
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split('/').filter(|name| !matches!(*name, "" | "."))
+}
+
+fn literal(text: &str) -> Glob {
+    let segments = names(text).map(|name| Segment::Name(name.chars().map(Token::Char).collect())).collect();
+    Glob { prefix: names(text).collect::<Vec<_>>().join("/"), segments, is_path: false }
+}
+
+fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
+    let glob = glob.replace('\\', "/");
+    if glob.starts_with(['/', '!']) || glob.split('/').any(|name| name == "..") {
+        return Err("must stay inside the project, and cannot be negated");
+    }
+    let mut globs = Vec::new();
+    for text in expand(&glob)? {
+        let mut segments = names(&text).map(segment).collect::<std::result::Result<Vec<_>, _>>()?;
+        if text.ends_with('/') || segments.is_empty() {
+            segments.push(Segment::AnyDepth);
+        }
+        let mut prefix = names(&text).collect::<Vec<_>>().join("/");
+        prefix.truncate(prefix.find(['*', '?', '[']).unwrap_or(prefix.len()));
+        globs.push(Glob { prefix: prefix.trim_end_matches('/').into(), segments, is_path: false });
+        // Web frameworks name folders `[id]`, so brackets may also be meant as they stand.
+        if text.contains('[') {
+            let segments = names(&text).map(|name| {
+                if name.contains('[') {
+                    Ok(Segment::Name(name.chars().map(Token::Char).collect()))
+                } else {
+                    segment(name)
+                }
+            });
+            globs.push(Glob {
+                segments: segments.collect::<std::result::Result<_, _>>()?,
+                ..globs[globs.len() - 1].clone()
+            });
+        }
+    }
+    Ok(globs)
+}
+
+/// Spells out `{a,b}` choices, innermost first.
+fn expand(glob: &str) -> std::result::Result<Vec<String>, &'static str> {
+    let (mut waiting, mut done) = (vec![glob.to_owned()], Vec::new());
+    while let Some(text) = waiting.pop() {
+        match text.rfind('{') {
+            None => done.push(text),
+            Some(open) => {
+                let close = open + text[open..].find('}').ok_or("has a `{` that is never closed")?;
+                waiting.extend(
+                    text[open + 1..close].split(',').map(|choice| [&text[..open], choice, &text[close + 1..]].concat()),
+                );
+            }
+        }
+        if waiting.len() + done.len() > MAX_ALTERNATIVES {
+            return Err("has more than 256 alternatives");
+        }
+    }
+    Ok(done)
+}
+
+fn segment(name: &str) -> std::result::Result<Segment, &'static str> {
+    if name == "**" {
+        return Ok(Segment::AnyDepth);
+    }
+    let (mut tokens, mut rest) = (Vec::with_capacity(name.len()), name.chars());
+    while let Some(c) = rest.next() {
+        tokens.push(match c {
+            '*' => Token::Star,
+            '?' => Token::Class { negated: true, ranges: vec![] },
+            '[' => {
+                let (inside, after) = rest.as_str().split_once(']').ok_or("has a `[` that is never closed")?;
+                rest = after.chars();
+                class(inside)
+            }
+            c => Token::Char(c),
+        });
+    }
+    Ok(Segment::Name(tokens))
+}
+
+fn class(inside: &str) -> Token {
+    let members: Vec<char> = inside.strip_prefix(['!', '^']).unwrap_or(inside).chars().collect();
+    let (mut ranges, mut rest) = (Vec::new(), &members[..]);
+    while let [low, '-', high, after @ ..] | [low @ high, after @ ..] = rest {
+        ranges.push((*low, *high));
+        rest = after;
+    }
+    Token::Class { negated: inside.starts_with(['!', '^']), ranges }
+}
+
+impl Token {
+    /// Whether some character matches both. With a negated class one nearly always does.
+    fn meets(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Char(left), Self::Char(right)) => left == right,
+            (Self::Char(c), Self::Class { negated, ranges }) | (Self::Class { negated, ranges }, Self::Char(c)) => {
+                ranges.iter().any(|(low, high)| (low..=high).contains(&c)) != *negated
+            }
+            (Self::Class { negated: false, ranges: left }, Self::Class { negated: false, ranges: right }) => {
+                left.iter().any(|a| right.iter().any(|b| a.0 <= b.1 && b.0 <= a.1))
+            }
+            _ => true,
+        }
+    }
+}
+
+/// Walks two patterns together. `reached[i][j]` says that some text matches the first `i` items of
+/// `left` and the first `j` of `right`; `accept` is asked about each pair that is reached.
+fn walk<T>(
+    left: &[T],
+    right: &[T],
+    repeats: impl Fn(&T) -> bool,
+    meet: impl Fn(&T, &T) -> bool,
+    accept: impl Fn(usize, usize, bool) -> bool,
+) -> bool {
+    let width = right.len() + 1;
+    let mut reached = vec![false; (left.len() + 1) * width];
+    reached[0] = true;
+    for (i, j) in (0..=left.len()).flat_map(|i| (0..width).map(move |j| (i, j))) {
+        if !reached[i * width + j] {
+            continue;
+        }
+        let (a, b) = (left.get(i), right.get(j));
+        if a.is_some_and(&repeats) || b.is_some_and(&repeats) {
+            // A wildcard either ends here or swallows the other side's item.
+            for (i, j) in [(i + 1, j), (i, j + 1)].into_iter().filter(|(i, j)| *i <= left.len() && *j < width) {
+                reached[i * width + j] = true;
+            }
+        } else if a.zip(b).is_some_and(|(a, b)| meet(a, b)) {
+            reached[(i + 1) * width + j + 1] = true;
+            if accept(i + 1, j + 1, true) {
+                return true;
+            }
+        }
+        if accept(i, j, false) {
+            return true;
+        }
+    }
+    false
+}
+
+impl Glob {
+    fn meets(&self, other: &Self) -> bool {
+        if !self.prefix.starts_with(&other.prefix) && !other.prefix.starts_with(&self.prefix) {
+            return false;
+        }
+        let names_meet = |left: &Segment, right: &Segment| match (left, right) {
+            (Segment::Name(left), Segment::Name(right)) => walk(
+                left,
+                right,
+                |token| *token == Token::Star,
+                Token::meets,
+                |i, j, _| (i, j) == (left.len(), right.len()),
+            ),
+            _ => true,
+        };
+        let (left, right) = (self.segments.len(), other.segments.len());
+        // A name with a dot is taken for a file, unless the other side goes through it by name.
+        let is_folder = |glob: &Self, by_name: bool| !glob.is_path && (by_name || !glob.ends_with_extension());
+        let accept = |i, j, by_name| {
+            (i == left && (j == right || is_folder(self, by_name))) || (j == right && is_folder(other, by_name))
+        };
+        walk(&self.segments, &other.segments, |segment| *segment == Segment::AnyDepth, names_meet, accept)
+    }
+
+    fn ends_with_extension(&self) -> bool {
+        matches!(self.segments.last(), Some(Segment::Name(tokens)) if tokens[1..].contains(&Token::Char('.')))
+    }
+}
