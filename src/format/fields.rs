@@ -34,7 +34,7 @@ pub type AsTyped = Vec<(String, Value)>;
 
 /// Whether the key holds a word, number, time or id, after which `#` starts a comment.
 pub fn is_typed(key: &str) -> bool {
-    const PROSE: [&str; 10] = [
+    const PROSE: [&str; 11] = [
         "related_files",
         "verification_evidence",
         "scope",
@@ -42,6 +42,7 @@ pub fn is_typed(key: &str) -> bool {
         "needs_human",
         "dropped",
         "task_id",
+        "task_type",
         "migrated_from",
         "notes",
         "replaced_by",

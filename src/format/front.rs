@@ -45,6 +45,12 @@ pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
     Err(Fault::syntax(open.start, "the front matter has no closing `---`"))
 }
 
+/// The line of a front matter key.
+pub fn line_of(text: &str, key: &str) -> Option<usize> {
+    let front = find(text).ok()??;
+    Some(splice::line_number(text, front.entries.iter().find(|entry| entry.key == key)?.span.start))
+}
+
 /// A value's keys in the order that files hold them.
 pub fn values(of: &impl serde::Serialize) -> Values {
     match serde_json::to_value(of) {

@@ -67,5 +67,5 @@ pub fn is_contained(path: &str) -> bool {
 /// Whether a transaction may write this path.
 pub fn is_ledger_file(path: &str) -> bool {
     let under = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-    is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY) || under(STATE))
+    is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY))
 }

@@ -132,6 +132,12 @@ impl Record {
         typed.and_then(|text| text.replace('/', "-").parse().ok()).or_else(from_name).map(|time| time.to_string())
     }
 
+    /// Frees what a scan of thousands of closed reports has no use for.
+    pub fn shrink(&mut self) {
+        (self.report.evidence, self.report.related_files, self.as_typed) = (vec![], vec![], vec![]);
+        (self.report.scope, self.report.checks) = (vec![], vec![]);
+    }
+
     pub fn flaw(&self, key: &str) -> Option<&Flaw> {
         self.flaws
             .iter()
@@ -199,6 +205,7 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.superseded_by = fields.link("superseded_by");
     report.solution_report = fields.link("solution_report");
     report.task_id = fields.text("task_id");
+    report.task_type = fields.text("task_type");
     report.migrated_from = fields.text("migrated_from");
 }
 
@@ -229,4 +236,22 @@ impl Document {
     pub fn history(&self) -> Vec<crate::model::Event> {
         super::history::read(&self.body())
     }
+
+    /// The events of this document that `other` does not have.
+    pub fn history_missing_from(&self, other: &Self) -> Vec<crate::model::Event> {
+        let known: std::collections::HashSet<_> = other.history().into_iter().collect();
+        self.history().into_iter().filter(|event| !known.contains(event)).collect()
+    }
+}
+
+/// A look that is much cheaper than parsing: false only if the report cannot await verification.
+pub fn may_await_verification(text: &str) -> bool {
+    let find = |text: &str, part: &str| memchr::memmem::find(text.as_bytes(), part.as_bytes());
+    let front = &text[..find(text, "\n---\n").filter(|_| text.starts_with("---")).unwrap_or(text.len())];
+    const KEY: &str = "\nverified_by: ";
+    // No spelling of null starts with another letter.
+    let names_role =
+        |at: usize| front[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
+    let is_verified = !front.contains('\r') && find(front, KEY).is_some_and(names_role);
+    !is_verified && (find(front, "erifier").is_some() || find(front, "ERIFIER").is_some())
 }

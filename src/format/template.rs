@@ -9,7 +9,10 @@ pub enum Template {
     Solution,
     Summary,
     Agents,
+    Brief,
 }
+
+const BRIEF: &str = include_str!("../../templates/brief.md");
 
 macro_rules! built_in {
     ($name:literal) => {
@@ -28,6 +31,7 @@ impl Template {
             Self::Solution => built_in!("solution.md"),
             Self::Summary => built_in!("integration-summary.md"),
             Self::Agents => built_in!("agents.md"),
+            Self::Brief => ("brief.md", BRIEF, BRIEF),
         }
     }
 

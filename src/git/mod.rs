@@ -1,5 +1,7 @@
 //! The `git` program as a subprocess.
 
+pub mod head;
+pub mod objects;
 pub mod state;
 
 use crate::model::{Code, Result, text::gist};

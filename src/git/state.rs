@@ -20,6 +20,34 @@ pub fn outside_ledger() -> Vec<String> {
 }
 
 impl Git {
+    /// The uncommitted files, and those of this branch's own commits that none of `bases` has.
+    pub fn changed_since(&self, bases: &[String]) -> Result<Vec<String>> {
+        let mut changed = self.state()?.uncommitted;
+        if !bases.is_empty() {
+            let log = [
+                "log",
+                "--first-parent",
+                "--no-merges",
+                "--no-renames",
+                "--name-only",
+                "--relative",
+                "--format=",
+                "-z",
+                "HEAD",
+            ];
+            let args = log
+                .map(String::from)
+                .into_iter()
+                .chain(bases.iter().map(|base| format!("^{base}")))
+                .chain(outside_ledger());
+            // A base that this clone does not have leaves only what is uncommitted.
+            changed.extend(self.entries(&args.collect::<Vec<_>>()).unwrap_or_default());
+        }
+        changed.sort_unstable();
+        changed.dedup();
+        Ok(changed)
+    }
+
     pub fn state(&self) -> Result<State> {
         let mut args = ["status", "--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all", "-z"]
             .map(String::from)

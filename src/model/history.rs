@@ -12,7 +12,7 @@ words!(Action, "history action" {
     Restored = "restored",
 });
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub struct Event {
     pub version: u64,
     pub at: Time,
@@ -32,5 +32,40 @@ impl Event {
         let text =
             if self.text.is_empty() { String::new() } else { format!(": {}", super::text::gist(&self.text, bytes)) };
         format!("{}{object}{text}", self.action)
+    }
+}
+
+/// Where a claim was made: enough for the next worker to find the work, and no machine path.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub branch: Option<String>,
+    pub commit: Option<String>,
+}
+
+impl Origin {
+    /// That of the latest claim, but with the commit at which the work first began.
+    pub fn of(history: &[Event]) -> Self {
+        let round = history
+            .rsplit(|event| matches!(event.action, Action::Reopened | Action::Released))
+            .next()
+            .unwrap_or_default();
+        let claims = round.iter().filter(|event| matches!(event.action, Action::Claimed | Action::Recovered));
+        let after = |word: &str, event: &Event| {
+            let words: Vec<&str> = event.object.split(' ').collect();
+            words.chunks_exact(2).find(|pair| pair[0] == word).map(|pair| pair[1].to_owned())
+        };
+        let commit = claims.clone().find_map(|event| after("at", event));
+        Self {
+            branch: claims.rev().find_map(|event| after("on", event)),
+            commit: commit.filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit())),
+        }
+    }
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let branch = self.branch.iter().map(|branch| format!("on {branch}"));
+        let commit = self.commit.iter().map(|commit| format!("at {}", commit.get(..12).unwrap_or(commit)));
+        f.write_str(&branch.chain(commit).collect::<Vec<_>>().join(" "))
     }
 }

@@ -73,6 +73,9 @@ pub struct Report {
     /// The task of a plan that this issue was imported from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_id: Option<String>,
+    /// That task's kind of work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_type: Option<String>,
     /// The path that the file had before `migrate`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub migrated_from: Option<String>,
@@ -119,6 +122,7 @@ impl Report {
             superseded_by: None,
             solution_report: None,
             task_id: None,
+            task_type: None,
             migrated_from: None,
             title,
         }

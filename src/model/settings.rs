@@ -1,11 +1,13 @@
 //! `.teamctl/config.toml`.
 
-use super::{Code, Language, Result, Roles, Span};
+use super::{Code, Language, Result, Roles, Span, words::words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::{collections::BTreeMap, num::NonZeroU64};
 
 pub const SETTINGS_PATH: &str = ".teamctl/config.toml";
+
+words!(Worktrees, "worktree mode" { Shared = "shared", Separate = "separate" });
 
 /// The settings in `.teamctl/config.toml`. Every key is optional.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -17,10 +19,30 @@ pub struct Settings {
     pub roles: Roles,
     /// Commands that an issue's checks can name as `@name`.
     pub checks: BTreeMap<String, String>,
+    /// How long one check may run. Default: 30m.
+    pub check_timeout: Span,
     /// How long a holder may be silent before it is flagged. Default: 2h.
     pub stale_after: Span,
-    /// How many failed attempts block an issue for a person.
+    /// How many failed attempts block an issue for a person. Default: 3.
     pub max_attempts: NonZeroU64,
+    /// Whether linked worktrees use the main checkout's ledger or their own. Default: shared.
+    pub worktrees: Worktrees,
+    /// Shares the ledger with other clones. Without it nothing touches the network.
+    pub sync: Option<Sync>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sync {
+    /// The name of a git remote, such as "origin".
+    pub remote: String,
+    /// The branch there that holds the ledger and nothing else.
+    #[serde(default = "ledger_branch")]
+    pub branch: String,
+}
+
+fn ledger_branch() -> String {
+    "teamctl-ledger".into()
 }
 
 impl Default for Settings {
@@ -29,8 +51,11 @@ impl Default for Settings {
             language: Language::default(),
             roles: Roles::default(),
             checks: BTreeMap::new(),
+            check_timeout: Span::seconds(30 * 60),
             stale_after: Span::seconds(2 * 3_600),
             max_attempts: NonZeroU64::new(3).expect("3 is not zero"),
+            worktrees: Worktrees::Shared,
+            sync: None,
         }
     }
 }
@@ -46,6 +71,11 @@ impl Settings {
         })
     }
 
+    /// Signs of life stay on the machine that made them.
+    pub fn sees_liveness(&self) -> bool {
+        self.sync.is_none()
+    }
+
     /// The command that a check stands for.
     pub fn command<'a>(&'a self, check: &'a str) -> Result<&'a str> {
         let Some(name) = check.strip_prefix('@') else { return Ok(check) };
@@ -56,4 +86,18 @@ impl Settings {
             )
         })
     }
+}
+
+/// The text of the settings with another language, and everything else as it was.
+pub fn with_language(text: &str, language: Language) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Stated {
+        language: Option<toml::Spanned<String>>,
+    }
+    let stated: Stated =
+        toml::from_str(text).map_err(|error| Code::BadSettings.error(error.message(), "correct the file"))?;
+    Ok(match stated.language.map(|value| value.span()) {
+        Some(span) => format!("{}\"{language}\"{}", &text[..span.start], &text[span.end..]),
+        None => format!("language = \"{language}\"\n{}", text.trim_start_matches('\u{feff}')),
+    })
 }

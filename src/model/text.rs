@@ -67,18 +67,23 @@ pub fn gist(text: &str, bytes: usize) -> String {
     format!("{}…", &line[..line.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))])
 }
 
-/// `text` with each character that could steer a terminal or reorder a line spelled out.
+/// Whether a character could steer a terminal or reorder a line.
+pub fn steers(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn may_steer(text: &str) -> bool {
+    // Looking at first bytes is several times faster than decoding, and nearly always settles it.
+    let is_suspect = |byte: &u8| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
+    text.as_bytes().iter().fold(false, |found, byte| found | is_suspect(byte)) && text.contains(steers)
+}
+
+/// `text` with each character that [`steers`] spelled out.
 pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
-    let steers = |c: char| {
-        (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
+    if !may_steer(text) {
         return text.into();
     }
-    text.chars()
-        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect::<String>()
-        .into()
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() }).collect::<String>().into()
 }
 
 /// `1 issue`, `2 issues`.

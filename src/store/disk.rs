@@ -87,6 +87,10 @@ pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>,
 
 /// Every file below `folder`, at any depth, as paths from the root. Symlinks are listed, not followed.
 pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
+    list_where(root, folder, &|_| true)
+}
+
+pub fn list_where(root: &Path, folder: &str, is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {
     let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(folder) = waiting.pop() {
         let path = root.join(&folder);
@@ -96,8 +100,14 @@ pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
         };
         for entry in entries {
             let entry = entry.at(&path)?;
-            let child = [&folder, "/", &entry.file_name().to_string_lossy()].concat();
-            if entry.file_type().at(&path)?.is_dir() { waiting.push(child) } else { files.push(child) }
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            let child = || [&folder, "/", &name].concat();
+            if entry.file_type().at(&path)?.is_dir() {
+                waiting.push(child());
+            } else if is_wanted(&name) {
+                files.push(child());
+            }
         }
     }
     Ok(files)
@@ -163,4 +173,13 @@ pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
 /// Makes renames and removals in a folder durable. Only Unix can.
 pub fn sync_folder(path: &Path) -> Result<()> {
     if cfg!(unix) { File::open(path).and_then(|folder| folder.sync_all()).at(path) } else { Ok(()) }
+}
+
+/// Removes one file that is not part of the ledger, and then the folders that this leaves empty.
+pub fn remove(root: &Path, path: &str) -> Result<()> {
+    make_folder(root, parent(path))?;
+    fs::remove_file(root.join(path)).at(&root.join(path))?;
+    let folders = std::iter::successors(Some(parent(path)), |folder| Some(parent(folder)));
+    folders.take_while(|folder| !folder.is_empty() && fs::remove_dir(root.join(folder)).is_ok()).for_each(drop);
+    Ok(())
 }

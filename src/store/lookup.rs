@@ -16,7 +16,10 @@ impl View<'_> {
 
     /// `id`, or the first of `id-2`, `id-3`… that no file has.
     pub fn free_id(&self, id: &ReportId) -> ReportId {
-        (1..).map(|number| id.numbered(number)).find(|id| !self.is_taken(id)).expect("some number is free")
+        (1..)
+            .map(|number| id.numbered(number))
+            .find(|id| !self.is_taken(id) && self.lost_claim(id, None).is_none())
+            .expect("some number is free")
     }
 
     pub fn document(&self, path: &str) -> Result<Option<Document>> {
@@ -68,13 +71,26 @@ impl View<'_> {
             None => self.get(&ReportId::named_by(&format!("issue-{name}")))?,
             found => found,
         };
+        if found.is_none() {
+            self.require_no_lost_claim(name, None)?;
+            self.require_no_lost_claim(&ReportId::named_by(&format!("issue-{name}")), None)?;
+        }
         let document = found.map_or_else(|| self.search(name), Ok)?;
         match handle.expected {
             Expected::Version(version) if version != document.report().version && document.report().version != 0 => {
+                self.require_no_lost_claim(&document.report().id, Some(&document))?;
                 Err(stale(&document, version))
             }
             _ => Ok(document),
         }
+    }
+
+    /// A report that is about to be written.
+    pub fn load(&self, handle: &Handle) -> Result<Document> {
+        let document = self.find(handle)?;
+        document.record.require_writable()?;
+        self.require_no_lost_claim(&document.report().id, Some(&document))?;
+        Ok(document)
     }
 
     /// Looks through every file name: for a report in an unusual folder, or else for near misses.

@@ -1,6 +1,7 @@
 //! Files on disk: finding a ledger, reading it under a lock, and [`Transaction`], its only writer.
 
 pub mod beats;
+pub mod claims;
 pub mod disk;
 mod journal;
 mod lock;
@@ -8,13 +9,14 @@ pub mod lookup;
 pub mod root;
 pub mod transaction;
 pub mod view;
+pub mod watch;
 
 pub use transaction::Transaction;
 pub use view::{Scan, View};
 
 use crate::{
     format::{layout, template::Template},
-    model::{Result, Settings, settings::SETTINGS_PATH},
+    model::{Language, Result, Settings, settings::SETTINGS_PATH},
 };
 use std::{
     path::{Path, PathBuf},
@@ -49,7 +51,11 @@ impl Ledger {
 
     /// The project's override of a template, or else the built-in one.
     pub fn template(&self, template: Template) -> Result<String> {
+        self.template_in(template, self.settings.language)
+    }
+
+    pub fn template_in(&self, template: Template, language: Language) -> Result<String> {
         let own = disk::read_file(&self.root, &format!("{}/{}", layout::TEMPLATES, template.file_name()))?;
-        Ok(own.unwrap_or_else(|| template.built_in(self.settings.language).into()))
+        Ok(own.unwrap_or_else(|| template.built_in(language).into()))
     }
 }

@@ -1,36 +1,50 @@
-//! Finds the ledger that a command means, from files alone: starting git would cost more than most
-//! commands do.
+//! Finds the ledger that a command means.
 
-use super::disk::At;
+use super::{Ledger, disk::At};
 use crate::{
     format::layout,
-    model::{Code, Result},
+    git::{Git, head::Checkout},
+    model::{Code, Result, settings::Worktrees, words::words},
 };
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+words!(Reason, "reason" {
+    Named = "named", Nearest = "nearest", MainCheckout = "main-checkout", Separate = "separate",
+});
 
 #[derive(Clone, Debug)]
 pub struct Location {
     /// The folder that holds `agent-reports/`.
     pub root: PathBuf,
+    /// The same folder in the caller's own checkout, where its code is.
+    pub work: PathBuf,
+    pub checkout: Option<Checkout>,
+    pub reason: Reason,
+}
+
+impl Location {
+    /// The way from the top of the repository to the project, with a final `/` unless it is empty.
+    pub fn prefix(&self) -> String {
+        let below = self.checkout.as_ref().and_then(|checkout| self.work.strip_prefix(&checkout.top).ok());
+        below.into_iter().flatten().map(|name| format!("{}/", name.to_string_lossy())).collect()
+    }
 }
 
 fn has_ledger(folder: &Path) -> bool {
     folder.join(layout::REPORTS).is_dir()
 }
 
-/// Sandboxes put empty `.git` placeholders in writable folders, so existence proves nothing.
-fn is_checkout(folder: &Path) -> bool {
-    let dot_git = folder.join(".git");
-    dot_git.join("HEAD").is_file() || fs::read_to_string(dot_git).is_ok_and(|text| text.starts_with("gitdir:"))
-}
-
-/// `cwd` and the folders above it, not leaving its git checkout.
-fn upward(cwd: &Path) -> Vec<&Path> {
-    let top = cwd.ancestors().position(is_checkout).map_or(usize::MAX, |index| index + 1);
-    cwd.ancestors().take(top).collect()
+/// The top of the main checkout. A bare repository has none.
+fn main_top(checkout: &Checkout) -> Option<PathBuf> {
+    let common = &checkout.common_dir;
+    let config = std::fs::read_to_string(common.join("config")).unwrap_or_default();
+    if common.ends_with(".git") && !config.contains("bare = true") {
+        return common.parent().map(Into::into);
+    }
+    // A submodule's repository names its checkout.
+    let named =
+        Git::at(&checkout.top).text(&["config", "--file", common.join("config").to_str()?, "core.worktree"]).ok()?;
+    common.join(named).canonicalize().ok()
 }
 
 pub fn find(cwd: &Path, named: Option<&Path>) -> Result<Location> {
@@ -38,19 +52,56 @@ pub fn find(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     if has_ledger(&location.root) {
         return Ok(location);
     }
-    Code::NoLedger.fail(
-        format!("there is no ledger in {}", location.root.display()),
-        "run `teamctl init`, or name a project with --root DIR",
-    )
+    let place = if location.reason == Reason::MainCheckout { "the main checkout, " } else { "" };
+    let message = format!("there is no ledger in {place}{}", location.root.display());
+    Code::NoLedger.fail(message, "run `teamctl init`, or name a project with --root DIR")
 }
 
 /// Where the ledger is, or else where a new one belongs: the top of the checkout.
 pub fn for_init(cwd: &Path, named: Option<&Path>) -> Result<Location> {
+    let checkout = Checkout::containing(cwd);
     if let Some(named) = named {
         let root = cwd.join(named);
-        return Ok(Location { root: if root.exists() { root.canonicalize().at(&root)? } else { root } });
+        let root = if root.exists() { root.canonicalize().at(&root)? } else { root };
+        return Ok(named_from(root, checkout));
     }
-    let folders = upward(cwd);
-    let top = folders.last().copied().filter(|top| is_checkout(top));
-    Ok(Location { root: folders.into_iter().find(|folder| has_ledger(folder)).or(top).unwrap_or(cwd).into() })
+    let top = checkout.as_ref().map(|checkout| &*checkout.top);
+    let upward = || cwd.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    let nearest = upward().find(|folder| has_ledger(folder));
+    let own: PathBuf = nearest.or(top).unwrap_or(cwd).into();
+    let Some(linked) = checkout.as_ref().filter(|checkout| checkout.is_linked()) else {
+        return Ok(Location { work: own.clone(), root: own, checkout, reason: Reason::Nearest });
+    };
+    let main = main_top(linked);
+    let in_main = |folder: &Path| {
+        Some(main.as_ref()?.join(folder.strip_prefix(&linked.top).ok()?).components().collect::<PathBuf>())
+    };
+    let shared = upward().find_map(|folder| Some((folder, in_main(folder).filter(|root| has_ledger(root))?)));
+    // The main checkout's settings decide, so that one worktree cannot opt out alone.
+    let deciding = shared.as_ref().map_or(&own, |(_, root)| root);
+    if Ledger::at(deciding)?.settings.worktrees == Worktrees::Separate {
+        return Ok(Location { work: own.clone(), root: own, checkout, reason: Reason::Separate });
+    }
+    let Some((work, root)) = shared.or_else(|| Some((&*own, in_main(&own)?))) else {
+        return Code::NoLedger.fail(
+            "this worktree's repository has no main checkout that could hold the shared ledger",
+            "set TEAMCTL_ROOT to the one worktree whose ledger all use (run `teamctl init --root DIR` there first), \
+             or put `worktrees = \"separate\"` in .teamctl/config.toml",
+        );
+    };
+    Ok(Location { root, work: work.into(), checkout, reason: Reason::MainCheckout })
+}
+
+/// A caller in another worktree of the named root's repository still has its code in its own.
+fn named_from(root: PathBuf, caller: Option<Checkout>) -> Location {
+    let home = Checkout::containing(&root);
+    let related = caller.zip(home.as_ref()).filter(|(caller, home)| caller.common_dir == home.common_dir);
+    let work = related.as_ref().and_then(|(caller, home)| Some(caller.top.join(root.strip_prefix(&home.top).ok()?)));
+    let checkout = related.map(|(caller, _)| caller).or(home);
+    Location {
+        work: work.map_or(root.clone(), |work| work.components().collect()),
+        root,
+        checkout,
+        reason: Reason::Named,
+    }
 }

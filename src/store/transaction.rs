@@ -2,7 +2,7 @@
 //! that no operation can forget to.
 
 use super::{
-    Ledger, Scan, View, beats, disk,
+    Ledger, Scan, View, beats, claims, disk,
     journal::{Journal, Step, digest},
 };
 use crate::{
@@ -36,6 +36,8 @@ pub struct Transaction<'a> {
     pub seats: Vec<Seat>,
     /// Roles whose work changed status, and whose seats may so be blocked or freed.
     moved: BTreeSet<Role>,
+    /// The path of each staged report that is claimed, and `None` for each claim that has ended.
+    claims: BTreeMap<ReportId, Option<String>>,
     liveness: OnceCell<Liveness<'a>>,
     templates: HashMap<Kind, String>,
     /// Also rewrite the roster's values in the protocol's spelling.
@@ -66,6 +68,7 @@ impl<'a> Transaction<'a> {
             steps: vec![],
             step_of: HashMap::new(),
             moved: BTreeSet::new(),
+            claims: BTreeMap::new(),
             liveness: OnceCell::new(),
             templates: HashMap::new(),
             tidy_roster: false,
@@ -91,14 +94,7 @@ impl<'a> Transaction<'a> {
         self.liveness.get_or_init(|| Liveness { beats: beats::read(&self.ledger.root), turn: self.turn })
     }
 
-    /// A report that is about to be written.
-    pub fn load(&self, handle: &Handle) -> Result<Document> {
-        let document = self.find(handle)?;
-        document.record.require_writable()?;
-        Ok(document)
-    }
-
-    /// The same, for a step that could overwrite what the caller has not seen.
+    /// A report for a step that could overwrite what the caller has not seen.
     pub fn load_versioned(&self, handle: &Handle) -> Result<Document> {
         let document = self.load(handle)?;
         require_version(handle, document.report())?;
@@ -156,6 +152,9 @@ impl<'a> Transaction<'a> {
             Some((&after.record.path, after.text.clone())),
         )?;
 
+        if report.is_claimed() || old.is_some_and(Report::is_claimed) {
+            self.remember_claim(&report.id, report.is_claimed().then_some(&after.record.path));
+        }
         let mut seats = std::mem::take(&mut self.seats);
         seats::after_write(&mut seats, old, report, turn, |seat| self.liveness().stale_seat(seat).is_some());
         self.seats = seats;
@@ -165,6 +164,11 @@ impl<'a> Transaction<'a> {
             self.moved.extend(old.into_iter().chain([&*report]).map(|report| report.owner.clone()));
         }
         Ok(after)
+    }
+
+    /// Has the commit keep a copy of the claimed report staged at `path`, or with `None` drop its copy.
+    pub fn remember_claim(&mut self, id: &ReportId, path: Option<&str>) {
+        self.claims.insert(id.clone(), path.map(Into::into));
     }
 
     /// Stages one file as it is: `from` is a path with the text that was read there.
@@ -215,21 +219,21 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Adds the roster and then the queue to the staged reports.
-    fn complete(&mut self) -> Result<()> {
+    /// Adds the roster and then the queue to the staged reports. `commit` does this itself.
+    pub fn complete(&mut self) -> Result<()> {
         let mut seats = std::mem::take(&mut self.seats);
         for seat in seats.iter_mut().filter(|seat| self.moved.contains(&seat.role)) {
             seats::follow_blocks(seat, self.issues());
         }
-        if self.tidy_roster || seats != self.roster.seats() {
-            let text = self.roster.with_seats(&seats, self.tidy_roster);
-            if Roster::parse(text.clone(), &self.ledger.settings.roles)?.seats() != seats {
-                return Code::InvalidFile.fail(
-                    format!("{} would not read back as it was meant", layout::ROSTER),
-                    "run `teamctl validate` and correct what it finds",
-                );
+        self.seats = seats;
+        if self.tidy_roster || self.seats != self.roster.seats() {
+            let text = self.roster.with_seats(&self.seats, self.tidy_roster);
+            let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
+            if roster.seats() != self.seats {
+                let message = format!("{} would not read back as it was meant", layout::ROSTER);
+                return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds");
             }
-            let old = std::mem::take(&mut self.roster.text);
+            let old = std::mem::replace(&mut self.roster, roster).text;
             if old != text {
                 self.put(self.exists(layout::ROSTER).then_some((layout::ROSTER, &old)), Some((layout::ROSTER, text)))?;
             }
@@ -243,19 +247,20 @@ impl<'a> Transaction<'a> {
 
     pub fn commit(mut self) -> Result<()> {
         self.complete()?;
-        if self.steps.is_empty() {
-            return Ok(());
+        let (root, overlay) = (&self.view.ledger.root, &self.view.overlay);
+        let text = |path: &str| overlay.get(path).and_then(Option::as_deref);
+        if !self.steps.is_empty() {
+            Journal::write(root, self.steps, |path| text(path).unwrap_or_default())?.finish()?;
         }
-        let overlay = &self.view.overlay;
-        Journal::write(&self.view.ledger.root, self.steps, |path| overlay[path].as_deref().unwrap_or_default())?
-            .finish()
+        self.claims.iter().for_each(|(id, path)| claims::remember(root, id, path.as_deref().and_then(text)));
+        Ok(())
     }
 
     /// What `commit` would change, as a unified diff.
     pub fn preview(mut self) -> Result<String> {
         self.complete()?;
         let mut whole = String::new();
-        for Step { from, to } in self.steps.iter().filter(|step| !step.path().starts_with(layout::STATE)) {
+        for Step { from, to } in &self.steps {
             let old = from
                 .as_ref()
                 .map(|(path, _)| disk::read_file(&self.ledger.root, path).map(|text| (path, text.unwrap_or_default())))

@@ -78,10 +78,16 @@ impl<'a> View<'a> {
 
     /// Every file below a folder, in no particular order.
     pub fn files(&self, folder: &str) -> Result<Vec<String>> {
-        let mut paths = disk::list(&self.ledger.root, folder)?;
+        self.files_where(folder, |_| true)
+    }
+
+    /// The same, for those whose name is wanted.
+    pub fn files_where(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+        let mut paths = disk::list_where(&self.ledger.root, folder, &is_wanted)?;
         if !self.overlay.is_empty() {
             paths.retain(|path| !self.overlay.contains_key(path));
-            let is_below = |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+            let is_below =
+                |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/') && is_wanted(rest));
             paths.extend(
                 self.overlay
                     .iter()

@@ -72,6 +72,8 @@ fn verifier(issue: &Report, implementer: &Role) -> Option<Role> {
 
 pub fn resolve(issue: &Report, resolution: &Resolution<'_>, solution: &ReportId, turn: Turn<'_>) -> Result<Change> {
     may_resolve(issue, turn)?;
+    resolution.proof.require_checks(issue, turn)?;
+    resolution.unverifiable.map_or(Ok(()), super::evidence::require_written)?;
     let mut change = Change::new(issue, Action::Resolved).because(resolution.result);
     let report = &mut change.report;
     if !issue.is_claimed() {
@@ -172,6 +174,7 @@ fn judgement(issue: &Report, action: Action, proof: &Proof, turn: Turn<'_>) -> R
 
 pub fn pass(issue: &Report, proof: &Proof, turn: Turn<'_>) -> Result<Change> {
     let (mut change, lines) = judgement(issue, Action::Verified, proof, turn)?;
+    proof.require_checks(issue, turn)?;
     change.report.verification = Verification::Passed;
     change.report.verified_by = Some(turn.actor.role().clone());
     change.report.evidence.extend(lines);

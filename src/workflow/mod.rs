@@ -1,9 +1,12 @@
 //! The protocol's rules: values in, a change or a refusal out. Time and actor are arguments.
 
+pub mod advice;
 pub mod closing;
 pub mod editing;
 pub mod evidence;
+pub mod graph;
 pub mod liveness;
+pub mod merging;
 pub mod ownership;
 pub mod pausing;
 pub mod readiness;

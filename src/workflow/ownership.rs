@@ -1,7 +1,7 @@
 //! Who holds an issue, and every step that changes it.
 
 use super::{Change, Turn, pausing, readiness::Obstacle, require_active, wrong_status};
-use crate::model::{Action, Code, Error, Event, Identity, Report, Result, Role, Status, Verification};
+use crate::model::{Action, Code, Error, Event, Origin, Report, Result, Role, Status, Verification};
 
 pub fn is_holder(issue: &Report, turn: Turn<'_>) -> bool {
     issue.holder().is_some_and(|holder| holder.is_held_by(&turn.actor.identity))
@@ -110,7 +110,13 @@ pub fn reassign(issue: &Report, history: &[Event], to: &Role, reason: &str, turn
     Ok(change)
 }
 
-pub fn claim(issue: &Report, obstacle: Option<&Obstacle>, anyway: Option<&str>, turn: Turn<'_>) -> Result<Change> {
+pub fn claim(
+    issue: &Report,
+    obstacle: Option<&Obstacle>,
+    anyway: Option<&str>,
+    origin: &Origin,
+    turn: Turn<'_>,
+) -> Result<Change> {
     turn.actor.require_stated("claim")?;
     require_active(issue, "claimed")?;
     if is_holder(issue, turn) && issue.agent_id.is_none() {
@@ -149,9 +155,7 @@ pub fn claim(issue: &Report, obstacle: Option<&Obstacle>, anyway: Option<&str>, 
     let mut change = Change::new(issue, Action::Claimed).because(anyway.unwrap_or_default());
     change.report.status = Status::Assigned;
     change.report.set_holder(&turn.actor.identity, turn.now);
-    if obstacle.is_some() {
-        change.object = "although not ready".into();
-    }
+    change.object = format!("{origin}{}", if obstacle.is_some() { " although not ready" } else { "" }).trim().into();
     Ok(change)
 }
 
@@ -167,8 +171,13 @@ pub fn release(issue: &Report, turn: Turn<'_>) -> Result<Change> {
 }
 
 /// Moves a claim to the actor, who is of the same role.
-pub fn recover(issue: &Report, from: &Identity, turn: Turn<'_>) -> Change {
-    let mut change = Change::new(issue, Action::Recovered).because(&format!("taken over from {from}"));
+pub fn recover(issue: &Report, origin: &Origin, turn: Turn<'_>) -> Result<Change> {
+    if turn.actor.identity.is_held_by(&issue.worker()) && turn.actor.identity.thread_id.is_none() {
+        let message = format!("teamctl could not tell you from {}, whose writes would still count", issue.worker());
+        return Code::Usage.fail(message, "add --agent NAME, with a name of your own");
+    }
+    let mut change = Change::new(issue, Action::Recovered).because(&format!("taken over from {}", issue.worker()));
+    change.object = origin.to_string();
     change.report.set_holder(&turn.actor.identity, turn.now);
-    change
+    Ok(change)
 }

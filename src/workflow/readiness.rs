@@ -1,6 +1,6 @@
 //! Whether an issue can be started, and if not, why.
 
-use super::scope::Scope;
+use super::scope::{Scope, Scopes};
 use crate::model::{Kind, Report, ReportId, Role, Status};
 use std::{cell::OnceCell, fmt};
 
@@ -74,20 +74,24 @@ pub fn is_for(issue: &Report, role: &Role) -> bool {
 }
 
 /// The scopes that claims hold.
-pub struct Claims<'a>(Vec<(&'a Report, OnceCell<Scope>)>);
+pub struct Claims<'a> {
+    issues: Vec<&'a Report>,
+    scopes: OnceCell<Scopes>,
+}
 
 impl<'a> Claims<'a> {
     pub fn new(active: impl Iterator<Item = &'a Report>) -> Self {
-        Self(
-            active
-                .filter(|issue| issue.is_claimed() && !issue.scope.is_empty())
-                .map(|issue| (issue, OnceCell::new()))
-                .collect(),
-        )
+        let mut issues: Vec<_> = active.filter(|issue| issue.is_claimed() && !issue.scope.is_empty()).collect();
+        issues.sort_by_key(|issue| &issue.id);
+        Self { issues, scopes: OnceCell::new() }
     }
 
-    fn scopes(&self) -> impl Iterator<Item = (&'a Report, &Scope)> {
-        self.0.iter().map(|(issue, scope)| (*issue, scope.get_or_init(|| Scope::new(&issue.scope))))
+    fn scopes(&self) -> &Scopes {
+        self.scopes.get_or_init(|| {
+            let mut scopes = Scopes::default();
+            self.issues.iter().for_each(|issue| scopes.push(Scope::new(&issue.scope)));
+            scopes
+        })
     }
 
     /// Another claimed issue whose scope overlaps this one's.
@@ -95,13 +99,15 @@ impl<'a> Claims<'a> {
         if issue.scope.is_empty() {
             return None;
         }
-        let wanted = Scope::new(&issue.scope);
-        self.scopes().find(|(other, scope)| scope.overlaps(&wanted) && other.id != issue.id).map(|(other, _)| other)
+        self.scopes()
+            .overlapping(&Scope::new(&issue.scope))
+            .map(|index| self.issues[index])
+            .find(|other| other.id != issue.id)
     }
 
     /// The claimed issues whose scope covers this file.
-    pub fn holding(&self, path: &str) -> impl Iterator<Item = &'a Report> {
-        self.scopes().filter(move |(_, scope)| scope.covers(path)).map(|(issue, _)| issue)
+    pub fn holding(&self, path: &str) -> Vec<&'a Report> {
+        self.scopes().covering(path).map(|index| self.issues[index]).collect()
     }
 
     /// What keeps a free issue from being ready.

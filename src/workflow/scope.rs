@@ -5,6 +5,7 @@
 //! file inside", so the two can never disagree; a glob library can do only the second.
 
 use crate::model::{Code, Result, text::gist};
+use std::{collections::BTreeMap, ops::Bound};
 
 const MAX_ALTERNATIVES: usize = 256;
 
@@ -59,6 +60,38 @@ impl Scope {
             let path = Glob { is_path: true, ..literal(path) };
             near.any(|glob| glob.meets(&path))
         }
+    }
+}
+
+/// Many scopes, arranged so that a question looks only at those that start alike.
+#[derive(Default)]
+pub struct Scopes {
+    scopes: Vec<Scope>,
+    by_prefix: BTreeMap<String, Vec<usize>>,
+}
+
+impl Scopes {
+    pub fn push(&mut self, scope: Scope) {
+        scope.0.iter().for_each(|glob| self.by_prefix.entry(glob.prefix.clone()).or_default().push(self.scopes.len()));
+        self.scopes.push(scope);
+    }
+
+    fn near<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = usize> {
+        let shorter = prefix.char_indices().filter_map(|(at, _)| self.by_prefix.get(&prefix[..at]));
+        let longer = self.by_prefix.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        shorter
+            .chain(longer.take_while(move |(key, _)| key.starts_with(prefix)).map(|(_, found)| found))
+            .flatten()
+            .copied()
+    }
+
+    /// The positions of the scopes that overlap `other`, some perhaps more than once.
+    pub fn overlapping<'a>(&'a self, other: &'a Scope) -> impl Iterator<Item = usize> {
+        other.0.iter().flat_map(|glob| self.near(&glob.prefix)).filter(|index| self.scopes[*index].overlaps(other))
+    }
+
+    pub fn covering<'a>(&'a self, path: &'a str) -> impl Iterator<Item = usize> {
+        self.near(path).filter(move |index| self.scopes[*index].covers(path))
     }
 }
 

@@ -69,3 +69,38 @@ pub fn follow_blocks<'a>(seat: &mut Seat, active: impl Iterator<Item = &'a Repor
         seat.status = if blocked && !working { SeatStatus::Blocked } else { SeatStatus::Active };
     }
 }
+
+/// A change by hand. `claim` is an issue that the role holds, if there is one.
+pub fn set(
+    seat: &mut Seat,
+    status: Option<SeatStatus>,
+    successor: Option<&str>,
+    claim: Option<&str>,
+    turn: Turn<'_>,
+) -> Result<()> {
+    if !turn.actor.is_main() && *turn.actor.role() != seat.role {
+        return Code::Forbidden.fail(
+            format!("only Main Thread or {} changes that seat", seat.role),
+            "ask Main Thread, in a report if need be",
+        );
+    }
+    let Some(status) = status else { return Ok(()) };
+    seat.replaced_by = successor.map(Into::into).or(seat.replaced_by.take().filter(|_| status == SeatStatus::Replaced));
+    if (status == SeatStatus::Replaced) != seat.replaced_by.is_some() {
+        return Code::Usage.fail(
+            "a seat has a successor when it is replaced, and only then",
+            "give --status replaced and --replaced-by NAME together",
+        );
+    }
+    if seat.holder().is_none() && status == SeatStatus::Active && *turn.actor.role() == seat.role {
+        seat.bind(&turn.actor.identity, turn.now);
+    }
+    seat.status = status;
+    match claim.filter(|_| seat.is_absent()) {
+        None => Ok(()),
+        Some(claim) => {
+            let hint = format!("move that work first: teamctl report assign {claim} --to ROLE --reason TEXT --as main");
+            Code::Forbidden.fail(format!("{} holds {claim}, so its seat cannot be {status}", seat.role), hint)
+        }
+    }
+}

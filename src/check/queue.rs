@@ -1,0 +1,119 @@
+//! Rules that compare QUEUE.md with the reports that it is derived from.
+
+use super::{Hit, Repair, Snapshot};
+use crate::{
+    format::{
+        layout::QUEUE,
+        queue::{self, COLUMNS},
+        record::{Generation, Record},
+        sections, splice,
+    },
+    model::{ReportId, text::gist},
+};
+use std::collections::HashMap;
+
+fn derivable(line: usize, message: impl Into<String>) -> Hit {
+    Hit::at(QUEUE, line, message).repair(Some(Repair::DeriveQueue))
+}
+
+pub fn conflict(snapshot: &Snapshot<'_>) -> Option<Hit> {
+    let text = snapshot.queue.as_ref().ok()?.as_ref()?;
+    let at = sections::conflict_marker(text)?;
+    let hit = Hit::at(QUEUE, splice::line_number(text, at), "git left conflict markers in this file");
+    Some(hit.repair(queue::find(text).filter(|table| table.contains(&at)).map(|_| Repair::DeriveQueue)))
+}
+
+/// The queue's text, if its table is sound enough for its rows to be judged.
+fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Result<&'a str, Option<Hit>> {
+    let text = match snapshot.queue {
+        Ok(Some(text)) if sections::conflict_marker(text).is_none() => text,
+        Ok(None) => return Err(Some(derivable(1, "the file does not exist"))),
+        _ => return Err(None),
+    };
+    let table = queue::find(text).ok_or_else(|| derivable(1, "there is no table of active issues"))?;
+    let mut lines = splice::lines(text, table.clone());
+    let has_header = lines.next().is_some_and(|header| queue::cells(header.text).eq(COLUMNS));
+    if has_header && lines.next().is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c))) {
+        return Ok(text);
+    }
+    Err(Some(derivable(splice::line_number(text, table.start), "the table's header is not the protocol's")))
+}
+
+pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
+    let text = match sound(snapshot) {
+        Ok(text) => text,
+        Err(hit) => return hit.into_iter().collect(),
+    };
+    let table = queue::find(text).unwrap_or_default();
+    let mut outside = splice::lines(text, 0..table.start).chain(splice::lines(text, table.end..text.len()));
+    let message = "this line is outside the table, but the protocol's own validator takes it for a row";
+    outside
+        .find(|line| line.text.starts_with('|'))
+        .map(|line| Hit::at(QUEUE, splice::line_number(text, line.start), message))
+        .into_iter()
+        .collect()
+}
+
+fn active<'a>(snapshot: &'a Snapshot<'_>) -> HashMap<&'a ReportId, &'a Record> {
+    snapshot
+        .records
+        .iter()
+        .filter(|record| record.report.is_active_issue())
+        .map(|record| (&record.report.id, record))
+        .collect()
+}
+
+/// The table's rows, each with its line number.
+fn numbered(text: &str) -> impl Iterator<Item = (ReportId, &str, usize)> {
+    let (mut offset, mut number) = (0, 1);
+    queue::rows(text).map(move |(id, line)| {
+        number += splice::line_number(&text[offset..], line.start - offset) - 1;
+        offset = line.start;
+        (id, line.text, number)
+    })
+}
+
+pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
+    let Ok(text) = sound(snapshot) else { return vec![] };
+    let (active, mut hits) = (active(snapshot), vec![]);
+    let mut rowless = active.clone();
+    for (id, _, line) in numbered(text) {
+        if rowless.remove(&id).is_none() {
+            let trouble =
+                if active.contains_key(&id) { "has a second row" } else { "has a row, but is not an active issue" };
+            hits.push(derivable(line, format!("{id} {trouble}")).following(&id));
+        }
+    }
+    let header = splice::line_number(text, queue::find(text).unwrap_or_default().start);
+    hits.extend(
+        rowless.into_keys().map(|id| derivable(header, format!("{id} is active, but has no row")).following(id)),
+    );
+    hits
+}
+
+pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
+    let Ok(text) = sound(snapshot) else { return vec![] };
+    let mut active = active(snapshot);
+    let hit = |(id, found, line): (ReportId, &str, usize)| {
+        let wanted = queue::row(active.remove(&id).filter(|record| record.generation == Generation::Current)?);
+        if found == wanted {
+            return None;
+        }
+        // People put paths in backticks and leave `<` and `&` as they are.
+        let meant = |cell: &str| cell.trim_matches('`').replace("&#60;", "<").replace("&#38;", "&");
+        let differs = |(column, (found, wanted)): &(&str, (&str, &str))| match *column {
+            "summary" | "report" => meant(found) != meant(wanted),
+            _ => found != wanted,
+        };
+        let message = match queue::cells(found).count() {
+            8 => {
+                let (column, (found, wanted)) =
+                    COLUMNS.into_iter().zip(queue::cells(found).zip(queue::cells(&wanted))).find(differs)?;
+                format!("`{column}` of {id} is `{}`, but the report says `{}`", gist(found, 60), gist(wanted, 60))
+            }
+            count => format!("the row of {id} has {count} cells, not 8"),
+        };
+        Some(derivable(line, message).following(&id))
+    };
+    numbered(text).filter_map(hit).collect()
+}

@@ -1,0 +1,181 @@
+//! What every operation runs in: a ledger, an actor, a clock, and the one way to write.
+
+use super::Entry;
+use crate::{
+    format::record::Record,
+    git::Git,
+    model::{Actor, Origin, Result, Role, Settings, Time},
+    store::{
+        Ledger, Transaction, View, beats, disk,
+        root::{self, Location},
+        transaction::diff,
+    },
+    workflow::{Turn, liveness::Beat},
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
+};
+
+/// What a front end knows about its caller.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub cwd: PathBuf,
+    pub root: Option<PathBuf>,
+    pub role: Option<String>,
+    pub agent: Option<String>,
+    pub thread: Option<String>,
+    /// A fixed time in place of the clock.
+    pub now: Option<Time>,
+    pub dry_run: bool,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub ledger: Arc<Ledger>,
+    pub location: Location,
+    pub actor: Actor,
+    pub cwd: PathBuf,
+    pub dry_run: bool,
+    /// Ends the commands that this context runs.
+    pub cancelled: Arc<AtomicBool>,
+    /// Hears of a long step before it starts.
+    pub progress: fn(&str),
+    now: Option<Time>,
+    diff: Arc<Mutex<String>>,
+}
+
+impl Context {
+    pub fn open(options: &Options) -> Result<Self> {
+        Self::at(root::find(&options.cwd, options.root.as_deref())?, options)
+    }
+
+    pub fn at(location: Location, options: &Options) -> Result<Self> {
+        let ledger = Ledger::at(&location.root)?;
+        let role = options.role.as_deref().filter(|role| !role.trim().is_empty());
+        let role = role.map(|role| ledger.settings.roles.parse(role)).transpose()?;
+        Ok(Self {
+            actor: Actor::new(role, options.agent.as_deref(), options.thread.as_deref())?,
+            ledger: Arc::new(ledger),
+            location,
+            cwd: options.cwd.clone(),
+            dry_run: options.dry_run,
+            cancelled: Arc::default(),
+            progress: |_| {},
+            now: options.now,
+            diff: Arc::default(),
+        })
+    }
+
+    pub fn now(&self) -> Time {
+        self.now.unwrap_or_else(|| Time::new(jiff::Timestamp::now()))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.ledger.settings
+    }
+
+    pub fn role(&self, name: &str) -> Result<Role> {
+        self.settings().roles.parse(name)
+    }
+
+    pub fn turn(&self) -> Turn<'_> {
+        Turn { actor: &self.actor, now: self.now(), settings: self.settings() }
+    }
+
+    /// The flags that repeat this actor in a suggested command.
+    pub fn flags(&self) -> String {
+        self.actor.identity.flags(&self.settings().roles)
+    }
+
+    /// Git in the caller's own checkout.
+    pub fn git(&self) -> Git {
+        Git::at(&self.location.work)
+    }
+
+    pub fn origin(&self) -> Origin {
+        let checkout = self.location.checkout.as_ref();
+        checkout
+            .map_or_else(Origin::default, |checkout| Origin { branch: checkout.branch(), commit: checkout.commit() })
+    }
+
+    /// Renews the actor's liveness.
+    pub fn beat(&self) {
+        let me = self.actor.identity.clone();
+        if !self.dry_run && (self.actor.stated || me.thread_id.is_some()) {
+            let role = self.actor.stated.then_some(me.role);
+            beats::record(self.root(), &Beat { role, agent_id: me.agent_id, thread_id: me.thread_id, at: self.now() });
+        }
+    }
+
+    pub fn read(&self) -> Result<View<'_>> {
+        View::open(&self.ledger)
+    }
+
+    /// Decides under the lock and commits, or under `--dry-run` only collects the diff.
+    pub fn write<T>(&self, decide: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        let mut transaction = Transaction::begin(&self.ledger, &self.actor, || self.now())?;
+        let outcome = decide(&mut transaction)?;
+        match self.dry_run {
+            true => self.add_diff(&transaction.preview()?),
+            false => transaction.commit()?,
+        }
+        Ok(outcome)
+    }
+
+    /// Writes or removes a file that is not the ledger's, such as AGENTS.md. `old` is what it holds.
+    pub fn put_file(&self, path: &str, old: Option<&str>, new: Option<&str>) -> Result<()> {
+        match new {
+            _ if self.dry_run => self.add_diff(&diff(old.map(|old| (path, old)), new.map(|new| (path, new)))),
+            Some(new) => disk::replace(self.root(), path, new)?,
+            None => disk::remove(self.root(), path)?,
+        }
+        Ok(())
+    }
+
+    pub fn add_diff(&self, diff: &str) {
+        self.diff.lock().unwrap_or_else(PoisonError::into_inner).push_str(diff);
+    }
+
+    /// What a dry run would have changed.
+    pub fn take_diff(&self) -> String {
+        std::mem::take(&mut self.diff.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn remark(&self, remark: impl Into<String>) {
+        self.ledger.remark(remark.into());
+    }
+
+    /// A path of the ledger, written so that it opens from where the caller stands.
+    pub fn shown(&self, path: &str) -> String {
+        if self.cwd == self.root() { path.into() } else { self.root().join(path).display().to_string() }
+    }
+
+    pub fn entry(&self, record: Record) -> Entry {
+        Entry { path: self.shown(&record.path), record }
+    }
+
+    /// A path that the caller gave, as tracked files hold it: from the project root, with `/`.
+    pub fn project_path(&self, given: &str) -> String {
+        let path = Path::new(given);
+        let here = Some(self.cwd.join(path))
+            .filter(|here| path.is_absolute() || (self.cwd != self.location.work && here.exists()));
+        let tidy = |here: PathBuf| if given.contains("..") { here.canonicalize().unwrap_or(here) } else { here };
+        let inside = here.map(tidy).and_then(|here| {
+            let below =
+                [&self.location.work, &self.location.root].into_iter().find_map(|top| here.strip_prefix(top).ok())?;
+            Some(below.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/"))
+        });
+        inside
+            .filter(|inside| !inside.is_empty())
+            .unwrap_or_else(|| given.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(given).into())
+    }
+
+    pub fn project_paths(&self, given: &[crate::model::Line]) -> Vec<String> {
+        given.iter().map(|path| self.project_path(path)).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! `seat list` and `seat set`.
+
+use super::Context;
+use crate::{
+    model::{Code, Line, Result, Seat, SeatStatus, Text},
+    store::beats,
+    workflow::{liveness::Liveness, seats},
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct SeatState {
+    #[serde(flatten)]
+    pub seat: Seat,
+    /// How long the holder has been silent, if that makes it stale.
+    pub stale: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Seats {
+    pub seats: Vec<SeatState>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SeatSet {
+    pub seat: SeatState,
+}
+
+impl SeatState {
+    pub fn of(seat: Seat, liveness: &Liveness<'_>) -> Self {
+        Self { stale: liveness.stale_seat(&seat).map(|silence| silence.to_string()), seat }
+    }
+}
+
+pub fn list(context: &Context) -> Result<Seats> {
+    let liveness = Liveness { beats: beats::read(context.root()), turn: context.turn() };
+    let seats = context.read()?.roster()?.seats();
+    Ok(Seats { seats: seats.into_iter().map(|seat| SeatState::of(seat, &liveness)).collect() })
+}
+
+pub fn set(
+    context: &Context,
+    role: &str,
+    status: Option<SeatStatus>,
+    notes: Option<&Text>,
+    replaced_by: Option<&Line>,
+) -> Result<SeatSet> {
+    let role = context.role(role)?;
+    seats::require_seat_role(&role)?;
+    let status = status.or(replaced_by.map(|_| SeatStatus::Replaced));
+    context.write(|transaction| {
+        let turn = transaction.turn;
+        let claim = transaction
+            .issues()
+            .filter(|issue| issue.is_claimed() && issue.owner == role)
+            .map(|issue| issue.handle())
+            .min();
+        let is_new = transaction.seats.iter().all(|seat| seat.role != role);
+        let seat = seats::seat_of(&mut transaction.seats, &role, turn.now);
+        let before = seat.clone();
+        seats::set(seat, status, replaced_by.map(|name| &**name), claim.as_deref(), turn)?;
+        seat.notes = notes.map(ToString::to_string).or(seat.notes.take());
+        if *seat == before && !is_new && status.is_none() && notes.is_none() {
+            return Code::Usage.fail(
+                format!("that would change nothing in the seat of {role}"),
+                "give --status, --notes or --replaced-by",
+            );
+        }
+        let seat = seat.clone();
+        Ok(SeatSet { seat: SeatState::of(seat, transaction.liveness()) })
+    })
+}

@@ -1,0 +1,172 @@
+//! `validate`, with `--fix`, `--since` and `--staged`.
+
+use super::{
+    Context,
+    inspect::{self, inspect},
+};
+use crate::{
+    check::{self, Finding, Pair, Repair, Severity},
+    format::{layout, record::Document},
+    git::Git,
+    model::{Action, Code, ReportId, Result, settings::SETTINGS_PATH},
+    store::{
+        Ledger, Transaction, View, beats,
+        disk::{self, At},
+    },
+    workflow::{Change, liveness::Liveness, seats},
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// One repair can bring the next to light, as a moved file does its queue row.
+const FIX_ROUNDS: usize = 4;
+
+#[derive(Debug, Default)]
+pub struct Validate {
+    pub fix: bool,
+    pub strict: bool,
+    pub since: Option<String>,
+    /// Check what git's index holds in the caller's checkout.
+    pub staged: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Validation {
+    /// Paths are from the ledger's root.
+    pub findings: Vec<Finding>,
+    /// What `--fix` mended.
+    pub fixed: Vec<Finding>,
+    pub reports: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    /// False gives exit status 1.
+    pub ok: bool,
+}
+
+pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
+    if request.fix && request.staged {
+        return Code::Usage
+            .fail("--fix repairs files, not git's index", "run `teamctl validate --fix`, then `git add`");
+    }
+    let git = if request.staged { context.git() } else { Git::at(context.root()) };
+    let earlier = request.since.as_deref().map(|revision| Earlier::read(&git, revision, request.staged)).transpose()?;
+    let liveness = Liveness { beats: beats::read(context.root()), turn: context.turn() };
+    let look = |view: &View<'_>, fixed: Vec<Finding>| {
+        let inspection = inspect(view, &liveness, true)?;
+        let mut findings = inspection.findings;
+        findings.extend(earlier.iter().flat_map(|earlier| earlier.compare(view)));
+        inspect::locate(view, &mut findings);
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let ok = if request.strict { findings.is_empty() } else { errors == 0 };
+        let reports = inspection.records.len();
+        Ok(Validation { reports, errors, warnings: findings.len() - errors, ok, findings, fixed })
+    };
+    if request.staged {
+        let copy = export_index(&git)?;
+        return look(&View::open(&Ledger::at(copy.path())?)?, vec![]);
+    }
+    let found = look(&context.read()?, vec![])?;
+    if !request.fix || !found.findings.iter().any(|finding| finding.fixable) {
+        return Ok(found);
+    }
+    context.write(|transaction| {
+        let fixed = repair(transaction)?;
+        look(transaction, fixed)
+    })
+}
+
+/// Stages every repair that the rule table offers, and gives the findings that they mend.
+pub(super) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> {
+    let mut fixed = Vec::new();
+    for _ in 0..FIX_ROUNDS {
+        let mut findings = inspect(transaction, transaction.liveness(), true)?.findings;
+        findings.retain(|finding| finding.fixable);
+        inspect::locate(transaction, &mut findings);
+        let mut by_report: BTreeMap<&str, (BTreeSet<&str>, Vec<String>)> = BTreeMap::new();
+        let now = transaction.turn.now;
+        for finding in &findings {
+            match finding.repair.as_ref().expect("a fixable finding has a repair") {
+                Repair::Respell(_) | Repair::Move => {
+                    let (rules, respell) = by_report.entry(&finding.path).or_default();
+                    rules.insert(finding.rule);
+                    if let Some(Repair::Respell(keys)) = &finding.repair {
+                        respell.extend(keys.iter().cloned());
+                    }
+                }
+                Repair::TidyRoster => transaction.tidy_roster = true,
+                Repair::AddSeat(role) => _ = seats::seat_of(&mut transaction.seats, role, now),
+                Repair::FillSeat(holder, seen) => {
+                    seats::seat_of(&mut transaction.seats, &holder.role, now).bind(holder, *seen)
+                }
+                Repair::DeriveQueue => transaction.refresh_queue = true,
+            }
+        }
+        for (path, (rules, respell)) in by_report {
+            let Some(document) = transaction.document(path)? else { continue };
+            let reason = rules.into_iter().collect::<Vec<_>>().join(", ");
+            transaction.change(
+                &document,
+                Change { respell, ..Change::new(document.report(), Action::Repaired).because(&reason) },
+            )?;
+        }
+        transaction.complete()?;
+        if findings.is_empty() {
+            break;
+        }
+        fixed.extend(findings);
+    }
+    Ok(fixed)
+}
+
+/// A scratch ledger with the files of git's index.
+fn export_index(git: &Git) -> Result<tempfile::TempDir> {
+    let copy = tempfile::tempdir().at(&std::env::temp_dir())?;
+    disk::make_folder(copy.path(), layout::REPORTS)?;
+    let format = "--format=%(objectmode) %(objectname)%x09%(path)";
+    let tree = git.tree(&["ls-files", "-z", format, "--", layout::REPORTS, layout::ROSTER, SETTINGS_PATH])?;
+    for (path, bytes) in tree.keys().zip(git.blobs(tree.values())?).filter(|(path, _)| layout::is_contained(path)) {
+        disk::make_folder(copy.path(), disk::parent(path))?;
+        std::fs::write(copy.path().join(path), bytes).at(copy.path())?;
+    }
+    Ok(copy)
+}
+
+/// The reports that this checkout has changed since it left a revision, as that revision has them.
+/// What only the revision changed since is no fault of this checkout.
+struct Earlier(Vec<(String, Vec<u8>)>);
+
+impl Earlier {
+    fn read(git: &Git, revision: &str, staged: bool) -> Result<Self> {
+        let commit = git.commit(revision)?;
+        let fork = git.text(&["merge-base", &commit, "HEAD"]).unwrap_or(commit.clone());
+        let against = if staged { "--cached" } else { "--no-ext-diff" };
+        let changed = git.entries(&[
+            "diff",
+            against,
+            "--name-only",
+            "--no-renames",
+            "--relative",
+            "-z",
+            &fork,
+            "--",
+            layout::REPORTS,
+        ])?;
+        let changed: BTreeSet<ReportId> = changed.iter().map(|path| ReportId::named_by(path)).collect();
+        let mut tree = git.ledger_tree(&commit)?;
+        tree.retain(|path, _| layout::is_report(path) && changed.contains(&ReportId::named_by(path)));
+        let blobs = git.blobs(tree.values())?;
+        Ok(Self(tree.into_keys().zip(blobs).collect()))
+    }
+
+    fn compare(&self, view: &View<'_>) -> Vec<Finding> {
+        let finding = |(path, bytes): &(String, Vec<u8>)| {
+            let before =
+                Document::parse(path, disk::decode(path, bytes).ok()?.into(), &view.ledger.settings.roles).ok()?;
+            // A file that cannot be read now has a finding of its own.
+            let after = view.document(path).ok()?.or(view.follow(&before.report().id).ok()?);
+            check::check_change(&Pair { before, after })
+        };
+        self.0.iter().filter_map(finding).collect()
+    }
+}

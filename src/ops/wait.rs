@@ -1,0 +1,68 @@
+//! `wait`: sleeps on file events until an issue changes or something needs the actor.
+
+use super::{
+    Context, Entry,
+    attention::{Item, Situation},
+};
+use crate::{
+    model::{Code, Event, Expected, Handle, Result, Span},
+    store::watch::Watch,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::time::{Duration, Instant};
+
+/// A waiter wakes this often without an event, to stay live and to see claims go stale.
+const PULSE: Duration = Duration::from_secs(30);
+const ITEMS_SHOWN: usize = 10;
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Woken {
+    /// The issue that was waited for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Entry>,
+    /// What happened to it.
+    pub history: Vec<Event>,
+    /// Without an issue: what needs the actor.
+    pub needs: Vec<Item>,
+}
+
+pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -> Result<Woken> {
+    let (watch, started) = (Watch::start(context.root())?, Instant::now());
+    let first = handle.map(|handle| context.read()?.find(&Handle::latest(&handle.name))).transpose()?;
+    let had = match handle.map(|handle| handle.expected) {
+        Some(Expected::Version(version)) => version,
+        _ => first.as_ref().map_or(0, |first| first.report().version),
+    };
+    loop {
+        let view = context.read()?;
+        if let Some(first) = &first {
+            let now = view.find(&Handle::latest(&first.report().id))?;
+            if now.report().version != had || now.text != first.text {
+                let history = now.history().into_iter().filter(|event| event.version > had).collect();
+                return Ok(Woken { history, report: Some(context.entry(now.record)), ..Woken::default() });
+            }
+        } else {
+            let groups = Situation::read(&view, context.turn(), usize::MAX)?.groups()?;
+            let needs: Vec<Item> =
+                groups.into_iter().flat_map(|group| group.items).filter(|item| item.calls).take(ITEMS_SHOWN).collect();
+            if !needs.is_empty() {
+                return Ok(Woken { needs, ..Woken::default() });
+            }
+        }
+        drop(view);
+        let left = timeout.map_or(PULSE, |timeout| timeout.0.saturating_sub(started.elapsed()));
+        if let Some(timeout) = timeout.filter(|_| left.is_zero()) {
+            let what = first.map_or(format!("nothing needed {}", context.actor.role()), |first| {
+                format!("{} did not change", first.report().handle())
+            });
+            return Code::TimedOut.fail(
+                format!("{what} within {timeout}"),
+                "wait again, or see where things stand with `teamctl resume`",
+            );
+        }
+        if !watch.wait(left.min(PULSE)) {
+            context.beat();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Unites two versions of a ledger, for `merge` and `sync` alike. The result does not depend on
+//! which side is ours, and what cannot be derived is never guessed.
+
+mod body;
+pub mod report;
+
+use crate::model::{Code, Error, text::gist, words::words};
+
+words!(Side, "side" { Ours = "ours", Theirs = "theirs" });
+
+/// Decides between two versions of one value, and keeps a record of what a pick set aside.
+struct Judge<'a> {
+    subject: &'a str,
+    pick: Option<Side>,
+    conflicts: Vec<String>,
+    set_aside: Vec<String>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(subject: &'a str, pick: Option<Side>) -> Self {
+        Self { subject, pick, conflicts: vec![], set_aside: vec![] }
+    }
+
+    /// The side that changed the value, or else the one that was picked.
+    fn choose<T: PartialEq>(
+        &mut self,
+        what: &str,
+        base: Option<&T>,
+        [ours, theirs]: [T; 2],
+        show: impl Fn(&T) -> String,
+    ) -> T {
+        if ours == theirs || base == Some(&theirs) {
+            return ours;
+        }
+        if base == Some(&ours) {
+            return theirs;
+        }
+        let (kept, lost) = if self.pick == Some(Side::Theirs) { (theirs, ours) } else { (ours, theirs) };
+        match self.pick {
+            Some(_) => self.set_aside.push(format!("{what} on the other side: {}", show(&lost))),
+            None => {
+                let line = |value: &T| gist(&show(value).trim().replace('\n', " ⏎ "), 300);
+                self.conflicts.push(format!(
+                    "{}: {what}\n  ours:   {}\n  theirs: {}",
+                    self.subject,
+                    line(&kept),
+                    line(&lost)
+                ));
+            }
+        }
+        kept
+    }
+
+    fn verdict(&self) -> Result<(), Error> {
+        if self.conflicts.is_empty() { Ok(()) } else { Code::MergeConflict.fail(self.conflicts.join("\n"), "") }
+    }
+}
+
+/// Three-way by lines. Where both sides changed the same lines, the judge decides.
+fn merge_text(judge: &mut Judge<'_>, what: &str, base: Option<&str>, [ours, theirs]: [&str; 2]) -> String {
+    if let Some(base) = base.filter(|base| ours != theirs && ![ours, theirs].contains(base)) {
+        let merge = similar::TextMerge::from_lines(base, ours, theirs);
+        if !merge.is_conflicted() {
+            return merge.to_string();
+        }
+    }
+    judge.choose(what, base.as_ref(), [ours, theirs], |text| text.to_string()).to_owned()
+}

@@ -1,0 +1,158 @@
+//! Unites two versions of one report.
+
+use super::{Judge, Side, body};
+use crate::{
+    format::{
+        front,
+        record::{Document, Record},
+        rewrite::{self, Revision},
+        splice,
+    },
+    model::{Action, Event, Identity, Report, Result, Role, Settings, Status},
+};
+
+/// Where the work stands and who has it. These keys only make sense together, so they move as one.
+#[derive(Clone, PartialEq)]
+struct Stage(Report);
+
+impl Stage {
+    fn of(report: &Report) -> Self {
+        let mut stage = Report::new(report.id.clone(), report.kind, String::new(), Role::MAIN);
+        Self::copy(report, &mut stage);
+        Self(stage)
+    }
+
+    fn copy(from: &Report, to: &mut Report) {
+        let from = from.clone();
+        (to.status, to.owner, to.agent_id, to.thread_id, to.claimed_at) =
+            (from.status, from.owner, from.agent_id, from.thread_id, from.claimed_at);
+        (to.verification, to.evidence, to.verifier, to.verified_by) =
+            (from.verification, from.evidence, from.verifier, from.verified_by);
+        (to.attempts, to.needs_human, to.dropped) = (from.attempts, from.needs_human, from.dropped);
+        (to.superseded_by, to.solution_report) = (from.superseded_by, from.solution_report);
+    }
+
+    /// Both sides moved, but nothing has to be guessed: they agree, or one only named the role.
+    fn reconcile(first: &Self, second: &Self) -> Option<Self> {
+        let only_names_role = |a: &Report, b: &Report| {
+            a.status == Status::Assigned && !a.is_claimed() && a.attempts == 0 && a.owner == b.owner && b.is_claimed()
+        };
+        let (a, b) = (&first.0, &second.0);
+        let mut joined = b.clone();
+        (joined.claimed_at, joined.attempts, joined.evidence) = (a.claimed_at, a.attempts, a.evidence.clone());
+        if joined == *a && a.is_claimed() == b.is_claimed() {
+            (joined.claimed_at, joined.attempts) = (a.claimed_at.min(b.claimed_at), a.attempts.max(b.attempts));
+            joined.evidence = unite_lists(&[], &a.evidence, &b.evidence);
+            return Some(Self(joined));
+        }
+        [(first, second), (second, first)]
+            .into_iter()
+            .find(|(a, b)| only_names_role(&a.0, &b.0))
+            .map(|(_, further)| further.clone())
+    }
+
+    fn describe(&self) -> String {
+        let relation = if self.0.is_claimed() { "held by" } else { "with" };
+        format!("{}, {relation} {} (verification {})", self.0.status, self.0.worker(), self.0.verification)
+    }
+}
+
+/// Everything that either side has, less what either side removed.
+fn unite_lists<T: Clone + PartialEq>(base: &[T], first: &[T], second: &[T]) -> Vec<T> {
+    let all = first.iter().chain(second.iter().filter(|item| !first.contains(item)));
+    all.filter(|item| !base.contains(item) || (first.contains(item) && second.contains(item))).cloned().collect()
+}
+
+fn unite_fields(judge: &mut Judge<'_>, base: Option<&Report>, sides: [&Report; 2], lead: usize) -> Report {
+    let (first, mut united) = (sides[1 - lead], sides[lead].clone());
+    let (stages, before) = (sides.map(Stage::of), base.map(Stage::of));
+    let both_moved = before.as_ref().is_none_or(|before| !stages.contains(before));
+    let agreed = both_moved.then(|| Stage::reconcile(&stages[1 - lead], &stages[lead])).flatten();
+    let what = if sides[0].worker() == sides[1].worker() { "its status" } else { "its holder" };
+    Stage::copy(&agreed.unwrap_or_else(|| judge.choose(what, before.as_ref(), stages, Stage::describe)).0, &mut united);
+    macro_rules! values {
+        ($($field:ident),+) => {$(
+            let show = |value: &_| serde_json::json!(value).to_string();
+            united.$field = judge.choose(concat!("`", stringify!($field), "`"), base.map(|base| &base.$field), sides.map(|side| side.$field.clone()), show);
+        )+};
+    }
+    macro_rules! lists {
+        ($($field:ident),+) => {$(
+            united.$field = unite_lists(base.map_or(&[], |base| &base.$field), &first.$field, &united.$field);
+        )+};
+    }
+    values!(title, priority, created_by, suggested_owner, gate, found_in, task_id, task_type);
+    lists!(depends_on, related_files, scope, checks);
+    united
+}
+
+/// The text with `\n` line ends and the given title, and where its body starts.
+fn plain(document: &Document, title: &str) -> (String, usize) {
+    let (text, start) = (&document.text, document.record.body_start);
+    let front = splice::plain(text, 0..start);
+    let mut whole = splice::plain(text, 0..text.len());
+    if let Some(old) = crate::format::sections::title(&whole, front.len()) {
+        whole.replace_range(old, title);
+    }
+    (whole, front.len())
+}
+
+/// One report with all that both sides know, at a version above both.
+pub fn unite(
+    base: Option<&Document>,
+    ours: &Document,
+    theirs: &Document,
+    pick: Option<Side>,
+    settings: &Settings,
+) -> Result<Document> {
+    let sides = [ours, theirs];
+    // A side that has seen all the other's steps has the last word on fields.
+    let has_seen = |side: usize| {
+        sides[side].report().version > sides[1 - side].report().version
+            && !sides[1 - side].history().is_empty()
+            && sides[1 - side].history_missing_from(sides[side]).is_empty()
+    };
+    let ahead = (0..2).find(|side| has_seen(*side));
+    let rank = |side: &Document| (side.report().updated_at, side.report().version, side.text.clone());
+    let lead = ahead.unwrap_or(usize::from(rank(theirs) > rank(ours)));
+    let mut judge = Judge::new(&ours.report().id, pick);
+    let mut report = match ahead {
+        Some(side) => sides[side].report().clone(),
+        None => unite_fields(&mut judge, base.map(Document::report), sides.map(Document::report), lead),
+    };
+    judge.pick = ahead.map(|side| [Side::Ours, Side::Theirs][side]).or(pick);
+
+    let (before, texts) = (base.map(|base| plain(base, &report.title)), sides.map(|side| plain(side, &report.title)));
+    let (before, texts) =
+        (before.as_ref().map(|(text, start)| (&**text, *start)), [0, 1].map(|side| (&*texts[side].0, texts[side].1)));
+    let known: Vec<String> = sides
+        .iter()
+        .copied()
+        .chain(base)
+        .flat_map(|side| front::values(side.report()).into_iter().map(|(key, _)| key))
+        .collect();
+    let front = body::unite_front(&mut judge, before.map(|(text, _)| text), texts, lead, &|key| {
+        known.iter().any(|known| known == key)
+    });
+    let text = front + &body::unite(&mut judge, before, texts, lead);
+    judge.verdict()?;
+    if ahead.is_some() && text.split_whitespace().eq(texts[lead].0.split_whitespace()) {
+        return Ok(sides[lead].clone());
+    }
+
+    let text = text.replace('\n', splice::line_end(&sides[lead].text));
+    let united = Document { record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?, text };
+    report.version = ours.report().version.max(theirs.report().version) + 1;
+    report.updated_at = ours.report().updated_at.max(theirs.report().updated_at);
+    // Neither the clock nor the caller shows in the result, so that everyone derives the same bytes.
+    let (actor, text) = (Identity::of(Role::MAIN), judge.set_aside.join("\n\n"));
+    let event = Event {
+        version: report.version,
+        at: report.updated_at,
+        actor,
+        action: Action::Merged,
+        object: String::new(),
+        text,
+    };
+    rewrite::update(&united, &Revision { report: &report, body: &[], event: &event, respell: &[] }, settings)
+}
