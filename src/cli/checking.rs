@@ -19,23 +19,46 @@ words!(Format, "format" { Text = "text", Json = "json", Github = "github", Sarif
 /// Past this many findings, one line each is easier to take in than excerpts.
 const EXCERPTS: usize = 20;
 
-pub(super) const COMMANDS: &[Spec] = &[Spec {
-    name: "validate",
-    about: "Check the reports, the roster and the queue",
-    example: "teamctl validate --since origin/main --format github",
-    args: |command| {
-        command.args([
-            flag("fix", "Repair what an authoritative file determines"),
-            flag("strict", "Fail on warnings too"),
-            option("since", "REV", "Also check how reports changed since this git revision"),
-            flag("staged", "Check the files in git's index, as a pre-commit hook should"),
-            flag("watch", "Check again whenever the ledger changes"),
-            one_of::<Format>(option("format", "FORMAT", "How to print findings")),
-            option("explain", "RULE", "Say what a rule means and how to satisfy it"),
-        ])
+pub(super) const COMMANDS: &[Spec] = &[
+    Spec {
+        name: "validate",
+        about: "Check the reports, the roster and the queue",
+        example: "teamctl validate --since origin/main --format github",
+        args: |command| {
+            command.args([
+                flag("fix", "Repair what an authoritative file determines"),
+                flag("strict", "Fail on warnings too"),
+                option("since", "REV", "Also check how reports changed since this git revision"),
+                flag("staged", "Check the files in git's index, as a pre-commit hook should"),
+                flag("watch", "Check again whenever the ledger changes"),
+                one_of::<Format>(option("format", "FORMAT", "How to print findings")),
+                option("explain", "RULE", "Say what a rule means and how to satisfy it"),
+            ])
+        },
+        run: validate,
     },
-    run: validate,
-}];
+    Spec {
+        name: "migrate",
+        about: "Bring reports in older formats to schema 1",
+        example: "teamctl migrate --timezone Asia/Shanghai --dry-run",
+        args: |command| {
+            command.arg(
+                option("timezone", "TZ", "The zone of local times, as a name or an offset; default: from git history")
+                    .allow_hyphen_values(true),
+            )
+        },
+        run: |call| {
+            // It draws only on a terminal.
+            let bar = indicatif::ProgressBar::no_length();
+            let migrated = ops::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
+                bar.set_length(total as u64);
+                bar.set_position(done as u64);
+            });
+            bar.finish_and_clear();
+            call.show(migrated)
+        },
+    },
+];
 
 fn validate(call: &Call<'_>) -> Result<Output> {
     let format = call.choice("format")?.unwrap_or(if call.is_json() { Format::Json } else { Format::Text });

@@ -9,6 +9,8 @@ pub const AGENTS: &str = "AGENTS.md";
 pub const TEMPLATES: &str = ".teamctl/templates";
 /// Where `migrate` puts Markdown that was among the reports but is not one.
 pub const LEGACY: &str = ".teamctl/legacy";
+/// The summary in which `migrate` keeps the old queue. It closes no round.
+pub const MIGRATION_SUMMARY: &str = "integration-summary-before-migration";
 /// Git-ignored: the journal, liveness and remembered claims.
 pub const STATE: &str = ".teamctl/state";
 /// Git-ignored, since logs can hold secrets.

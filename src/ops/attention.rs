@@ -18,7 +18,7 @@ use crate::{
         words::words,
     },
     store::{View, beats, claims},
-    workflow::{Turn, advice, liveness::Liveness, ownership, readiness},
+    workflow::{Turn, advice, closing::NOT_STATED, liveness::Liveness, ownership, readiness},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -270,7 +270,7 @@ impl<'a> Situation<'a> {
         let id = summary.as_ref().map(|summary| summary.report().id.to_string());
         let lead = summary
             .and_then(|summary| summary.body().lead(Section::Risk))
-            .filter(|lead| !round::NONE.contains(&&**lead));
+            .filter(|lead| !NOT_STATED.contains(&&**lead));
         let list = format!("report show {}", id.as_deref().unwrap_or_default());
         let item =
             |risk: &String| Item { report: id.clone(), text: gist(risk, DETAIL_BYTES), command: None, calls: false };

@@ -13,6 +13,7 @@ mod entry;
 pub mod init;
 mod inspect;
 pub mod list;
+pub mod migrate;
 pub mod new;
 pub mod note;
 pub mod plan;

@@ -176,8 +176,9 @@ fn heading(context: &Context, situation: &Situation<'_>) -> String {
             .iter()
             .filter(|finding| finding.severity == crate::check::Severity::Error)
             .count();
-        let drift =
-            if errors == 0 { String::new() } else { format!("; {} (teamctl validate)", counted(errors, "error")) };
+        let is_older = situation.inspection.findings.iter().any(|finding| finding.rule == "older-active-file");
+        let remedy = if is_older { "first: teamctl migrate" } else { "teamctl validate" };
+        let drift = if errors == 0 { String::new() } else { format!("; {} ({remedy})", counted(errors, "error")) };
         return format!(
             "Main Thread: {open} open, {assigned} assigned, {blocked} blocked, {} to verify{drift}.",
             situation.awaiting()

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::{
     format::{
-        prose,
+        layout, prose,
         record::{Document, Generation, Record},
         rewrite::BodyEdit,
         sections::{Body, Section},
@@ -222,10 +222,9 @@ impl Round {
     }
 }
 
-pub const NONE: [&str; 2] = ["None.", "无。"];
-
 fn list(section: Section, items: Vec<String>, turn: Turn<'_>) -> BodyEdit {
-    if items.is_empty() { BodyEdit::prose(section, turn.say(NONE[0], NONE[1])) } else { BodyEdit::List(section, items) }
+    let [english, chinese] = if section == Section::Risk { NOT_STATED } else { ["None.", "无。"] };
+    if items.is_empty() { BodyEdit::prose(section, turn.say(english, chinese)) } else { BodyEdit::List(section, items) }
 }
 
 fn capped(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
@@ -271,9 +270,13 @@ pub fn git_state(context: &Context) -> Option<State> {
 
 /// The latest summary, given the paths in `resolved/`. Of `archived/` only names and summaries are read.
 pub fn last_summary(view: &View<'_>, resolved: &[String]) -> Result<Option<Document>> {
-    let archived = view
-        .files_where(&crate::format::layout::folder(Status::Archived), |name| name.contains("integration-summary"))?;
-    let paths = resolved.iter().filter(|path| path.contains("integration-summary")).cloned().chain(archived);
+    let archived = view.files_where(&layout::folder(Status::Archived), |name| name.contains("integration-summary"))?;
+    let paths = resolved
+        .iter()
+        .filter(|path| path.contains("integration-summary"))
+        .cloned()
+        .chain(archived)
+        .filter(|path| !path.contains(layout::MIGRATION_SUMMARY));
     let is_automatic = |path: &String| {
         ReportId::named_by(path).strip_prefix(AUTOMATIC).is_some_and(|rest| rest.len() >= 15 && rest.starts_with('2'))
     };

@@ -4,7 +4,7 @@ use super::{Look, Present};
 use crate::{
     check::{Finding, RULES, Rule},
     model::{Code, Result, text::counted},
-    ops::validate::Validation,
+    ops::{migrate::Migrated, validate::Validation},
 };
 use serde_json::{Value, json};
 
@@ -38,6 +38,26 @@ impl Present for Validation {
 
     fn exit_code(&self) -> u8 {
         u8::from(!self.ok)
+    }
+}
+
+impl Present for Migrated {
+    fn text(&self, _: &Look<'_>) -> String {
+        let counts = [
+            (self.upgraded, "report", "brought to schema 1"),
+            (self.unverified, "report", "had no record of verification, and claim none"),
+            (self.mended, "schema 1 report", "mended"),
+            (self.moved.len(), "other file", "moved to .teamctl/legacy/"),
+            (self.fixed, "finding", "fixed"),
+        ];
+        let line =
+            |(count, noun, what): (usize, &str, &str)| (count > 0).then(|| format!("{} {what}", counted(count, noun)));
+        let mut lines: Vec<String> = counts.into_iter().filter_map(line).collect();
+        lines.extend(self.summary.iter().map(|id| format!("what the ledger held before is in {id}")));
+        lines.extend(
+            self.judgements.iter().map(|judgement| format!("review {}: {}", judgement.report, judgement.message)),
+        );
+        if lines.is_empty() { "nothing to migrate".into() } else { lines.join("\n") + "\nnext: teamctl validate" }
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     format::{
         layout, prose, queue,
-        record::{Document, Record, Unreadable},
+        record::{Document, Generation, Record, Unreadable},
         rewrite::{self, BodyEdit, Revision},
         roster::Roster,
         template::Template,
@@ -134,7 +134,10 @@ impl<'a> Transaction<'a> {
         write: impl FnOnce(&Revision<'_>, &crate::model::Settings) -> Result<Document>,
     ) -> Result<Document> {
         let (turn, report) = (self.turn, &mut change.report);
-        (report.version, report.updated_at) = (report.version + 1, turn.now);
+        // A file that only changes format keeps its place in time.
+        let is_upgrade = before.is_some_and(|before| before.record.generation != Generation::Current);
+        (report.version, report.updated_at) =
+            (report.version + 1, if is_upgrade { report.updated_at } else { turn.now });
         let old = before.map(Document::report);
         evidence::gate(old, report)?;
         let event = Event {
