@@ -23,27 +23,32 @@ pub fn conflict(snapshot: &Snapshot<'_>) -> Option<Hit> {
     Some(hit.repair(queue::find(text).filter(|table| table.contains(&at)).map(|_| Repair::DeriveQueue)))
 }
 
-/// The queue's text, if its table is sound enough for its rows to be judged.
-fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Result<&'a str, Option<Hit>> {
-    let text = match snapshot.queue {
-        Ok(Some(text)) if sections::conflict_marker(text).is_none() => text,
-        Ok(None) => return Err(Some(derivable(1, "the file does not exist"))),
-        _ => return Err(None),
-    };
-    let table = queue::find(text).ok_or_else(|| derivable(1, "there is no table of active issues"))?;
+/// Why the table cannot be judged row by row: the line, and the cause.
+fn defect(text: &str) -> Option<(usize, &'static str)> {
+    let Some(table) = queue::find(text) else { return Some((1, "there is no table of active issues")) };
     let mut lines = splice::lines(text, table.clone());
     let has_header = lines.next().is_some_and(|header| queue::cells(header.text).eq(COLUMNS));
-    if has_header && lines.next().is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c))) {
-        return Ok(text);
-    }
-    Err(Some(derivable(splice::line_number(text, table.start), "the table's header is not the protocol's")))
+    let has_rule = lines.next().is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c)));
+    (!has_header || !has_rule)
+        .then(|| (splice::line_number(text, table.start), "the table's header is not the protocol's"))
+}
+
+fn readable<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
+    snapshot.queue.as_ref().ok()?.as_deref().filter(|text| sections::conflict_marker(text).is_none())
+}
+
+fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
+    readable(snapshot).filter(|text| defect(text).is_none())
 }
 
 pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let text = match sound(snapshot) {
-        Ok(text) => text,
-        Err(hit) => return hit.into_iter().collect(),
-    };
+    if matches!(snapshot.queue, Ok(None)) {
+        return vec![derivable(1, "the file does not exist")];
+    }
+    let Some(text) = readable(snapshot) else { return vec![] };
+    if let Some((line, cause)) = defect(text) {
+        return vec![derivable(line, cause)];
+    }
     let table = queue::find(text).unwrap_or_default();
     let mut outside = splice::lines(text, 0..table.start).chain(splice::lines(text, table.end..text.len()));
     let message = "this line is outside the table, but the protocol's own validator takes it for a row";
@@ -74,7 +79,7 @@ fn numbered(text: &str) -> impl Iterator<Item = (ReportId, &str, usize)> {
 }
 
 pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let Ok(text) = sound(snapshot) else { return vec![] };
+    let Some(text) = sound(snapshot) else { return vec![] };
     let (active, mut hits) = (active(snapshot), vec![]);
     let mut rowless = active.clone();
     for (id, _, line) in numbered(text) {
@@ -92,7 +97,7 @@ pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
 }
 
 pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let Ok(text) = sound(snapshot) else { return vec![] };
+    let Some(text) = sound(snapshot) else { return vec![] };
     let mut active = active(snapshot);
     let hit = |(id, found, line): (ReportId, &str, usize)| {
         let wanted = queue::row(active.remove(&id).filter(|record| record.generation == Generation::Current)?);

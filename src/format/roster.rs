@@ -150,7 +150,7 @@ fn read_seat(text: &str, entries: &[Entry<'_>], at: usize, indent: usize, roles:
         agent_id: fields.text("agent_id"),
         thread_id: fields.text("thread_id"),
         created_at: fields.time("created_at").unwrap_or_default(),
-        last_seen: fields.time("last_seen").unwrap_or(Time::default()),
+        last_seen: fields.time("last_seen").unwrap_or_default(),
         handoff_source: fields.text("handoff_source"),
         last_report: fields.text("last_report"),
         rebuild_on_new_thread: fields.flag("rebuild_on_new_thread").unwrap_or(true),

@@ -69,6 +69,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub superseded_by: Option<ReportId>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    /// An id; hand-written reports may hold a path.
+    #[schemars(with = "Option<String>")]
     pub solution_report: Option<ReportId>,
     /// The task of a plan that this issue was imported from.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,6 +3,7 @@
 pub mod findings;
 mod planning;
 mod reports;
+pub mod schemas;
 mod team;
 
 use crate::{

@@ -1,0 +1,97 @@
+//! The manual is true: its transcripts are replayed, and its generated pages match the code.
+//! With TEAMCTL_BLESS set, both are rewritten instead.
+
+use crate::support::*;
+use std::{fs, path::Path};
+
+fn assert_current(path: &str, wanted: &str) {
+    let path = Path::new(PROJECT).join(path);
+    if std::env::var_os("TEAMCTL_BLESS").is_some() {
+        fs::write(&path, wanted).unwrap();
+    }
+    let found = fs::read_to_string(&path).unwrap();
+    let diff = similar::TextDiff::from_lines(&*found, wanted).unified_diff().to_string();
+    assert!(found == wanted, "{} is stale; run `TEAMCTL_BLESS=1 cargo test docs`\n{diff}", path.display());
+}
+
+#[test]
+fn generated_files_match_the_code() {
+    assert_current("docs/commands.md", &teamctl::cli::reference::page());
+    assert_current("docs/rules.md", &teamctl::present::findings::reference());
+    for (name, schema) in teamctl::present::schemas::all() {
+        assert_current(&format!("schema/{name}.json"), &format!("{:#}\n", schema.as_value()));
+    }
+}
+
+/// The page with the output of each `$` line in its `console` blocks, run in one scratch folder.
+fn replayed(page: &str) -> String {
+    let (team, mut result, mut in_console) = (Team::empty(), String::new(), false);
+    team.sh(&format!("cp -R '{PROJECT}/examples' ."));
+    for line in page.lines() {
+        in_console = line == "```console" || (in_console && line != "```");
+        if !in_console || line == "```console" || line.starts_with("$ ") {
+            result += &format!("{line}\n");
+        }
+        if let Some(command) = line.strip_prefix("$ ").filter(|_| in_console) {
+            result += &team.sh(&format!("exec 2>&1; {command} || echo \"(exit $?)\""));
+        }
+    }
+    result
+}
+
+#[test]
+fn transcripts_show_what_the_commands_print() {
+    let pages = fs::read_dir(format!("{PROJECT}/docs"))
+        .unwrap()
+        .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    for path in pages.chain(["README.md".into()]).filter(|path| path.ends_with(".md")) {
+        let page = fs::read_to_string(Path::new(PROJECT).join(&path)).unwrap();
+        if page.contains("```console") {
+            assert_current(&path, &replayed(&page));
+        }
+    }
+}
+
+#[test]
+fn the_example_in_each_help_text_parses() {
+    let page = teamctl::cli::reference::page();
+    for example in page.lines().filter(|line| line.starts_with("teamctl ")) {
+        teamctl::cli::command()
+            .try_get_matches_from(shlex::split(example).unwrap())
+            .unwrap_or_else(|error| panic!("{example}: {error}"));
+    }
+}
+
+#[test]
+fn the_walk_through_ends_archived_and_valid() {
+    let output = Team::empty().sh(&format!("TEAMCTL='{BINARY}' sh '{PROJECT}/examples/handoff.sh'"));
+    has(&output, "archived issue-");
+    has(&output, "ok: 3 reports");
+}
+
+#[test]
+fn modules_use_only_those_above_them() {
+    let order = [
+        "model", "format", "workflow", "check", "exec", "git", "store", "ops", "present", "hosts", "runner", "board",
+        "mcp", "cli",
+    ];
+    let mut waiting = vec![Path::new(PROJECT).join("src")];
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if let Some(level) = order.iter().position(|module| path.starts_with(format!("{PROJECT}/src/{module}")))
+        {
+            let text = fs::read_to_string(&path).unwrap();
+            let uses = |name: &str| {
+                text.contains(&format!("crate::{name}::"))
+                    || text.contains(&format!("\n    {name}::")) && !path.with_file_name(format!("{name}.rs")).exists()
+            };
+            assert!(!order[level + 1..].iter().any(|below| uses(below)), "{}", path.display());
+            assert!(
+                level > 3 || !["fs::", "env::", "process::", "::now()"].iter().any(|world| text.contains(world)),
+                "{}",
+                path.display()
+            );
+        }
+    }
+}
