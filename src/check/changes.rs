@@ -3,7 +3,8 @@
 use super::Hit;
 use crate::{
     format::{record::Document, splice},
-    model::{Action, Kind, Status},
+    model::{Action, Event, Kind, Role, Status},
+    workflow::evidence,
 };
 
 pub struct Pair {
@@ -59,13 +60,31 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
         (Status::Blocked, Status::Archived) => 3,
         _ => 1,
     };
-    let writes = new.version - old.version;
+    let is_aside = |event: &&Event| {
+        event.version > old.version && matches!(event.action, Action::Noted | Action::Edited | Action::Repaired)
+    };
+    let writes = (new.version - old.version).saturating_sub(after.history().iter().filter(is_aside).count() as u64);
     (writes < needed).then(|| {
         let how = if needed == u64::MAX {
             "without being reopened".into()
         } else {
-            format!("in {}", crate::model::text::counted(writes as usize, "write"))
+            format!("in {}", crate::model::text::counted(writes as usize, "step"))
         };
         Hit::key(&after.record, "status", format!("it went from {} to {} {how}", old.status, new.status))
     })
+}
+
+pub fn unproven(pair: &Pair) -> Option<Hit> {
+    let (before, after) = pair.versioned()?;
+    let (old, new) = (before.report(), after.report());
+    let was_closed = old.status.is_active() && !new.status.is_active() && new.dropped.is_none();
+    let skipped =
+        if was_closed && !new.checks.is_empty() && !new.evidence.iter().any(|entry| evidence::is_captured(entry)) {
+            "a run of its checks"
+        } else if old.gate.is_some() && !old.is_verified() && new.is_verified() && new.verified_by != Some(Role::MAIN) {
+            "Main Thread's verification, which its gate asks for"
+        } else {
+            return None;
+        };
+    Some(Hit::key(&after.record, "status", format!("it was closed without {skipped}")))
 }

@@ -101,9 +101,14 @@ pub fn dangling(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let mut hits = Vec::new();
     for record in snapshot.current() {
         let missing = record.report.links().filter(|(_, id)| !names.contains(&***id));
-        hits.extend(
-            missing.map(|(key, id)| Hit::key(record, key, format!("`{key}` names {id}, which does not exist"))),
-        );
+        for (key, id) in missing {
+            let hit = Hit::key(record, key, format!("`{key}` names {id}, which does not exist"));
+            hits.push(if names.contains(&*format!("issue-{id}")) {
+                hit.hint(format!("write it as issue-{id}"))
+            } else {
+                hit
+            });
+        }
     }
     hits
 }

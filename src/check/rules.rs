@@ -141,4 +141,7 @@ pub const RULES: &[Rule] = &[
     error("forbidden-transition", Change(changes::transition),
         "With `--since`: a report reached a status that its new versions cannot have taken it to.",
         "restore it with git, and take each step with teamctl"),
+    error("closed-without-proof", Change(changes::unproven),
+        "With `--since`: an issue was closed by hand without a run of its checks, or past its human gate.",
+        "reopen it, and close it with teamctl"),
 ];

@@ -67,7 +67,17 @@ impl<'a> Call<'a> {
     }
 
     pub fn context(&self) -> Result<&Context> {
-        self.quiet_context().inspect(|context| context.beat())
+        let is_first = self.context.get().is_none();
+        let context = self.quiet_context()?;
+        if is_first {
+            context.arrive(false);
+        }
+        Ok(context)
+    }
+
+    /// The same, for a command that is asked how things stand and can afford a closer look.
+    pub fn watchful_context(&self) -> Result<&Context> {
+        self.quiet_context().inspect(|context| context.arrive(true))
     }
 
     pub fn take_remarks(&self) -> Vec<String> {
@@ -181,6 +191,13 @@ impl<'a> Call<'a> {
                     format!("{} has no text before {word}", self.label(name)),
                     format!("give the text; if that is it, use --{twin}"),
                 );
+            }
+            let is_mistyped = word.strip_prefix("--").is_some_and(|long| {
+                long.starts_with(char::is_alphabetic) && long.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+            });
+            if is_mistyped && !self.label(name).starts_with('-') && !std::env::args_os().any(|given| given == "--") {
+                return Code::Usage
+                    .fail(format!("there is no option {word}"), "see --help; if that is the text, put `--` before it");
             }
             texts.push((index, word.to_owned()));
         }

@@ -71,7 +71,7 @@ fn validate(call: &Call<'_>) -> Result<Output> {
             findings::explain(rule)
         }));
     }
-    let context = call.context()?;
+    let context = call.watchful_context()?;
     let request = Validate {
         fix: call.flag("fix"),
         strict: call.flag("strict"),

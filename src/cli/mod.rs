@@ -6,6 +6,7 @@ mod checking;
 mod planning;
 pub mod reference;
 mod report;
+mod sharing;
 mod team;
 mod terminal;
 
@@ -32,7 +33,7 @@ const GROUPS: [(&str, &str, &[Spec]); 2] = [
 ];
 
 fn singles() -> impl Iterator<Item = &'static Spec> {
-    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS].into_iter().flatten()
+    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS].into_iter().flatten()
 }
 
 impl Spec {

@@ -130,7 +130,10 @@ pub(super) const COMMANDS: &[Spec] = &[
         name: "note",
         about: "Add to a report's history; anyone may",
         example: "teamctl report note login-loop \"Only with an expired cookie\" --as test",
-        args: |command| command.arg(id()).prose(positional("text", "TEXT", "What you learned")),
+        args: |command| {
+            let usage = "teamctl report note [OPTIONS] <ID> <TEXT|--text-file <FILE>>";
+            command.arg(id()).prose(positional("text", "TEXT", "What you learned")).override_usage(usage)
+        },
         run: |call| call.show(ops::note::note(call.context()?, &call.handle()?, &call.required_text("text")?)),
     },
     Spec {

@@ -79,7 +79,10 @@ pub(super) const COMMANDS: &[Spec] = &[
                 budget: call.number("budget")?,
                 peek: call.flag("peek"),
             };
-            call.show(ops::resume::resume(if request.peek { call.quiet_context()? } else { call.context()? }, &request))
+            call.show(ops::resume::resume(
+                if request.peek { call.quiet_context()? } else { call.watchful_context()? },
+                &request,
+            ))
         },
     },
     Spec {

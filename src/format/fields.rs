@@ -104,7 +104,7 @@ impl<'a, 'e> Fields<'a, 'e> {
         self.known.push(key);
         let entry = &self.entries[index];
         if !entry.tidy {
-            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("the key is written `{key}: `"));
+            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("the key should be written `{key}: `"));
         }
         Some(entry)
     }
@@ -134,7 +134,12 @@ impl<'a, 'e> Fields<'a, 'e> {
             return None;
         };
         if !exact || scalar.is_some_and(|scalar| !scalar.plain) {
-            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("`{key}` is written `{}`", value.to_string()));
+            self.flaw(
+                FlawKind::Spelling,
+                key,
+                entry.span.start,
+                format!("`{key}` should be written `{}`", value.to_string()),
+            );
         }
         Some(value)
     }
@@ -208,7 +213,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                 FlawKind::Spelling,
                 key,
                 entry.span.start,
-                format!("`{key}` is written as `[]` or as `  - item` lines"),
+                format!("`{key}` should be written as `[]` or as `  - item` lines"),
             );
         }
         list.items
@@ -225,7 +230,7 @@ impl<'a, 'e> Fields<'a, 'e> {
         let link = |item: Scalar<'_>| {
             let id = ReportId::named_by(&item.text);
             if !item.plain || *id != *item.text {
-                self.flaw(FlawKind::Spelling, key, item.at, format!("`{key}` holds bare ids, such as `{id}`"));
+                self.flaw(FlawKind::Spelling, key, item.at, format!("`{key}` should hold bare ids, such as `{id}`"));
             }
             id
         };
@@ -259,7 +264,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                     );
                     self.flaw(FlawKind::Contradiction, key, at.max(first.span.start), message);
                 }
-                Some(_) => self.flaw(FlawKind::Spelling, key, at, format!("`{key}` is written once")),
+                Some(_) => self.flaw(FlawKind::Spelling, key, at, format!("`{key}` should be written once")),
                 None => self.as_typed.push((key.into(), value)),
             }
             if self.flaws.len() > 64 {

@@ -10,6 +10,8 @@ use crate::model::limits;
 use serde_json::{Map, Value};
 use std::ops::Range;
 
+pub const CR_ALONE: &str = "lines end with CR alone; save the file with LF or CRLF line ends";
+
 pub type Values = Map<String, Value>;
 
 #[derive(Debug)]
@@ -29,7 +31,7 @@ pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
     }
     if open.text.trim_end() != "---" {
         return match open.text.starts_with("---\r") {
-            true => Err(Fault::syntax(open.start, "lines end with CR alone; save the file with LF or CRLF line ends")),
+            true => Err(Fault::syntax(open.start, CR_ALONE)),
             false => Ok(None),
         };
     }

@@ -58,7 +58,7 @@ impl<'a> Plan<'a> {
         let raw: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| {
             Code::BadInput.error(
                 format!("{name}:{}:{}: {}", error.line(), error.column(), cause(&error)),
-                "a plan is a JSON array of tasks",
+                "a plan is a JSON array of tasks, with no comments or Markdown fence",
             )
         })?;
         if raw.len() > limits::PLAN_TASKS {

@@ -58,9 +58,9 @@ pub fn guard(text: &str) -> String {
 
 /// `text` as a report's description, which may have headings of its own.
 pub fn description(text: &str) -> String {
-    const RESERVED: [Section; 5] =
-        [Section::Result, Section::Changed, Section::Verification, Section::Risk, Section::History];
-    if could_forge(text, |level, heading| level <= 2 && RESERVED.iter().any(|section| section.is_named(heading))) {
+    let is_reserved =
+        |heading: &str| Section::CLOSING.iter().chain([&Section::History]).any(|section| section.is_named(heading));
+    if could_forge(text, |level, heading| level <= 2 && is_reserved(heading)) {
         fenced(text)
     } else if sections::prose_lines(text, 0..text.len()).any(|line| sections::heading(line.text).is_some()) {
         format!("{text}\n\n{END_OF_DESCRIPTION}")

@@ -71,8 +71,8 @@ pub fn row(record: &Record) -> String {
     use crate::model::Word;
     let report = &record.report;
     let (version, updated) = match record.generation {
-        Generation::Current => (report.version.to_string(), report.updated_at.to_string()),
-        Generation::Early | Generation::Plain => Default::default(),
+        Generation::Current if report.version > 0 => (report.version.to_string(), report.updated_at.to_string()),
+        _ => Default::default(),
     };
     let mut row = String::with_capacity(256);
     row.push('|');
@@ -103,6 +103,13 @@ pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Record>, unreadab
         rows(text).filter(|(id, _)| unreadable.contains(id)).for_each(|(_, line)| table.extend(["\n", line.text]));
     }
     let edit = match find(text) {
+        // Columns that someone added cannot be derived, so the old table stays as a quotation.
+        Some(range)
+            if text[range.clone()].lines().next().is_some_and(|header| cells(header).count() > COLUMNS.len()) =>
+        {
+            let quoted: String = text[range.clone()].lines().map(|line| format!("\n> {line}")).collect();
+            Edit::replace(range, format!("{table}\n{quoted}"))
+        }
         Some(range) => Edit::replace(range, table),
         None if text.trim().is_empty() => splice::append(text, &format!("# Queue\n\n{table}")),
         None => splice::append(text, &table),

@@ -83,11 +83,10 @@ impl Record {
         if text.trim_start_matches(splice::BOM).trim_start().is_empty() {
             return Err(Fault::syntax(0, "the file is empty"));
         }
+        let has = |key: &str| entries.iter().any(|entry| entry.key == key);
         let generation = match &front {
             None => Generation::Plain,
-            Some(_) if entries.iter().any(|entry| matches!(&*entry.key, "schema_version" | "report_id")) => {
-                Generation::Current
-            }
+            Some(_) if has("schema_version") || (has("report_id") && has("version")) => Generation::Current,
             Some(_) => Generation::Early,
         };
         let id = ReportId::named_by(path);
@@ -108,13 +107,19 @@ impl Record {
                 format!("`report_id` is `{stated}`, but the file is named `{id}.md`"),
             );
         }
-        let kind = fields.word("report_type").unwrap_or_else(|| kind_from_name(&id));
+        let kind = fields.word("report_type").unwrap_or_else(|| kind_from_name(&id, path));
         let title = sections::title(text, body_start).map_or_else(String::new, |range| text[range].to_owned());
         let mut report = Report::new(id, kind, title, Role::MAIN);
         read_keys(&mut report, &mut fields, roles, layout::folder_status(path).unwrap_or(Status::Archived));
         let (flaws, as_typed) = fields.finish()?;
         let mut record = Self { path: path.into(), generation, report, flaws, as_typed, body_start };
         if generation != Generation::Current {
+            if record.report.title.is_empty() {
+                let stated =
+                    record.as_typed.iter().find(|(key, _)| key == "title").and_then(|(_, title)| title.as_str());
+                record.report.title =
+                    crate::model::text::gist(stated.unwrap_or_default(), crate::model::limits::LINE_BYTES);
+            }
             // Only for ordering: these times have no zone, and are shown as typed.
             let zone = jiff::tz::TimeZone::UTC;
             let [created, updated] =
@@ -209,8 +214,12 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.migrated_from = fields.text("migrated_from");
 }
 
-/// Older files carry their type somewhere in the name; the first one named counts.
-fn kind_from_name(id: &ReportId) -> Kind {
+/// Older files carry their type somewhere in the name; the first one named counts. In an active
+/// folder such a word is more likely the subject, as in `summary-page-blank`.
+fn kind_from_name(id: &ReportId, path: &str) -> Kind {
+    if layout::folder_status(path).is_some_and(Status::is_active) {
+        return Kind::Issue;
+    }
     let named = id.split('-').find_map(|word| match word {
         "issue" => Some(Kind::Issue),
         "solution" => Some(Kind::Solution),

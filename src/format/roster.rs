@@ -8,7 +8,7 @@ use super::{
     sections::Fences,
     splice::{self, Edit},
 };
-use crate::model::{Role, Roles, Seat, SeatStatus, Time, report::SCHEMA_VERSION};
+use crate::model::{Role, Roles, Seat, SeatStatus, report::SCHEMA_VERSION};
 use std::ops::Range;
 
 /// Where the dash of each seat stands in the protocol's spelling.
@@ -61,6 +61,9 @@ impl Roster {
 
     fn read(text: &str, roles: &Roles) -> Result<Self, Fault> {
         let mut roster = Self { dash_indent: DASH_INDENT, ..Self::default() };
+        if text.contains("yaml\r") && !text.contains('\n') {
+            return Err(Fault::syntax(0, front::CR_ALONE));
+        }
         let Some(block) = find_block(text)? else { return Ok(roster) };
         let entries = mapping::scan(text, block.clone(), 0)?;
         let list = entries
@@ -98,6 +101,16 @@ impl Roster {
 
     pub fn seats(&self) -> Vec<Seat> {
         self.records.iter().map(|record| record.seat.clone()).collect()
+    }
+
+    /// The file's text with only the seats that `keep` accepts.
+    pub fn only(&self, keep: impl Fn(&Seat) -> bool) -> String {
+        let line_start = |at: usize| self.text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let others = self.records.iter().filter(|record| !keep(&record.seat));
+        splice::apply(
+            &self.text,
+            others.map(|record| Edit::replace(line_start(record.span.start)..record.span.end, "")).collect(),
+        )
     }
 
     /// The file's text with `seats` in it: those it has, in order, then any new ones. With `tidy`,

@@ -30,17 +30,8 @@ pub enum Section {
 }
 
 impl Section {
-    /// The sections of an issue that teamctl writes.
-    pub const MAINTAINED: [Self; 8] = [
-        Self::Criteria,
-        Self::Constraints,
-        Self::Result,
-        Self::Changed,
-        Self::Verification,
-        Self::Risk,
-        Self::Notes,
-        Self::History,
-    ];
+    /// What resolving writes into an issue.
+    pub const CLOSING: [Self; 4] = [Self::Result, Self::Changed, Self::Verification, Self::Risk];
 
     /// The English heading, the Chinese one, then others that hand-written ledgers use.
     fn headings(self) -> &'static [&'static str] {

@@ -2,6 +2,7 @@
 
 pub mod head;
 pub mod objects;
+pub mod remote;
 pub mod state;
 
 use crate::model::{Code, Result, text::gist};

@@ -3,7 +3,7 @@
 use super::{Context, Written, entry::apply};
 use crate::{
     model::{Code, Expected, Handle, Result, Status, Text},
-    store::transaction::require_version,
+    store::lookup::require_version,
     workflow::ownership,
 };
 

@@ -8,7 +8,6 @@ use super::{
 use crate::{
     check::Severity,
     format::{
-        prose,
         record::{self, Record},
         sections::Section,
     },
@@ -18,7 +17,12 @@ use crate::{
         words::words,
     },
     store::{View, beats, claims},
-    workflow::{Turn, advice, closing::NOT_STATED, liveness::Liveness, ownership, readiness},
+    workflow::{
+        Turn, advice,
+        liveness::Liveness,
+        ownership,
+        readiness::{self, Obstacle, Standing},
+    },
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -130,9 +134,17 @@ impl<'a> Situation<'a> {
                 calls: is_ready(issue),
                 ..self.item(issue, &self.state(issue, &readiness), None)
             };
-            groups.push(self.decisions(picked(&|issue| issue.needs_human.is_some())));
+            let stranded =
+                |issue: &Report| match (issue.status == Status::Blocked).then(|| readiness.obstacle(issue))? {
+                    Some(obstacle @ Obstacle::Dependency(_, Standing::Dropped | Standing::Missing)) => {
+                        Some(format!("blocked for good: {obstacle}"))
+                    }
+                    _ => None,
+                };
+            let question = |issue: &Report| issue.needs_human.clone().or_else(|| stranded(issue));
+            groups.push(self.decisions(picked(&|issue| question(issue).is_some()), &question));
             groups.extend([self.recovery(), self.verification()]);
-            groups.push(self.group(Topic::Active, "report list", picked(&|issue| issue.needs_human.is_none()), active));
+            groups.push(self.group(Topic::Active, "report list", picked(&|issue| question(issue).is_none()), active));
             groups.extend([self.risks()?, self.drift()]);
         } else {
             let is_mine = |issue: &Report| ownership::is_holder(issue, self.turn);
@@ -183,9 +195,9 @@ impl<'a> Situation<'a> {
         format!("{}{who}{}", issue.status, obstacle.map_or_else(String::new, |obstacle| format!("; {obstacle}")))
     }
 
-    fn decisions(&self, issues: Vec<&Report>) -> Group {
+    fn decisions(&self, issues: Vec<&Report>, question: &dyn Fn(&Report) -> Option<String>) -> Group {
         self.group(Topic::Decisions, "report list --status blocked", issues, |issue| {
-            let question = gist(issue.needs_human.as_deref().unwrap_or_default(), 2 * DETAIL_BYTES);
+            let question = gist(&question(issue).unwrap_or_default(), 2 * DETAIL_BYTES);
             Item { calls: true, ..self.item(issue, &question, self.next_step(issue)) }
         })
     }
@@ -268,13 +280,10 @@ impl<'a> Situation<'a> {
     fn risks(&self) -> Result<Group> {
         let summary = round::last_summary(self.view, &self.resolved)?;
         let id = summary.as_ref().map(|summary| summary.report().id.to_string());
-        let lead = summary
-            .and_then(|summary| summary.body().lead(Section::Risk))
-            .filter(|lead| !NOT_STATED.contains(&&**lead));
         let list = format!("report show {}", id.as_deref().unwrap_or_default());
         let item =
             |risk: &String| Item { report: id.clone(), text: gist(risk, DETAIL_BYTES), command: None, calls: false };
-        Ok(self.group(Topic::Risks, &list, prose::items(&lead.unwrap_or_default()), item))
+        Ok(self.group(Topic::Risks, &list, round::listed(summary.as_ref(), Section::Risk), item))
     }
 
     /// One item for each rule that active work, the roster or the queue breaks.

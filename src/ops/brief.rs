@@ -2,7 +2,12 @@
 
 use super::Context;
 use crate::{
-    format::{prose, record::Document, sections::Section, template::Template},
+    format::{
+        prose,
+        record::Document,
+        sections::{Part, Section},
+        template::Template,
+    },
     model::{
         Action, Code, Event, Handle, Identity, Report, Result, Role, Status,
         text::{gist, visible},
@@ -104,8 +109,12 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     let definition = context.settings().roles.definition(&role);
     let items = |section| body.part(section).map_or(vec![], |part| prose::items(&body.content(part)));
     // A hand-written issue states its requirement in sections of its own.
-    let written =
-        body.parts.iter().filter(|part| !Section::MAINTAINED.iter().any(|section| section.is_named(part.heading)));
+    let closing = Section::CLOSING.into_iter().filter(|_| issue.solution_report.is_some());
+    let ours: Vec<Section> =
+        closing.chain([Section::Criteria, Section::Constraints, Section::Notes, Section::History]).collect();
+    let is_ours = |part: &&Part<'_>| ours.iter().any(|section| section.is_named(part.heading));
+    let by_hand = |part: &&Part<'_>| Section::Notes.is_named(part.heading) && body.lead(Section::Notes).is_some();
+    let written = body.parts.iter().filter(|part| !is_ours(part) || by_hand(part));
     let mission = [issue.title.clone(), body.description()]
         .into_iter()
         .chain(written.map(|part| format!("### {}\n{}", part.heading, body.content(part))));

@@ -50,6 +50,12 @@ impl Context {
         Self::at(root::find(&options.cwd, options.root.as_deref())?, options)
     }
 
+    /// The caller's own copy of the ledger, even in a worktree that otherwise shares one.
+    pub fn in_own_checkout(options: &Options) -> Result<Self> {
+        let location = root::for_init(&options.cwd, options.root.as_deref())?;
+        Self::at(root::find(&options.cwd, Some(&location.work))?, options)
+    }
+
     pub fn at(location: Location, options: &Options) -> Result<Self> {
         let ledger = Ledger::at(&location.root)?;
         let role = options.role.as_deref().filter(|role| !role.trim().is_empty());
@@ -103,6 +109,13 @@ impl Context {
             .map_or_else(Origin::default, |checkout| Origin { branch: checkout.branch(), commit: checkout.commit() })
     }
 
+    /// What precedes any command: a sign of life, and a look at what may have gone astray.
+    pub fn arrive(&self, thorough: bool) {
+        self.beat();
+        self.finish_pending_push();
+        self.watch_over_copy(thorough);
+    }
+
     /// Renews the actor's liveness.
     pub fn beat(&self) {
         let me = self.actor.identity.clone();
@@ -116,9 +129,19 @@ impl Context {
         View::open(&self.ledger)
     }
 
-    /// Decides under the lock and commits, or under `--dry-run` only collects the diff.
+    pub(super) fn begin(&self) -> Result<Transaction<'_>> {
+        Transaction::begin(&self.ledger, &self.actor, || self.now())
+    }
+
+    /// Decides under the lock and commits, or under `--dry-run` only collects the diff. With sync
+    /// on, `decide` runs again each time that another clone gets in first.
     pub fn write<T>(&self, decide: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        let mut transaction = Transaction::begin(&self.ledger, &self.actor, || self.now())?;
+        self.write_shared(&decide)
+    }
+
+    /// The same, without any remote.
+    pub(super) fn write_here<T>(&self, decide: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        let mut transaction = self.begin()?;
         let outcome = decide(&mut transaction)?;
         match self.dry_run {
             true => self.add_diff(&transaction.preview()?),

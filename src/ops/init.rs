@@ -48,7 +48,7 @@ pub fn init(options: &Options, language: Option<Language>) -> Result<(Context, I
         context.put_file(path, old.as_deref(), Some(new))?;
     }
     if context.root().join(layout::REPORTS).is_dir() {
-        context.write(|transaction| {
+        context.write_here(|transaction| {
             if transaction.seats.is_empty() {
                 let now = transaction.turn.now;
                 FIRST_SEATS.iter().for_each(|role| _ = seats::seat_of(&mut transaction.seats, role, now));

@@ -98,7 +98,7 @@ impl Clocks {
 /// `progress` hears how many reports are done, and of how many.
 pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, usize)) -> Result<Migrated> {
     let clocks = Clocks::read(context, zone)?;
-    context.write(|transaction| {
+    context.write_here(|transaction| {
         let mut files = transaction.files(layout::REPORTS)?;
         files.sort_unstable();
         let (reports, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| layout::is_report(path));

@@ -3,7 +3,9 @@
 use super::{Context, Written};
 use crate::{
     format::{rewrite::BodyEdit, sections::Section},
-    model::{Action, Code, Handle, Kind, Line, Priority, Report, ReportId, Result, Settings, Text, text::strings},
+    model::{
+        Action, Code, Handle, Kind, Line, Origin, Priority, Report, ReportId, Result, Settings, Text, text::strings,
+    },
     store::View,
     workflow::{Change, scope::Scope},
 };
@@ -56,6 +58,8 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
     (issue.scope, issue.checks) = (context.project_paths(&details.scope), strings(details.checks.clone()));
     require_usable(&issue.scope, &issue.checks, context.settings())?;
 
+    // The branch tells apart two issues that were filed alike in the same second.
+    let origin = Origin { commit: None, ..context.origin() };
     context.write(|transaction| {
         let twin = transaction.issues().find(|other| other.title.eq_ignore_ascii_case(title));
         if let Some(twin) = twin.filter(|_| details.slug.is_none()) {
@@ -63,7 +67,7 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
                 format!("add to it with `teamctl report note {} TEXT`, or file another with --slug NAME", twin.id);
             return Code::Duplicate.fail(format!("{} is active and has the same title", twin.handle()), hint);
         }
-        let mut change = Change::new(&issue, Action::Created);
+        let mut change = Change { object: origin.to_string(), ..Change::new(&issue, Action::Created) };
         change.report.id = transaction.free_id(&issue.id);
         change.report.depends_on = links(transaction, &details.depends_on)?;
         change.report.found_in = links(transaction, details.found_in.as_slice())?.pop();

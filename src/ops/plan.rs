@@ -63,6 +63,8 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
         let mut warnings: Vec<String> = plan.tasks.iter().filter_map(untestable).collect();
         let (mut reports, mut created) = (vec![None; drafts.len()], 0);
         let mut own: HashSet<ReportId> = HashSet::new();
+        let titles: HashMap<String, ReportId> =
+            transaction.issues().map(|issue| (issue.title.clone(), issue.id.clone())).collect();
         // Wave by wave, each issue is written with its dependencies already in place.
         for index in waves.iter().flatten().copied() {
             let task = &plan.tasks[index];
@@ -88,6 +90,11 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
                         change.report.depends_on.extend((!change.report.depends_on.contains(&id)).then_some(id));
                     }
                     change.report.id = transaction.free_id(&change.report.id);
+                    warnings.extend(
+                        titles
+                            .get(&change.report.title)
+                            .map(|twin| format!("{} has the same title as {twin}, which is active", task.task_id)),
+                    );
                     created += 1;
                     transaction
                         .create(change, &task.expected_output)

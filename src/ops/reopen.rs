@@ -9,7 +9,8 @@ use crate::{
 pub fn reopen(context: &Context, handle: &Handle, reason: &Text) -> Result<Written> {
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
-        let written = apply(context, transaction, &document, closing::reopen(document.report(), reason)?)?;
+        let change = closing::reopen(document.report(), reason, transaction.turn)?;
+        let written = apply(context, transaction, &document, change)?;
         if let Some(solution) = solution_of(transaction, document.report()) {
             transaction.change(&solution, closing::withdraw(solution.report(), "its issue was reopened"))?;
         }

@@ -4,7 +4,7 @@ use super::{Context, Written, block, capture::Offer, entry::apply, scope};
 use crate::{
     format::{record::Document, verdict::Outcome},
     model::{Code, Handle, Kind, Line, Report, Result, Text},
-    store::{Transaction, transaction::require_version},
+    store::Transaction,
     workflow::{
         closing::{self, Resolution},
         scope::Scope,
@@ -34,8 +34,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
     let asks_git = request.changed.is_none() && context.location.checkout.is_some();
     if offer.runs_commands() || asks_git {
         // Refuse what can be refused before anything slow is run.
-        let document = context.read()?.load(handle)?;
-        require_version(handle, document.report())?;
+        let document = context.read()?.load_versioned(handle)?;
         closing::may_resolve(document.report(), context.turn())?;
         if asks_git {
             changed = changed_in_scope(context, &document);

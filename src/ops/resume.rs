@@ -57,6 +57,8 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
             }
             outcome => recovered = outcome?,
         }
+    } else if !request.peek {
+        context.catch_up();
     }
     let view = context.read()?;
     let situation = Situation::read(&view, context.turn(), budget / LEAST_ITEM_BYTES)?;
@@ -187,6 +189,13 @@ fn heading(context: &Context, situation: &Situation<'_>) -> String {
     let seat = situation.inspection.seats.iter().find(|seat| seat.role == me.role);
     let seat = match seat.and_then(|seat| Some((seat.holder()?, situation.liveness.stale_seat(seat)))) {
         Some((holder, _)) if holder.is_held_by(me) => "The seat is yours.".into(),
+        Some((holder, None)) if holder.agent_id.is_some() && holder.agent_id == me.agent_id => {
+            let name = crate::model::text::shell_word(holder.thread_id.as_deref().unwrap_or_default());
+            format!(
+                "Your earlier thread still has the seat; if it has ended: teamctl resume {} --takeover {name}",
+                context.flags()
+            )
+        }
         Some((holder, None)) => {
             format!("The seat stays with {}; you can work beside it.", holder.name().unwrap_or_default())
         }

@@ -150,7 +150,10 @@ impl Round {
             }
             parts.last_mut().expect("there is a first part").push(*report);
         }
-        let shared = self.surroundings(transaction, git)?;
+        let previous = last_summary(transaction, &transaction.reports_in(&[Status::Resolved])?)?;
+        let shared = self.surroundings(transaction, previous.as_ref(), git);
+        // A round that closed nothing has settled none of the last one's risks.
+        let carried = listed(previous.as_ref().filter(|_| work.is_empty()), Section::Risk);
         let stamp = turn.now.instant().strftime("%Y%m%d-%H%M%S");
         let wanted = title.map_or_else(
             || ReportId::named_by(&format!("{AUTOMATIC}{stamp}")),
@@ -182,7 +185,7 @@ impl Round {
             change.body = vec![
                 list(Section::Closed, closed, turn),
                 list(Section::Verification, vec![tally], turn),
-                list(Section::Risk, part.iter().filter_map(risk).collect(), turn),
+                list(Section::Risk, part.iter().filter_map(risk).chain(carried.clone()).collect(), turn),
             ];
             change.body.extend(shared.iter().cloned());
             summaries.push(transaction.create(change, body)?);
@@ -191,15 +194,14 @@ impl Round {
     }
 
     /// The sections that do not depend on which issues a summary covers.
-    fn surroundings(&self, transaction: &Transaction<'_>, git: Option<&State>) -> Result<Vec<BodyEdit>> {
+    fn surroundings(
+        &self,
+        transaction: &Transaction<'_>,
+        previous: Option<&Document>,
+        git: Option<&State>,
+    ) -> Vec<BodyEdit> {
         let turn = transaction.turn;
-        let previous = last_summary(transaction, &transaction.reports_in(&[Status::Resolved])?)?;
-        let earlier = |section| {
-            previous
-                .as_ref()
-                .and_then(|previous| previous.body().lead(section))
-                .map_or(vec![], |lead| prose::items(&lead))
-        };
+        let earlier = |section| listed(previous, section);
         let mut open: Vec<&Report> =
             transaction.issues().chain(self.reports().filter(|report| report.awaits_verification())).collect();
         open.sort_by_key(|issue| issue.urgency());
@@ -214,12 +216,18 @@ impl Round {
             open.iter()
                 .map(|issue| format!("{} ({}, {}): {}", issue.id, state(issue), issue.owner, gist(&issue.title, 200))),
         );
-        Ok(vec![
+        vec![
             list(Section::Seats, seat_lines(&transaction.seats, &earlier(Section::Seats), turn), turn),
             list(Section::StillOpen, open, turn),
             list(Section::Git, git_lines(git, &earlier(Section::Git)), turn),
-        ])
+        ]
     }
+}
+
+/// The items of one of a summary's sections.
+pub fn listed(summary: Option<&Document>, section: Section) -> Vec<String> {
+    let lead = summary.and_then(|summary| summary.body().lead(section)).filter(|lead| !NOT_STATED.contains(&&**lead));
+    prose::items(&lead.unwrap_or_default())
 }
 
 fn list(section: Section, items: Vec<String>, turn: Turn<'_>) -> BodyEdit {

@@ -4,7 +4,7 @@ use super::{
     Context, Entry, archive,
     round::{self, Round},
 };
-use crate::model::{Line, Report, Result, Text};
+use crate::model::{Kind, Line, Report, Result, Text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -21,7 +21,8 @@ pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: b
     let git = round::git_state(context);
     context.write(|transaction| {
         let round = Round::read(transaction)?;
-        let work: Vec<&Report> = round.verified().filter(|issue| !round.is_covered(transaction, issue)).collect();
+        let work: Vec<&Report> =
+            archive::everything(&round).into_iter().filter(|issue| !round.is_covered(transaction, issue)).collect();
         let mut summaries =
             round.summarize(transaction, &work, Some(title), body.map_or("", |body| body), git.as_ref())?;
         let mut archived = vec![];
@@ -33,7 +34,7 @@ pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: b
             context.entry(archived.iter().find(|record| record.report.id == first.report.id).cloned().unwrap_or(first));
         Ok(Summarized {
             report,
-            issues: work.len(),
+            issues: work.iter().filter(|report| report.kind == Kind::Issue).count(),
             archived: archived.iter().map(|record| record.report.handle()).collect(),
         })
     })

@@ -70,7 +70,7 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
     if !request.fix || !found.findings.iter().any(|finding| finding.fixable) {
         return Ok(found);
     }
-    context.write(|transaction| {
+    context.write_here(|transaction| {
         let fixed = repair(transaction)?;
         look(transaction, fixed)
     })

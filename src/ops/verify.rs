@@ -4,15 +4,13 @@ use super::{Context, Written, block, capture::Offer, entry::apply, resolve::solu
 use crate::{
     format::verdict::Outcome,
     model::{Handle, Result, Status},
-    store::transaction::require_version,
     workflow::{closing, readiness::Claims},
 };
 
 pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -> Result<Written> {
     let mut proof = offer.given();
     if offer.runs_commands() {
-        let document = context.read()?.load(handle)?;
-        require_version(handle, document.report())?;
+        let document = context.read()?.load_versioned(handle)?;
         closing::may_verify(document.report(), context.turn())?;
         proof = offer.prove(context, document.report(), passes)?;
     }

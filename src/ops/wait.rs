@@ -12,7 +12,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
-/// A waiter wakes this often without an event, to stay live and to see claims go stale.
+/// A waiter wakes this often without an event, to stay live, to see claims go stale and to
+/// hear from other clones.
 const PULSE: Duration = Duration::from_secs(30);
 const ITEMS_SHOWN: usize = 10;
 
@@ -28,12 +29,17 @@ pub struct Woken {
 }
 
 pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -> Result<Woken> {
+    context.catch_up();
     let (watch, started) = (Watch::start(context.root())?, Instant::now());
     let first = handle.map(|handle| context.read()?.find(&Handle::latest(&handle.name))).transpose()?;
     let had = match handle.map(|handle| handle.expected) {
         Some(Expected::Version(version)) => version,
         _ => first.as_ref().map_or(0, |first| first.report().version),
     };
+    if let Some(report) = first.as_ref().map(|first| first.report()).filter(|report| had > report.version) {
+        return Code::StaleVersion
+            .fail(format!("{} has no version {had}", report.id), format!("wait for {}", report.handle()));
+    }
     loop {
         let view = context.read()?;
         if let Some(first) = &first {
@@ -63,6 +69,7 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
         }
         if !watch.wait(left.min(PULSE)) {
             context.beat();
+            context.catch_up();
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod findings;
 mod planning;
 mod reports;
 pub mod schemas;
+mod sharing;
 mod team;
 
 use crate::{

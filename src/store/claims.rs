@@ -46,8 +46,7 @@ impl View<'_> {
         let mut kept = Document::parse(&path(id), text, &self.ledger.settings.roles).ok()?;
         kept.record.path = layout::path_of(kept.report());
         let is_lost = now.is_none_or(|now| {
-            let (old, new) = (kept.report(), now.report());
-            (new.version < old.version || new.holder() != old.holder()) && !kept.history_missing_from(now).is_empty()
+            now.report().holder() != kept.report().holder() && !kept.history_missing_from(now).is_empty()
         });
         is_lost.then_some(kept)
     }

@@ -48,12 +48,28 @@ pub fn options() -> OpenOptions {
     options
 }
 
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+}
+
+/// `None` only if nothing is there: a failure to look is not an absence.
+pub fn metadata(path: &Path) -> Result<Option<fs::Metadata>> {
+    fs::symlink_metadata(path)
+        .map(Some)
+        .or_else(|error| if is_absence(&error) { Ok(None) } else { Err(error) })
+        .at(path)
+}
+
+pub fn exists(path: &Path) -> Result<bool> {
+    Ok(metadata(path)?.is_some())
+}
+
 /// Reads a file into `buffer`, which a scan reuses. `false` means that there is no such file.
 pub fn read_bytes(path: &Path, limit: usize, buffer: &mut Vec<u8>) -> io::Result<bool> {
     buffer.clear();
     buffer.reserve(16 << 10);
     let file = match options().read(true).open(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(false),
+        Err(error) if is_absence(&error) => return Ok(false),
         Err(_) if path.is_symlink() => return Err(io::Error::other("it is a symlink, which teamctl does not follow")),
         other => other?,
     };
@@ -182,4 +198,11 @@ pub fn remove(root: &Path, path: &str) -> Result<()> {
     let folders = std::iter::successors(Some(parent(path)), |folder| Some(parent(folder)));
     folders.take_while(|folder| !folder.is_empty() && fs::remove_dir(root.join(folder)).is_ok()).for_each(drop);
     Ok(())
+}
+
+/// Refuses a folder that this process cannot write in. Only Unix can tell without trying.
+pub fn require_writable(folder: &Path) -> Result<()> {
+    #[cfg(unix)]
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).map_err(Into::into).at(folder)?;
+    folder.metadata().map(drop).at(folder)
 }

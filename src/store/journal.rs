@@ -72,7 +72,7 @@ fn digest_of(path: &Path) -> Result<Option<Digest>> {
 }
 
 pub fn exists(root: &Path) -> bool {
-    fs::symlink_metadata(state(root, JOURNAL)).is_ok()
+    disk::exists(&state(root, JOURNAL)).unwrap_or(true)
 }
 
 impl<'a> Journal<'a> {
@@ -98,10 +98,7 @@ impl<'a> Journal<'a> {
         for folder in self.folders() {
             disk::make_folder(self.root, folder)?;
             // A rename that is bound to fail must not come after the commit point.
-            #[cfg(unix)]
-            rustix::fs::access(self.root.join(folder), rustix::fs::Access::WRITE_OK)
-                .map_err(Into::into)
-                .at(&self.root.join(folder))?;
+            disk::require_writable(&self.root.join(folder))?;
         }
         Ok(())
     }
@@ -136,32 +133,31 @@ impl<'a> Journal<'a> {
 
     /// The journal that a crash left. One that is cut short was never committed, and one that names
     /// anything but ledger files is not ours; both count as empty.
-    pub fn load(root: &'a Path) -> Self {
-        let text = disk::read_file(root, &format!("{}/{JOURNAL}", layout::STATE)).ok().flatten();
-        let steps = text.and_then(|text| serde_json::from_str::<Vec<Step>>(&text).ok());
-        Self {
-            root,
-            steps: steps
-                .filter(|steps| steps.iter().flat_map(Step::paths).all(layout::is_ledger_file))
-                .unwrap_or_default(),
+    pub fn load(root: &'a Path) -> Result<Self> {
+        let (path, mut bytes) = (state(root, JOURNAL), Vec::new());
+        if disk::metadata(&path)?.is_some_and(|found| found.is_file() && found.len() <= limits::FILE_BYTES as u64) {
+            disk::read_bytes(&path, limits::FILE_BYTES, &mut bytes).at(&path)?;
         }
+        let steps: Vec<Step> = serde_json::from_slice(&bytes).unwrap_or_default();
+        let is_ours = steps.iter().flat_map(Step::paths).all(layout::is_ledger_file);
+        Ok(Self { root, steps: if is_ours { steps } else { vec![] } })
     }
 
     fn progress(&self, index: usize) -> Result<Progress> {
         let Step { from, to } = &self.steps[index];
         let holds = |path: &str, wanted: Digest| digest_of(&self.root.join(path)).map(|found| found == Some(wanted));
-        let is_free = |path: &str| fs::symlink_metadata(self.root.join(path)).is_err();
-        let is_staged = fs::symlink_metadata(self.staged(index)).is_ok_and(|staged| staged.is_file());
+        let is_free = |path: &str| disk::exists(&self.root.join(path)).map(|exists| !exists);
+        let is_staged = disk::metadata(&self.staged(index))?.is_some_and(|staged| staged.is_file());
         let when = |condition: bool, progress| if condition { progress } else { Progress::Overtaken };
         Ok(match (from, to) {
-            (Some((from, _)), None) if is_free(from) => Progress::Done,
+            (Some((from, _)), None) if is_free(from)? => Progress::Done,
             (Some((from, before)), None) => when(holds(from, *before)?, Progress::Pending),
-            (None, Some((to, _))) if is_staged => when(is_free(to), Progress::Pending),
+            (None, Some((to, _))) if is_staged => when(is_free(to)?, Progress::Pending),
             (Some((from, before)), Some((to, _))) if is_staged => {
-                when((from == to || is_free(to)) && holds(from, *before)?, Progress::Pending)
+                when((from == to || is_free(to)?) && holds(from, *before)?, Progress::Pending)
             }
-            (Some((from, _)), Some((to, after))) if from != to && !is_free(from) => {
-                when(is_free(to) && holds(from, *after)?, Progress::ToMove)
+            (Some((from, _)), Some((to, after))) if from != to && !is_free(from)? => {
+                when(is_free(to)? && holds(from, *after)?, Progress::ToMove)
             }
             _ => Progress::Done,
         })

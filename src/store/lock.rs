@@ -1,6 +1,6 @@
 //! The ledger's OS lock: shared for readers, exclusive for a writer, and gone with its process.
 
-use super::disk::At;
+use super::disk::{self, At};
 use crate::{
     format::layout,
     model::{Code, Result},
@@ -11,8 +11,6 @@ use std::{
     sync::mpsc,
     time::Duration,
 };
-
-const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -35,16 +33,30 @@ fn open(root: &Path) -> Result<File> {
 
 #[cfg(not(unix))]
 fn open(root: &Path) -> Result<File> {
-    let path = root.join(layout::STATE).join("lock");
-    File::open(&path).or_else(|_| {
-        super::disk::make_ignored_folder(root, layout::STATE)?;
-        File::options().append(true).read(true).create(true).open(&path).at(&path)
+    open_named(root, "lock")
+}
+
+fn open_named(root: &Path, name: &str) -> Result<File> {
+    let path = root.join(layout::STATE).join(name);
+    disk::options().read(true).open(&path).or_else(|_| {
+        disk::make_ignored_folder(root, layout::STATE)?;
+        disk::options().append(true).read(true).create(true).open(&path).at(&path)
     })
 }
 
 impl Lock {
-    pub fn take(root: &Path, access: Access) -> Result<Self> {
-        let file = open(root)?;
+    pub const PATIENCE: Duration = Duration::from_secs(60);
+
+    pub(super) fn take(root: &Path, access: Access) -> Result<Self> {
+        Self::wait_for(open(root)?, root, access, Self::PATIENCE)
+    }
+
+    /// A lock of its own for work that takes turns without keeping anyone from the ledger.
+    pub fn named(root: &Path, name: &str, patience: Duration) -> Result<Self> {
+        Self::wait_for(open_named(root, name)?, root, Access::Write, patience)
+    }
+
+    fn wait_for(file: File, root: &Path, access: Access, patience: Duration) -> Result<Self> {
         let failed = |why: String| {
             Code::Lock.error(
                 format!("the ledger at {} cannot be locked: {why}", root.display()),
@@ -61,9 +73,9 @@ impl Lock {
         std::thread::spawn(move || {
             sender.send(if access == Access::Read { file.lock_shared() } else { file.lock() }.map(|()| file))
         });
-        match receiver.recv_timeout(PATIENCE) {
+        match receiver.recv_timeout(patience) {
             Ok(locked) => locked.map(|file| Self { _held: file }).map_err(|error| failed(error.to_string())),
-            Err(_) => Err(failed(format!("another process has held it for {} seconds", PATIENCE.as_secs()))),
+            Err(_) => Err(failed(format!("another process has held it for {} seconds", patience.as_secs()))),
         }
     }
 }

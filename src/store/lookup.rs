@@ -3,7 +3,7 @@
 use super::View;
 use crate::{
     format::{layout, record::Document},
-    model::{Code, Error, Event, Expected, Handle, Kind, ReportId, Result, Word, text::gist},
+    model::{Action, Code, Error, Event, Expected, Handle, Kind, Report, ReportId, Result, Word, text::gist},
     workflow::readiness::Standing,
 };
 
@@ -93,6 +93,13 @@ impl View<'_> {
         Ok(document)
     }
 
+    /// The same, for a step that could overwrite what the caller has not seen.
+    pub fn load_versioned(&self, handle: &Handle) -> Result<Document> {
+        let document = self.load(handle)?;
+        require_version(handle, document.report())?;
+        Ok(document)
+    }
+
     /// Looks through every file name: for a report in an unusual folder, or else for near misses.
     fn search(&self, name: &ReportId) -> Result<Document> {
         let paths = self.all_reports()?;
@@ -138,5 +145,20 @@ fn stale(document: &Document, had: u64) -> Error {
     for event in &since[since.len().saturating_sub(EVENTS_SHOWN)..] {
         message += &format!("\n  v{} {}: {}", event.version, event.actor, event.gist(200));
     }
-    Code::StaleVersion.error(message, format!("if your change still holds, repeat it with {}", report.handle()))
+    let moved = since.iter().any(|event| matches!(event.action, Action::Recovered | Action::Reassigned));
+    let warning = if moved {
+        format!("it now belongs to {}, so an earlier holder should stop; otherwise, ", report.worker())
+    } else {
+        String::new()
+    };
+    Code::StaleVersion
+        .error(message, format!("{warning}if your change still holds, repeat it with {}", report.handle()))
+}
+
+pub fn require_version(handle: &Handle, report: &Report) -> Result<()> {
+    if handle.expected != Expected::Unstated {
+        return Ok(());
+    }
+    let hint = format!("read it with `teamctl report show {}`, then repeat this with {}", report.id, report.handle());
+    Code::VersionRequired.fail(format!("this step needs the version of {} that you read", report.id), hint)
 }

@@ -2,8 +2,9 @@
 //! that no operation can forget to.
 
 use super::{
-    Ledger, Scan, View, beats, claims, disk,
-    journal::{Journal, Step, digest},
+    Ledger, Scan, View, beats, disk,
+    journal::{Step, digest},
+    prepared::Prepared,
 };
 use crate::{
     format::{
@@ -13,7 +14,7 @@ use crate::{
         roster::Roster,
         template::Template,
     },
-    model::{Actor, Code, Event, Expected, Handle, Kind, Report, ReportId, Result, Role, Seat, Status, Time},
+    model::{Actor, Code, Event, Kind, Report, ReportId, Result, Role, Seat, Status, Time},
     workflow::{Change, Turn, evidence, liveness::Liveness, seats},
 };
 use std::{
@@ -32,7 +33,8 @@ pub struct Transaction<'a> {
     steps: Vec<Step>,
     /// Which step writes a path.
     step_of: HashMap<String, usize>,
-    roster: Roster,
+    /// A roster that cannot be read stops only a write that would change it.
+    roster: std::result::Result<Roster, Unreadable>,
     pub seats: Vec<Seat>,
     /// Roles whose work changed status, and whose seats may so be blocked or freed.
     moved: BTreeSet<Role>,
@@ -44,6 +46,8 @@ pub struct Transaction<'a> {
     pub tidy_roster: bool,
     /// Derive the queue even if nothing else changes.
     pub refresh_queue: bool,
+    /// Whether an issue goes to another worker or to none.
+    pub changes_owner: bool,
 }
 
 impl<'a> Deref for Transaction<'a> {
@@ -57,11 +61,11 @@ impl<'a> Transaction<'a> {
     /// Takes the lock, and only then reads the clock and the files.
     pub fn begin(ledger: &'a Ledger, actor: &'a Actor, clock: impl FnOnce() -> Time) -> Result<Self> {
         let view = View::exclusive(ledger)?;
-        let roster = view.roster()?;
+        let roster = view.roster();
         Ok(Self {
             turn: Turn { actor, now: clock(), settings: &ledger.settings },
             found: view.active()?,
-            seats: roster.seats(),
+            seats: roster.as_ref().map_or(vec![], Roster::seats),
             view,
             roster,
             staged: BTreeMap::new(),
@@ -73,6 +77,7 @@ impl<'a> Transaction<'a> {
             templates: HashMap::new(),
             tidy_roster: false,
             refresh_queue: false,
+            changes_owner: false,
         })
     }
 
@@ -86,19 +91,14 @@ impl<'a> Transaction<'a> {
         self.records().map(|record| &record.report)
     }
 
-    pub fn unreadable(&self) -> &[Unreadable] {
-        &self.found.unreadable
+    /// Reads the seats again, after the roster's text has been staged whole.
+    pub fn reload_roster(&mut self) {
+        self.roster = self.view.roster();
+        self.seats = self.roster.as_ref().map_or(vec![], Roster::seats);
     }
 
     pub fn liveness(&self) -> &Liveness<'a> {
         self.liveness.get_or_init(|| Liveness { beats: beats::read(&self.ledger.root), turn: self.turn })
-    }
-
-    /// A report for a step that could overwrite what the caller has not seen.
-    pub fn load_versioned(&self, handle: &Handle) -> Result<Document> {
-        let document = self.load(handle)?;
-        require_version(handle, document.report())?;
-        Ok(document)
     }
 
     /// Stages a new report. `description` goes under its title.
@@ -155,7 +155,11 @@ impl<'a> Transaction<'a> {
             Some((&after.record.path, after.text.clone())),
         )?;
 
-        if report.is_claimed() || old.is_some_and(Report::is_claimed) {
+        let holding = |issue: &Report| (issue.worker(), issue.claimed_at, issue.dropped.is_some());
+        self.changes_owner |= report.kind == Kind::Issue && old.is_some_and(|old| holding(old) != holding(report));
+        if (report.is_claimed() || old.is_some_and(Report::is_claimed))
+            && self.lost_claim(&report.id, Some(&after)).is_none()
+        {
             self.remember_claim(&report.id, report.is_claimed().then_some(&after.record.path));
         }
         let mut seats = std::mem::take(&mut self.seats);
@@ -229,34 +233,48 @@ impl<'a> Transaction<'a> {
             seats::follow_blocks(seat, self.issues());
         }
         self.seats = seats;
-        if self.tidy_roster || self.seats != self.roster.seats() {
-            let text = self.roster.with_seats(&self.seats, self.tidy_roster);
+        if self.tidy_roster || self.seats != self.roster.as_ref().map_or(vec![], Roster::seats) {
+            let old = self.roster.clone()?;
+            let text = old.with_seats(&self.seats, self.tidy_roster);
             let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
             if roster.seats() != self.seats {
                 let message = format!("{} would not read back as it was meant", layout::ROSTER);
                 return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds");
             }
-            let old = std::mem::replace(&mut self.roster, roster).text;
+            self.roster = Ok(roster);
+            let old = old.text;
             if old != text {
                 self.put(self.exists(layout::ROSTER).then_some((layout::ROSTER, &old)), Some((layout::ROSTER, text)))?;
             }
         }
         if self.refresh_queue || !self.steps.is_empty() {
-            let unreadable: Vec<ReportId> = self.unreadable().iter().map(Unreadable::id).collect();
+            let unreadable: Vec<ReportId> = self
+                .found
+                .unreadable
+                .iter()
+                .filter(|file| !self.view.overlay.contains_key(&file.path))
+                .map(Unreadable::id)
+                .collect();
             self.derive(layout::QUEUE, |this, text| queue::derive(text, this.records(), &unreadable))?;
         }
         Ok(())
     }
 
-    pub fn commit(mut self) -> Result<()> {
+    /// The finished changes, and the view that holds the lock.
+    fn finish(mut self) -> Result<(Prepared, View<'a>)> {
         self.complete()?;
-        let (root, overlay) = (&self.view.ledger.root, &self.view.overlay);
-        let text = |path: &str| overlay.get(path).and_then(Option::as_deref);
-        if !self.steps.is_empty() {
-            Journal::write(root, self.steps, |path| text(path).unwrap_or_default())?.finish()?;
-        }
-        self.claims.iter().for_each(|(id, path)| claims::remember(root, id, path.as_deref().and_then(text)));
-        Ok(())
+        let overlay = std::mem::take(&mut self.view.overlay);
+        Ok((Prepared { steps: self.steps, overlay, claims: self.claims }, self.view))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let (prepared, view) = self.finish()?;
+        prepared.write(&view)
+    }
+
+    /// Lets go of the lock, for a change that must be pushed before it is made.
+    pub fn prepare(self) -> Result<Prepared> {
+        self.finish().map(|(prepared, _)| prepared)
     }
 
     /// What `commit` would change, as a unified diff.
@@ -273,14 +291,6 @@ impl<'a> Transaction<'a> {
         }
         Ok(whole)
     }
-}
-
-pub fn require_version(handle: &Handle, report: &Report) -> Result<()> {
-    if handle.expected != Expected::Unstated {
-        return Ok(());
-    }
-    let hint = format!("read it with `teamctl report show {}`, then repeat this with {}", report.id, report.handle());
-    Code::VersionRequired.fail(format!("this step needs the version of {} that you read", report.id), hint)
 }
 
 /// A unified diff between two files, each a path with its text.

@@ -48,7 +48,7 @@ impl<'a> View<'a> {
         drop(lock);
         Self::exclusive(ledger).or_else(|_| {
             let lock = Lock::take(&ledger.root, Access::Read)?;
-            Ok(Self { ledger, overlay: Journal::load(&ledger.root).overlay()?, _lock: lock })
+            Ok(Self { ledger, overlay: Journal::load(&ledger.root)?.overlay()?, _lock: lock })
         })
     }
 
@@ -56,7 +56,7 @@ impl<'a> View<'a> {
     pub(super) fn exclusive(ledger: &'a Ledger) -> Result<Self> {
         let lock = Lock::take(&ledger.root, Access::Write)?;
         if journal::exists(&ledger.root) {
-            Journal::load(&ledger.root).recover()?.into_iter().for_each(|remark| ledger.remark(remark));
+            Journal::load(&ledger.root)?.recover()?.into_iter().for_each(|remark| ledger.remark(remark));
         }
         Ok(Self { ledger, overlay: BTreeMap::new(), _lock: lock })
     }
@@ -73,7 +73,9 @@ impl<'a> View<'a> {
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.overlay.get(path).map_or_else(|| self.ledger.root.join(path).symlink_metadata().is_ok(), Option::is_some)
+        self.overlay
+            .get(path)
+            .map_or_else(|| disk::exists(&self.ledger.root.join(path)).unwrap_or(true), Option::is_some)
     }
 
     /// Every file below a folder, in no particular order.

@@ -194,7 +194,7 @@ pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Resul
     Ok(change)
 }
 
-pub fn reopen(issue: &Report, reason: &str) -> Result<Change> {
+pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     require_issue(issue)?;
     if issue.status.is_active() {
         return Code::Forbidden.fail(
@@ -205,6 +205,10 @@ pub fn reopen(issue: &Report, reason: &str) -> Result<Change> {
     let mut change = Change::new(issue, Action::Reopened).because(reason);
     let report = &mut change.report;
     ownership::reset_to_open(report);
+    // Before it is verified, this is a failed verification by another name.
+    if issue.awaits_verification() {
+        pausing::count_attempt(report, "it keeps being reopened", reason, turn);
+    }
     (report.verifier, report.verified_by, report.dropped, report.superseded_by) = (None, None, None, None);
     Ok(change)
 }

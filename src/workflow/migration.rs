@@ -121,7 +121,7 @@ pub fn upgrade(record: &Record, names: &Names, times: [Time; 2], settings: &Sett
         .and_then(|_| record.values().remove("status"))
         .filter(|was| *was != report.status.to_string())
     {
-        judgements.push(format!("status was `{was}`, so it is {} like its folder", report.status));
+        judgements.push(format!("status was `{was}`, and is now {}", report.status));
     }
     let is_known = |role: &Role| settings.roles.definition(role).is_some();
     if report.status.is_active() && !is_known(&report.owner) {

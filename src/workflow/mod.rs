@@ -82,7 +82,7 @@ pub fn wrong_status(issue: &Report, step: &str) -> Error {
         Status::Open => format!("claim it first: teamctl report claim {id} --as ROLE"),
         Status::Assigned if !issue.is_claimed() => format!("claim it first: teamctl report claim {id} --as ROLE"),
         Status::Assigned => format!("see where it stands: teamctl report show {id}"),
-        Status::Blocked => format!("unblock it first: teamctl report unblock {handle} --answer TEXT"),
+        Status::Blocked => format!("unblock it first: teamctl report unblock {handle} --answer TEXT --as main"),
         Status::Resolved | Status::Archived => {
             format!("to work on it again: teamctl report reopen {handle} --reason TEXT")
         }

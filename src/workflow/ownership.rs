@@ -149,7 +149,7 @@ pub fn claim(
         return Err(wrong_status(issue, "claimed"));
     }
     if let (Some(obstacle), None) = (obstacle, anyway) {
-        let hint = "take other work with `teamctl report claim --next`, or repeat it with --anyway REASON";
+        let hint = "take other work with `teamctl report claim --next --as ROLE`, or repeat it with --anyway REASON";
         return Code::NotReady.fail(format!("{} is not ready: {obstacle}", issue.id), hint);
     }
     let mut change = Change::new(issue, Action::Claimed).because(anyway.unwrap_or_default());

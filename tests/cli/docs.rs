@@ -82,10 +82,9 @@ fn modules_use_only_those_above_them() {
         } else if let Some(level) = order.iter().position(|module| path.starts_with(format!("{PROJECT}/src/{module}")))
         {
             let text = fs::read_to_string(&path).unwrap();
-            let uses = |name: &str| {
-                text.contains(&format!("crate::{name}::"))
-                    || text.contains(&format!("\n    {name}::")) && !path.with_file_name(format!("{name}.rs")).exists()
-            };
+            let imports = text.split_once("use crate::{").map_or("", |(_, rest)| rest.split_once(';').unwrap().0);
+            let uses =
+                |name: &str| text.contains(&format!("crate::{name}::")) || imports.contains(&format!("\n    {name}::"));
             assert!(!order[level + 1..].iter().any(|below| uses(below)), "{}", path.display());
             assert!(
                 level > 3 || !["fs::", "env::", "process::", "::now()"].iter().any(|world| text.contains(world)),

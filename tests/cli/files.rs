@@ -157,3 +157,14 @@ fn nothing_is_written_through_a_symlink_and_modes_are_kept() {
     team.sh("mv agent-reports/QUEUE.md ../outside/q && ln -s ../../outside/q agent-reports/QUEUE.md");
     has(&team.refused(1, "report note a again"), "symlink");
 }
+
+#[test]
+fn a_column_added_to_the_queue_is_not_lost() {
+    let team = Team::new();
+    team.ok("report new a");
+    team.edit("agent-reports/QUEUE.md", "updated_at |", "updated_at | ours |");
+    team.edit("agent-reports/QUEUE.md", "00Z |", "00Z | keep me |");
+    team.ok("report note a n");
+    has(&team.read("agent-reports/QUEUE.md"), "keep me");
+    protocol::assert_sound(&team);
+}

@@ -3,9 +3,11 @@
 mod support;
 
 mod closing;
+mod crashes;
 mod docs;
 mod field;
 mod files;
+mod merge;
 mod migrate;
 mod model;
 mod ownership;
@@ -15,4 +17,6 @@ mod races;
 mod resume;
 mod rules;
 mod setup_ledger;
+mod sync;
 mod validate;
+mod worktrees;

@@ -80,3 +80,15 @@ fn the_zone_comes_from_git_history() {
     assert_eq!(team.report(EARLY)["created_at"], "2026-07-11T00:05:00Z");
     team.ok("validate --since HEAD");
 }
+
+#[test]
+fn an_older_file_in_an_active_folder_stays_an_active_issue_with_its_title() {
+    let team = Team::new();
+    team.write("agent-reports/open/summary-page-blank.md", "# Blank\n");
+    team.write("agent-reports/open/issue-named.md", "---\nreport_id: issue-named\ntitle: From a key\n---\nText\n");
+    team.write("agent-reports/resolved/solution-orphan.md", "# Orphan\n");
+    team.all("migrate\nreport summary Round --archive");
+    assert_eq!(team.ids("report list"), ["issue-named", "issue-summary-page-blank"]);
+    assert_eq!(team.report("named")["title"], "From a key");
+    team.assert_valid();
+}

@@ -42,6 +42,7 @@ fn step(mut issue: Issue, verb: &str, (role, agent): (&'static str, &'static str
         }
         "archive" if issue.status == "resolved" && !issue.unverified => issue.status = "archived",
         "reopen" if matches!(issue.status, "resolved" | "archived") => {
+            issue.attempts += u64::from(issue.unverified);
             (issue.status, issue.owner, issue.holder, issue.unverified) = ("open", "main", None, false)
         }
         _ => return None,

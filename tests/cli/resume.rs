@@ -97,3 +97,14 @@ fn a_briefing_of_500_chinese_titles_fits_its_budget_with_own_work_first() {
     assert_eq!(text.matches("\n- ").count() as u64 + briefing["omitted"].as_u64().unwrap(), 500);
     team.refused(2, "resume --budget 5");
 }
+
+#[test]
+fn a_block_that_can_never_lift_and_an_empty_round_hide_nothing() {
+    let team = claimed();
+    team.all(
+        "report new done\nreport resolve done@1 --result r --evidence e --risk leaks\nreport summary One\nreport summary Two
+         report new b\nreport block a@2 --reason r --on b --as dev --agent w1\nreport drop b@1 --reason no",
+    );
+    ["was dropped", "unblock issue-a@3", "leaks"].iter().for_each(|part| has(&team.ok("resume"), part));
+    team.refused(2, "report note a --dryrun");
+}

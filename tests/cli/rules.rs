@@ -66,6 +66,7 @@ const CASES: &[(&str, Change, Change)] = &[
     ("deleted-report", Since("rm agent-reports/open/issue-a.md; teamctl validate --fix"), Since("teamctl report drop a@1 --reason r")),
     ("rolled-back", Since("sed -i.bak 's/^version: 3/version: 2/' agent-reports/archived/issue-c.md"), Since("teamctl report note c n")),
     ("version-not-raised", Since("echo more >> agent-reports/open/issue-a.md"), Since("echo more >> agent-reports/open/issue-a.md; teamctl report note a edited")),
+    ("closed-without-proof", Since("teamctl report resolve b@2 --result r --evidence e --as dev --agent w1; sed -i.bak 's/^depends_on/checks:\\\n  - make\\\ndepends_on/' agent-reports/resolved/issue-b.md"), Since("teamctl report edit b@2 --check true --as main; teamctl report resolve b@3 --result r --run-checks --as dev --agent w1")),
     ("forbidden-transition", Since("cd agent-reports; sed 's/^status: archived/status: resolved/; s/^version: 3/version: 4/' archived/issue-c.md > resolved/issue-c.md; rm archived/issue-c.md"), Since("teamctl report reopen c@3 --reason r")),
 ];
 

@@ -53,13 +53,13 @@ fn a_commit_interrupted_after_any_step_recovers_whole() {
         assert_eq!(files(root).keys().filter(|path| path.ends_with("issue-a.md")).count(), 1);
 
         let mut seen = files(root);
-        for (path, text) in Journal::load(root).overlay().unwrap() {
+        for (path, text) in Journal::load(root).unwrap().overlay().unwrap() {
             seen.remove(&path);
             seen.extend(text.map(|text| (path, text)));
         }
         assert_eq!(seen, owned(AFTER), "a reader's view after {operations}");
 
-        assert_eq!(Journal::load(root).recover().unwrap(), Vec::<String>::new());
+        assert_eq!(Journal::load(root).unwrap().recover().unwrap(), Vec::<String>::new());
         assert_eq!(files(root), owned(AFTER), "after {operations}");
         assert_eq!(disk::list(root, layout::STATE).unwrap(), [".teamctl/state/.gitignore"]);
     }
@@ -71,7 +71,7 @@ fn recovery_overwrites_no_hand_edit() {
         for edited in files(crashed_after(operations).path()).into_keys() {
             let folder = crashed_after(operations);
             fs::write(folder.path().join(&edited), "by hand").unwrap();
-            Journal::load(folder.path()).recover().unwrap();
+            Journal::load(folder.path()).unwrap().recover().unwrap();
             let files = files(folder.path());
             assert_eq!(files[&edited], "by hand", "{edited} after {operations}");
             assert_eq!(files.keys().filter(|path| path.ends_with("issue-a.md")).count(), 1);
@@ -85,7 +85,7 @@ fn a_journal_that_is_cut_short_or_forged_changes_nothing() {
     for journal in [r#"[{"from":["ROSTER.md",12"#, forged, r#"[{"from":null,"to":["src/main.rs",1]}]"#] {
         let folder = crashed_after(0);
         fs::write(state(folder.path(), JOURNAL), journal).unwrap();
-        Journal::load(folder.path()).recover().unwrap();
+        Journal::load(folder.path()).unwrap().recover().unwrap();
         assert_eq!(files(folder.path()), owned(BEFORE));
         assert!(
             !exists(folder.path()) && !folder.path().join("escaped.md").exists() && !folder.path().join("src").exists()

@@ -13,11 +13,14 @@ type Key<'a> = (&'a str, usize);
 fn pieces(text: &str, body_start: usize) -> Vec<(Key<'_>, String)> {
     let body = Body::new(text, body_start);
     let top = body_start..body.parts.first().map_or(text.len(), |part| part.start);
-    let mut pieces = vec![(("", 0), format!("{}\n", text[top].trim_end()))];
+    let mut pieces = vec![(("", 0), format!("{}\n", text[top].trim_end_matches('\n')))];
     let mut seen: HashMap<&str, usize> = HashMap::new();
     for part in &body.parts {
         let number = seen.entry(part.heading).and_modify(|number| *number += 1).or_insert(1);
-        pieces.push(((part.heading, *number), format!("{}\n", text[part.start..part.content.end].trim_end())));
+        pieces.push((
+            (part.heading, *number),
+            format!("{}\n", text[part.start..part.content.end].trim_end_matches('\n')),
+        ));
     }
     pieces
 }
@@ -32,7 +35,7 @@ fn join(sides: [&str; 2], opens: &str, gap: &str) -> String {
             .map(|line| line.start)
             .collect();
         let bounds = [0].into_iter().chain(starts.iter().copied()).zip(starts.iter().copied().chain([text.len()]));
-        bounds.map(|(start, end)| text[start..end].trim_end().to_owned()).collect::<Vec<_>>()
+        bounds.map(|(start, end)| text[start..end].trim_end_matches('\n').to_owned()).collect::<Vec<_>>()
     };
     let [mut tops, mut all] = [vec![], vec![]];
     for side in sides.into_iter().filter(|side| !side.is_empty()) {

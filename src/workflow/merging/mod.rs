@@ -2,11 +2,36 @@
 //! which side is ours, and what cannot be derived is never guessed.
 
 mod body;
+pub mod ledger;
 pub mod report;
+mod roster;
 
-use crate::model::{Code, Error, text::gist, words::words};
+use crate::model::{Code, Error, Handle, text::gist, words::words};
 
 words!(Side, "side" { Ours = "ours", Theirs = "theirs" });
+
+/// The user's answers to conflicts: for one report each, or with no name for all the rest.
+#[derive(Debug, Default)]
+pub struct Picks(std::collections::HashMap<Option<String>, Side>);
+
+impl Picks {
+    pub fn new<'a>(picks: impl Iterator<Item = (Option<&'a str>, Side)>) -> Result<Self, Error> {
+        let mut sides = Self::default();
+        for (name, side) in picks {
+            let name = name.map(Handle::parse).transpose()?.map(|handle| handle.name.slug().to_owned());
+            if sides.0.insert(name, side).is_some_and(|other| other != side) {
+                return Code::Usage.fail("--ours and --theirs pick for the same thing", "give each an ID of its own");
+            }
+        }
+        Ok(sides)
+    }
+
+    /// A solution goes the way of its issue.
+    fn side(&self, key: &str) -> Option<Side> {
+        let name = crate::model::ReportId::named_by(key).slug().to_owned();
+        self.0.get(&Some(name)).or(self.0.get(&None)).copied()
+    }
+}
 
 /// Decides between two versions of one value, and keeps a record of what a pick set aside.
 struct Judge<'a> {

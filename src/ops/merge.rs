@@ -1,0 +1,173 @@
+//! `merge`: settles the ledger's conflicts after git has stopped on them.
+
+use super::Context;
+use crate::{
+    format::{layout, record::Document, splice},
+    git::{Git, objects::Tree},
+    model::{Code, ReportId, Result},
+    store::{Transaction, disk},
+    workflow::merging::{
+        Picks,
+        ledger::{self, Differences, File, Merged, Merger},
+    },
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Settled {
+    /// The ledger's files that were written or removed, and then staged.
+    pub settled: Vec<String>,
+    /// Old and new ids of reports that only shared a name with another.
+    pub renamed: Vec<[ReportId; 2]>,
+    pub next: String,
+}
+
+/// What git has stopped in: its command, and the commits of the ancestor and of the other side.
+fn stopped(git: &Git) -> Result<(&'static str, Option<String>, String)> {
+    git.text(&["rev-parse", "--git-dir"])?;
+    if let Ok(theirs) = git.commit("MERGE_HEAD") {
+        return Ok(("merge", git.text(&["merge-base", "HEAD", &theirs]).ok(), theirs));
+    }
+    let is_rebasing = ["rebase-merge", "rebase-apply"].iter().any(|name| {
+        git.text(&["rev-parse", "--path-format=absolute", "--git-path", name])
+            .is_ok_and(|path| std::path::Path::new(&path).exists())
+    });
+    let (command, head) = if is_rebasing { ("rebase", "REBASE_HEAD") } else { ("cherry-pick", "CHERRY_PICK_HEAD") };
+    let theirs = git.commit(head).map_err(|_| {
+        Code::NotFound.error(
+            "git has not stopped in a merge, rebase or cherry-pick",
+            "start one of those; markers left by anything else are settled by hand",
+        )
+    })?;
+    Ok((command, git.commit(&format!("{theirs}^")).ok(), theirs))
+}
+
+/// A tree's files by their key in a merge: the path, and the object's id.
+pub(super) fn by_key(tree: Tree) -> BTreeMap<String, (String, String)> {
+    tree.into_iter()
+        .filter(|(path, _)| layout::is_ledger_file(path))
+        .map(|(path, object)| (ledger::key(&path), (path, object)))
+        .collect()
+}
+
+/// The texts of these objects, by their ids. One that is not text is left out.
+pub(super) fn texts<'a>(git: &Git, objects: impl Iterator<Item = &'a String>) -> Result<BTreeMap<String, String>> {
+    let objects: BTreeSet<&String> = objects.collect();
+    let blobs = git.blobs(objects.iter().copied())?;
+    Ok(objects
+        .into_iter()
+        .zip(blobs)
+        .filter_map(|(object, bytes)| Some((object.clone(), disk::decode("", &bytes).ok()?.to_owned())))
+        .collect())
+}
+
+/// Give it the caller's own checkout: that is where git has stopped.
+pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
+    let git = Git::at(context.root());
+    let (command, base, theirs) = stopped(&git)?;
+    let tree = |commit: Option<&str>| commit.map_or(Ok(Tree::new()), |commit| git.ledger_tree(commit)).map(by_key);
+    let trees = [tree(base.as_deref())?, tree(Some("HEAD"))?, tree(Some(&theirs))?];
+    let listed = |args: &[&str]| {
+        git.entries(
+            &[args, &["--name-only", "--no-renames", "--relative", "-z", "--", layout::REPORTS, layout::ROSTER]]
+                .concat(),
+        )
+    };
+    let unmerged = listed(&["diff", "--diff-filter=U"])?;
+    let touched = [listed(&["diff", "--cached"])?, unmerged.clone()].concat();
+    let is_different =
+        |key: &&String| !unmerged.is_empty() && trees.iter().any(|tree| tree.get(*key) != trees[0].get(*key));
+    let keys: BTreeSet<&String> = trees.iter().flat_map(BTreeMap::keys).filter(is_different).collect();
+    let texts = texts(&git, trees.iter().flat_map(|tree| keys.iter().filter_map(|key| Some(&tree.get(*key)?.1))))?;
+    let file = |tree: usize, key: &String| {
+        trees[tree].get(key).and_then(|(path, object)| Some((path.clone(), texts.get(object)?.clone())))
+    };
+    let by_git: BTreeSet<String> = touched.iter().map(|path| ledger::key(path)).collect();
+
+    let (mut settled, renamed) = context.write_here(|transaction| {
+        let mut differences = Differences::new();
+        for key in keys
+            .iter()
+            .filter(|key| trees.iter().all(|tree| tree.get(**key).is_none_or(|(_, object)| texts.contains_key(object))))
+        {
+            let mut versions = ledger::Versions { base: file(0, key), sides: [file(1, key), file(2, key)] };
+            let present = present(transaction, key)?;
+            if !by_git.contains(*key) && versions.base == versions.sides[1] {
+                // Git left this one alone, so it may hold changes that are not committed.
+                versions.sides[0] = present.into_iter().next();
+            } else if let Some(own) = settled_by_hand(transaction, present, &versions) {
+                versions.sides = [Some(own.clone()), Some(own)];
+            }
+            differences.insert((*key).clone(), versions);
+        }
+        let is_taken = |id: &ReportId| transaction.is_taken(id) || trees.iter().any(|tree| tree.contains_key(&**id));
+        let merged =
+            Merger { settings: context.settings(), picks, is_taken: &is_taken, published: None }.unite(differences)?;
+        Ok((place(transaction, &merged)?, merged.renamed))
+    })?;
+    settled.extend(touched.into_iter().filter(|path| keys.contains(&ledger::key(path))).chain([layout::QUEUE.into()]));
+    settled.sort();
+    settled.dedup();
+    if !context.dry_run {
+        let paths: String = settled.iter().flat_map(|path| [path, "\0"]).collect();
+        Git::succeed(git.command(&["update-index", "--add", "--remove", "-z", "--stdin"]), paths.as_bytes())?;
+    }
+    let others = git.entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?.into_iter().find(|_| !context.dry_run);
+    let next = others.map_or(String::new(), |path| format!("settle the other conflicts, such as {path}; then "));
+    Ok(Settled { settled, renamed, next: format!("{next}git {command} --continue") })
+}
+
+/// The files that hold this key now.
+pub(super) fn present(transaction: &Transaction<'_>, key: &str) -> Result<Vec<File>> {
+    let paths: Vec<String> =
+        if key.ends_with(".md") { vec![key.into()] } else { layout::places(&ReportId::named_by(key)).collect() };
+    paths
+        .into_iter()
+        .filter_map(|path| transaction.text(&path).map(|text| Some((path, text?))).map_err(Into::into).transpose())
+        .collect()
+}
+
+/// A file that both sides changed, and that a person has already made whole.
+fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versions: &ledger::Versions) -> Option<File> {
+    let own = present.pop().filter(|(_, text)| present.is_empty() && !text.lines().any(splice::is_conflict_marker))?;
+    let is_new = |side: &Option<File>| side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base;
+    let parse = |(path, text): &File| Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok();
+    let knows_both =
+        || {
+            let (whole, mut sides) = (parse(&own)?, versions.sides.iter().flatten().filter_map(parse));
+            Some(sides.all(|side| {
+                side.history_missing_from(&whole).is_empty() && side.report().version < whole.report().version
+            }))
+        };
+    (versions.sides.iter().all(is_new) && (!layout::is_report(&own.0) || knows_both()?)).then_some(own)
+}
+
+/// Stages the result of a merge in place of what the ledger holds, and gives the paths that change.
+pub(super) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Result<Vec<String>> {
+    let (mut changed, remembered) = (Vec::new(), transaction.remembered());
+    for (key, wanted) in &merged.files {
+        let mut present = present(transaction, key)?;
+        let same_path = present.iter().position(|(path, _)| Some(path) == wanted.as_ref().map(|(wanted, _)| wanted));
+        let old = same_path.map(|index| present.swap_remove(index)).or_else(|| present.pop());
+        for (path, text) in &present {
+            transaction.put(Some((path, text)), None)?;
+        }
+        if old != *wanted {
+            transaction.put(
+                old.as_ref().map(|(path, text)| (&**path, &**text)),
+                wanted.as_ref().map(|(path, text)| (&**path, text.clone())),
+            )?;
+            present.extend(old.into_iter().chain(wanted.clone()));
+            if let Some(id) = remembered.iter().find(|id| ***id == **key) {
+                let claimed = transaction.get(id).ok().flatten().filter(|document| document.report().is_claimed());
+                transaction.remember_claim(id, claimed.as_ref().map(|document| &*document.record.path));
+            }
+        }
+        changed.extend(present.into_iter().map(|(path, _)| path));
+    }
+    transaction.reload_roster();
+    transaction.refresh_queue = true;
+    Ok(changed)
+}

@@ -1,0 +1,144 @@
+//! Clones that share a ledger through a local bare remote.
+
+use crate::support::*;
+
+fn clones<const N: usize>() -> [Team; N] {
+    let team = Team::in_git();
+    team.settings("[sync]\nremote = \"origin\"\n");
+    team.commit();
+    team.git("clone -q --bare . ../remote.git");
+    std::array::from_fn(|n| {
+        team.git(&format!("clone -q ../remote.git ../clone{n}"));
+        team.at(&format!("../clone{n}"))
+    })
+}
+
+fn offline(team: &Team, work: impl FnOnce()) {
+    team.sh("mv ../remote.git ../away.git");
+    work();
+    team.sh("mv ../away.git ../remote.git");
+}
+
+#[test]
+fn three_clones_race_for_a_claim_and_one_wins() {
+    let all = clones::<3>();
+    for round in 0..rounds(3, 50) {
+        all[round % 3].ok(&format!("report new n{round}"));
+        // The clock is fixed and the workers are alike, so the claims are the same bytes.
+        assert_one_winner(Team::race(
+            all.iter().map(|clone| clone.command(&format!("report claim n{round} --as dev --agent w"))),
+        ));
+    }
+    for clone in &all {
+        has(&clone.refused(3, "report claim n0 --as dev --agent other"), "held by Development Agent (w)");
+        assert_eq!(clone.files(), all[0].files());
+        assert_eq!(
+            [
+                clone.git("rev-list --count HEAD"),
+                clone.git("diff --cached --name-only"),
+                clone.git("branch --format '%(refname)'")
+            ],
+            ["2", "", "refs/heads/main"]
+        );
+    }
+    let shared = all[0].git("-C ../remote.git ls-tree -r --name-only teamctl-ledger");
+    assert!(shared.lines().all(|path| path == "ROSTER.md" || path.starts_with("agent-reports/")), "{shared}");
+}
+
+#[test]
+fn offline_work_goes_on_but_no_owner_changes() {
+    let [one, two] = clones();
+    one.all("report new a\nreport new held\nreport claim held --as dev --agent w1");
+    two.ok("sync");
+    offline(&one, || {
+        for (clone, name) in [(&one, "one"), (&two, "two")] {
+            clone.all(&format!(
+                "report list\nresume\nreport note a from-{name}\nreport new 'Fix tests' --body by-{name}"
+            ));
+            clone.refused(6, "report claim a --as dev");
+            clone.refused(6, "sync");
+        }
+        one.ok("report resolve held@2 --result r --evidence e --as dev --agent w1");
+    });
+    one.ok("sync");
+    has(&two.ok("sync"), "issue-fix-tests-2");
+    one.ok("sync");
+    assert_eq!(one.files(), two.files());
+    ["from-one", "from-two"].iter().for_each(|note| has(&one.ok("report show a"), note));
+    assert_eq!(
+        [&one.json("report show fix-tests")["description"], &one.json("report show fix-tests-2")["description"]],
+        ["by-one", "by-two"]
+    );
+    assert_eq!(two.ok("sync"), "pulled 0 changes, pushed 0 files\n");
+    one.assert_valid();
+}
+
+#[test]
+fn work_finished_offline_after_a_takeover_is_a_named_conflict() {
+    let [one, two] = clones();
+    one.all("report new a\nreport claim a --as dev --agent w1 --thread t1");
+    two.set_time("15:00");
+    two.ok("resume --as dev --agent w1 --thread t2");
+    assert_eq!(two.report("a")["thread_id"], "t1");
+    two.ok("resume --as dev --agent w2 --takeover a");
+    offline(&one, || drop(one.ok("report resolve a@2 --result r --evidence e --as dev --agent w1")));
+    has(&one.refused(3, "sync"), "held by Development Agent (w2)");
+    one.ok("sync --theirs");
+    assert_eq!(one.report("a")["agent_id"], "w2");
+}
+
+#[test]
+fn an_old_checkout_publishes_no_deletion_and_no_rollback() {
+    let [one, two] = clones();
+    one.ok("report new a");
+    one.commit();
+    one.all("report claim a --as design\nreport new b");
+    one.edit("agent-reports/open/issue-b.md", "# b\n", "# b\n\nBy hand.\n");
+    one.ok("sync");
+    two.ok("sync");
+    let (whole, head) = (two.files(), one.git("ls-remote origin teamctl-ledger"));
+    has(&two.read("agent-reports/open/issue-b.md"), "By hand.");
+    for undo in ["git stash -qu", "git reset -q --hard HEAD~1; git clean -qfdx"] {
+        one.sh(undo);
+        one.ok("sync");
+        assert_eq!((one.files(), one.git("ls-remote origin teamctl-ledger")), (whole.clone(), head.clone()), "{undo}");
+    }
+}
+
+#[test]
+fn a_tree_from_the_remote_writes_nothing_but_ledger_files() {
+    let [one, two] = clones();
+    one.all("report new a\nreport new b\nreport note b n");
+    two.sh(
+        "git fetch -q; git checkout -q teamctl-ledger; mkdir -p src .teamctl; echo x > src/main.rs; echo x > .teamctl/config.toml; echo x > AGENTS.md
+         echo x > agent-reports/run.sh; ln -s ../../AGENTS.md agent-reports/open/issue-link.md; echo junk > agent-reports/open/issue-junk.md
+         git rm -q agent-reports/open/issue-a.md; git checkout HEAD~1 -- agent-reports/open/issue-b.md; git add -A; git commit -qm odd; git push -q",
+    );
+    let before = one.files();
+    one.ok("sync");
+    assert_eq!(one.files(), before);
+    assert!(!one.root.join("agent-reports/open/issue-link.md").is_symlink());
+    has(&one.git("-C ../remote.git show teamctl-ledger:agent-reports/open/issue-b.md"), "noted");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_killed_after_its_push_converges_on_its_next_command() {
+    let [one] = clones();
+    one.ok("report new a");
+    // The remote kills the client once it has accepted the push.
+    one.write("../remote.git/hooks/post-receive", "#!/bin/sh\nkill -9 $(cat ../client)\n");
+    one.sh("chmod +x ../remote.git/hooks/post-receive; ! sh -c 'echo $$ > ../client; exec teamctl report claim a --as dev --agent w1'; rm ../remote.git/hooks/post-receive");
+    assert!(one.exists("agent-reports/open/issue-a.md"));
+    assert_eq!(one.report("a")["agent_id"], "w1");
+    one.assert_valid();
+}
+
+#[test]
+fn without_the_setting_no_remote_is_used() {
+    let [one] = clones();
+    one.settings("");
+    one.all("report new a\nreport claim a --as dev\nresume");
+    one.refused(2, "sync");
+    assert_eq!(one.git("ls-remote origin teamctl-ledger") + &one.git("for-each-ref refs/teamctl"), "");
+}
