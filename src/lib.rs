@@ -17,4 +17,7 @@ pub mod ops;
 
 pub mod present;
 
+pub mod hosts;
+pub mod mcp;
+
 pub mod cli;

@@ -3,6 +3,7 @@
 mod args;
 mod call;
 mod checking;
+mod hosting;
 mod planning;
 pub mod reference;
 mod report;
@@ -33,7 +34,7 @@ const GROUPS: [(&str, &str, &[Spec]); 2] = [
 ];
 
 fn singles() -> impl Iterator<Item = &'static Spec> {
-    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS].into_iter().flatten()
+    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS, hosting::COMMANDS].into_iter().flatten()
 }
 
 impl Spec {

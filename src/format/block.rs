@@ -37,11 +37,29 @@ impl Markers {
         format!("{}\n{}\n{}", self.begin, content.trim_end(), self.end)
     }
 
-    /// Updates the block, or adds it at the end.
+    /// Updates the block, or adds it at the end in a way that [`Self::take`] undoes exactly.
     pub fn put_last(&self, text: &str, content: &str) -> Result<String> {
         let block = self.wrap(content);
-        let edit = self.find(text)?.map_or_else(|| splice::append(text, &block), |range| Edit::replace(range, &block));
+        let edit = match self.find(text)? {
+            Some(range) => Edit::replace(range, &block),
+            None if text.ends_with('\n') => Edit::insert(text.len(), format!("\n{block}\n")),
+            None => splice::append(text, &block),
+        };
         Ok(splice::apply(text, vec![edit]))
+    }
+
+    /// The text without the block, if that holds `content` and nothing else.
+    pub fn take(&self, text: &str, content: &str) -> Result<String> {
+        let Some(range) = self.find(text)?.filter(|range| splice::plain(text, range.clone()) == self.wrap(content))
+        else {
+            return Ok(text.into());
+        };
+        let (line_end, before, after) = (splice::line_end(text), &text[..range.start], &text[range.end..]);
+        let without_blank = before.strip_suffix(line_end).filter(|rest| rest.ends_with('\n')).unwrap_or(before);
+        Ok(match after.strip_prefix(line_end) {
+            Some(after) => [without_blank, after].concat(),
+            None => without_blank.strip_suffix(line_end).unwrap_or(without_blank).into(),
+        })
     }
 
     /// Updates the block, or adds it after any front matter and opening title. Hosts cut long

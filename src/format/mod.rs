@@ -5,6 +5,7 @@ pub mod block;
 pub mod fields;
 pub mod front;
 pub mod history;
+pub mod json;
 pub mod layout;
 pub mod mapping;
 pub mod plan;

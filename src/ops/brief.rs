@@ -174,17 +174,12 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
 /// Sub-agents can share a role and a thread, so each gets an agent id of its own.
 fn flags(context: &Context, issue: &Report, role: Role) -> String {
     let roles = &context.settings().roles;
-    match issue.holder() {
-        Some(holder) => {
-            let thread =
-                holder.thread_id.as_deref().map(|id| format!(" --thread {}", crate::model::text::shell_word(id)));
-            holder.flags(roles) + &thread.unwrap_or_default()
-        }
-        None => {
-            Identity { agent_id: Some(format!("{}-{}", roles.short(&role), issue.id.slug())), ..Identity::of(role) }
-                .flags(roles)
-        }
-    }
+    let agent_id = issue.holder().and_then(|holder| holder.agent_id).or(Some(format!(
+        "{}-{}",
+        roles.short(&role),
+        issue.id.slug()
+    )));
+    Identity { agent_id, ..Identity::of(role) }.flags(roles)
 }
 
 fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
@@ -217,13 +212,16 @@ fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
             format!("Fail: teamctl report verify {handle} --fail --evidence 'PLACE, SEVERITY, SUGGESTION' {flags}"),
         ],
         Mode::Direct => {
-            let start = (!issue.is_claimed()).then(|| format!("Start: teamctl report claim {id} {flags}"));
+            let start = match issue.holder() {
+                None => format!("Start: teamctl report claim {id} {flags}"),
+                Some(holder) => format!("It is held by {holder}. To work on it in that holder's place: teamctl resume {flags} --takeover {id}"),
+            };
             let steps = [
                 format!("Finish, with the latest V printed: teamctl report resolve {id}@V --result TEXT {proof} {flags}"),
                 format!("Stuck: teamctl report block {id}@V --reason TEXT [--ask QUESTION] {flags}"),
                 format!("Other finding: teamctl report new TITLE --found-in {id} {flags}"),
             ];
-            start.into_iter().chain(steps).collect()
+            [start].into_iter().chain(steps).collect()
         }
     };
     brief.handoff_format = "End with these lines:\nSTATUS: PASS|FAIL|BLOCKED\nREPORT: path\nARTIFACTS: files\n\

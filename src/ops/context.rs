@@ -13,7 +13,7 @@ use crate::{
     workflow::{Turn, liveness::Beat},
 };
 use std::{
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
 };
 
@@ -71,6 +71,10 @@ impl Context {
             now: options.now,
             diff: Arc::default(),
         })
+    }
+
+    pub fn acting_as(&self, actor: Actor) -> Self {
+        Self { actor, ..self.clone() }
     }
 
     pub fn now(&self) -> Time {
@@ -187,7 +191,16 @@ impl Context {
         let path = Path::new(given);
         let here = Some(self.cwd.join(path))
             .filter(|here| path.is_absolute() || (self.cwd != self.location.work && here.exists()));
-        let tidy = |here: PathBuf| if given.contains("..") { here.canonicalize().unwrap_or(here) } else { here };
+        let tidy = |here: PathBuf| {
+            here.components().fold(PathBuf::new(), |mut tidy, part| {
+                if part == Component::ParentDir {
+                    _ = tidy.pop()
+                } else {
+                    tidy.push(part)
+                }
+                tidy
+            })
+        };
         let inside = here.map(tidy).and_then(|here| {
             let below =
                 [&self.location.work, &self.location.root].into_iter().find_map(|top| here.strip_prefix(top).ok())?;

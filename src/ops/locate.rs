@@ -35,7 +35,7 @@ pub fn locate(context: &Context) -> Whereabouts {
         checkout: context.location.work.display().to_string(),
         writable: probe.is_ok(),
         sync: context.settings().sync.as_ref().map(|sync| format!("{}/{}", sync.remote, sync.branch)),
-        hosts: Default::default(),
+        hosts: super::setup::installed(context),
     }
 }
 

@@ -30,6 +30,7 @@ pub fn all() -> [(&'static str, Schema); 5] {
         ops::scope::Compared,
         ops::seat::SeatSet,
         ops::seat::Seats,
+        ops::setup::SetUp,
         ops::show::Shown,
         ops::summary::Summarized,
         ops::sync::Synced,

@@ -7,6 +7,7 @@ use crate::{
         init::Initialized,
         resume::Briefing,
         seat::{SeatSet, SeatState, Seats},
+        setup::SetUp,
         wait::Woken,
     },
 };
@@ -27,6 +28,27 @@ impl Present for Initialized {
             format!("wrote {}", files.join(", "))
         };
         format!("{done}\nnext: teamctl report new TITLE")
+    }
+}
+
+impl Present for SetUp {
+    fn text(&self, _: &Look<'_>) -> String {
+        let mut places: Vec<&str> =
+            self.changed.iter().map(|path| path.find("/teamctl/").map_or(&**path, |at| &path[..at + 9])).collect();
+        places.dedup();
+        let done = match (places.is_empty(), self.removed) {
+            (true, _) => "nothing to change".into(),
+            (false, true) => format!("removed teamctl from {}", places.join(", ")),
+            (false, false) => format!("wrote {}", places.join(", ")),
+        };
+        let steps: String = self.approvals.iter().map(|step| format!("\n- {step}")).collect();
+        if steps.is_empty() {
+            done
+        } else {
+            format!(
+                "{done}\nleft for you:\n- Have `teamctl` on PATH, and commit these files so that worktrees get them.{steps}"
+            )
+        }
     }
 }
 

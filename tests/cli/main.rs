@@ -2,11 +2,15 @@
 
 mod support;
 
+mod basics;
 mod closing;
+mod codex;
 mod crashes;
 mod docs;
 mod field;
 mod files;
+mod hooks;
+mod mcp;
 mod merge;
 mod migrate;
 mod model;
@@ -16,7 +20,7 @@ mod proof;
 mod races;
 mod resume;
 mod rules;
-mod setup_ledger;
+mod setup;
 mod sync;
 mod validate;
 mod worktrees;

@@ -9,7 +9,7 @@ fn diverged(on_main: impl FnOnce(&Team), on_side: impl FnOnce(&Team)) -> Team {
     team.all("report new b --as test\nreport new c --as test\nreport claim c --as dev --agent w1");
     team.commit();
     let finish = |next: &str| {
-team.write(&team.git("branch --show-current").replace("main", "m.txt").replace("side", "s.txt"), "");
+        team.write(&team.git("branch --show-current").replace("main", "m.txt").replace("side", "s.txt"), "");
         team.commit();
         team.sh(&format!("rm -rf .teamctl/state; git checkout -q {next}"));
     };

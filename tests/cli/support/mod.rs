@@ -1,5 +1,6 @@
 //! A scratch project, and running the binary in it with an empty environment.
 
+pub mod model_server;
 pub mod protocol;
 
 use serde_json::Value;

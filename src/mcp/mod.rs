@@ -1,0 +1,88 @@
+//! `mcp`: the same operations as tools over stdio. The server runs outside the host's sandbox, so no
+//! tool runs a command or opens a path that its caller names.
+
+mod tools;
+
+use crate::{
+    model::{Code, Result},
+    ops::Options,
+    present::{self, Failure},
+};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    },
+    service::RequestContext,
+};
+use tools::TOOLS;
+
+const INSTRUCTIONS: &str = "Team ledger. Call resume first. Give `role` (main, dev, test, …) with each call, and `agent` if workers share a role. \
+    An id is like issue-x, or issue-x@3 with the version you last saw. A `teamctl report …` command in a hint is the tool or update action of that name.";
+
+struct Server {
+    options: Options,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let info = Implementation::new("teamctl", env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(info)
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<ListToolsResult, ErrorData> {
+        // Codex runs a tool unattended only if it says that it is neither destructive nor open-world.
+        let annotations =
+            |tool: &tools::Tool| ToolAnnotations::new().read_only(tool.only_reads).destructive(false).open_world(false);
+        let describe = |tool: &tools::Tool| {
+            Tool::new(tool.name, tool.about, tool.input_schema()).with_annotations(annotations(tool))
+        };
+        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        call: RequestContext<RoleServer>,
+    ) -> std::result::Result<CallToolResponse, ErrorData> {
+        let unknown = || ErrorData::invalid_params(format!("there is no tool called {}", request.name), None);
+        let tool = TOOLS.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
+        let thread = call.meta.0.0.get("threadId").and_then(|id| id.as_str()).map(Into::into);
+        let options = Options { thread: thread.or(self.options.thread.clone()), ..self.options.clone() };
+        let called =
+            tokio::task::spawn_blocking(move || tool.call(options, request.arguments.unwrap_or_default())).await;
+        let result = match called.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
+            // Hosts show structured content in place of the text, which is the shorter.
+            Ok(output) => CallToolResult::success(vec![ContentBlock::text(
+                [output.text].into_iter().chain(output.remarks).collect::<Vec<_>>().join("\n").trim(),
+            )]),
+            Err(error) => {
+                let mut result = CallToolResult::error(vec![ContentBlock::text(present::error_text(&error))]);
+                result.structured_content = Some(serde_json::json!(Failure { error }));
+                result
+            }
+        };
+        Ok(CallToolResponse::Complete(result))
+    }
+}
+
+/// Serves until the client closes its end.
+pub fn serve(options: Options) -> Result<()> {
+    let failed = |error: &dyn std::fmt::Display| {
+        Code::Io
+            .error(format!("the MCP session failed: {error}"), "an MCP host starts this command; see `teamctl setup`")
+    };
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|error| failed(&error))?;
+    runtime.block_on(async {
+        let running = Server { options }.serve(rmcp::transport::stdio()).await.map_err(|error| failed(&error))?;
+        running.waiting().await.map(drop).map_err(|error| failed(&error))
+    })
+}

@@ -1,0 +1,189 @@
+//! What each host needs, and how each part goes into a file's text and out again.
+
+use crate::{
+    format::{
+        block::{HASH, MARKDOWN},
+        json::Container,
+        splice::{self, Edit},
+    },
+    model::{Code, Error, Result, words::words},
+};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+words!(Host, "host" { Codex = "codex", Claude = "claude" });
+
+const EVENTS: [&str; 5] = ["SessionStart", "SubagentStart", "PreToolUse", "Stop", "SubagentStop"];
+const HOOK: &str = "teamctl hook";
+const IMPORT: &str = "@AGENTS.md";
+const SERVER: &str = "[mcp_servers.teamctl]\ncommand = \"teamctl\"\nargs = [\"mcp\"]\nenv_vars = [\"TEAMCTL_ROOT\", \"TEAMCTL_ROLE\", \"TEAMCTL_AGENT\"]";
+
+macro_rules! skill {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../../templates/skill/", $name)))),+] };
+}
+const SKILL: [(&str, &str); 5] = skill!(
+    "SKILL.md",
+    "references/triage.md",
+    "references/briefs.md",
+    "references/verification.md",
+    "references/git-closure.md"
+);
+
+pub enum Part {
+    Skill(&'static str),
+    Hook(&'static str),
+    JsonServer,
+    TomlServer,
+    Import,
+}
+
+/// The text of each container that was there but empty, by its keys. Without this, taking its last
+/// entry away could not tell it from one that `setup` made.
+pub type Empties = BTreeMap<String, String>;
+
+impl Host {
+    pub fn parts(self) -> Vec<(String, Part)> {
+        let (skills, hooks, others) = match self {
+            Self::Codex => (".agents/skills", ".codex/hooks.json", vec![(".codex/config.toml", Part::TomlServer)]),
+            Self::Claude => (
+                ".claude/skills",
+                ".claude/settings.json",
+                vec![(".mcp.json", Part::JsonServer), ("CLAUDE.md", Part::Import)],
+            ),
+        };
+        let skill = SKILL.map(|(name, text)| (format!("{skills}/teamctl/{name}"), Part::Skill(text)));
+        let rest = EVENTS.map(|event| (hooks, Part::Hook(event))).into_iter().chain(others);
+        skill.into_iter().chain(rest.map(|(path, part)| (path.into(), part))).collect()
+    }
+
+    /// What only the user may grant.
+    pub fn approvals(self) -> &'static [&'static str] {
+        match self {
+            Self::Codex => &[
+                "Codex: trust this project when it asks; until then it ignores .codex/.",
+                "Codex: approve the hooks with /hooks; it skips unapproved ones silently.",
+            ],
+            Self::Claude => &["Claude Code: trust this folder, and approve the `teamctl` MCP server when it asks."],
+        }
+    }
+}
+
+fn malformed(cause: impl std::fmt::Display) -> Error {
+    Code::BadInput.error(format!("it cannot be merged into: {cause}"), "correct the file, then repeat the command")
+}
+
+fn has_toml_server(text: &str) -> Result<bool> {
+    let table: toml::Table = toml::from_str(text).map_err(|error| malformed(error.message()))?;
+    Ok(table.get("mcp_servers").is_some_and(|servers| servers.get("teamctl").is_some()))
+}
+
+impl Part {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Skill(_) => "skill",
+            Self::Hook(_) => "hooks",
+            Self::JsonServer | Self::TomlServer => "mcp",
+            Self::Import => "import",
+        }
+    }
+
+    /// The keys that lead to a JSON part's container, its own key there, and its value.
+    fn entry(&self) -> (Vec<&'static str>, &'static str, Value) {
+        match self {
+            Self::Hook(event) => {
+                (vec!["hooks", event], "", json!({ "hooks": [{ "type": "command", "command": HOOK }] }))
+            }
+            _ => (vec!["mcpServers"], "teamctl", json!({ "command": "teamctl", "args": ["mcp"] })),
+        }
+    }
+
+    /// Whether the file has this part, or the user's own version of it.
+    pub fn is_in(&self, text: &str) -> Result<bool> {
+        Ok(match self {
+            _ if text.trim_start_matches(splice::BOM).trim().is_empty() => false,
+            Self::Skill(_) => true,
+            Self::Import => {
+                crate::format::sections::prose_lines(text, 0..text.len()).any(|line| line.text.trim() == IMPORT)
+            }
+            Self::TomlServer => has_toml_server(text)?,
+            Self::Hook(_) | Self::JsonServer => {
+                let (keys, key, _) = self.entry();
+                let is_it = |(known, span): &(String, std::ops::Range<usize>)| {
+                    if key.is_empty() { text[span.clone()].contains(HOOK) } else { known == key }
+                };
+                Container::along(text, &keys)
+                    .map_err(malformed)?
+                    .get(keys.len())
+                    .is_some_and(|parent| parent.children.iter().any(is_it))
+            }
+        })
+    }
+
+    pub fn add(&self, old: Option<&str>, empties: &mut Empties) -> Result<String> {
+        let text = old.unwrap_or_default();
+        let is_blank = text.trim_start_matches(splice::BOM).trim().is_empty();
+        if is_blank && old.is_some() {
+            empties.insert("file".into(), text.into());
+        }
+        match self {
+            Self::Skill(skill) => Ok((*skill).into()),
+            Self::Import => MARKDOWN.put_last(text, IMPORT),
+            Self::TomlServer => HASH.put_last(text, SERVER).and_then(|new| has_toml_server(&new).map(|_| new)),
+            Self::Hook(_) | Self::JsonServer => {
+                let ((keys, key, value), text) = (self.entry(), if is_blank { "{}\n" } else { text });
+                let chain = Container::along(text, &keys).map_err(malformed)?;
+                let (depth, parent) = (chain.len() - 1, &chain[chain.len() - 1]);
+                let names = [&keys[depth..], &[key]].concat();
+                if parent.is_array != names[0].is_empty() {
+                    return Err(malformed(format!("`/{}` is not of the documented kind", keys[..depth].join("/"))));
+                }
+                if parent.children.is_empty() && !is_blank {
+                    empties.insert(format!("/{}", keys[..depth].join("/")), text[parent.span.clone()].into());
+                }
+                let nested = names[1..]
+                    .iter()
+                    .rfold(value, |inner, name| if name.is_empty() { json!([inner]) } else { json!({ *name: inner }) });
+                Ok(splice::apply(text, vec![parent.push(text, names[0], &nested)]))
+            }
+        }
+    }
+
+    /// The text without this part, if it is still as `setup` wrote it. `None` removes the file.
+    pub fn remove(&self, text: &str, empties: &mut Empties) -> Result<Option<String>> {
+        let rest = match self {
+            Self::Skill(skill) if text.replace("\r\n", "\n") == *skill => String::new(),
+            Self::Skill(_) => text.into(),
+            Self::Import => MARKDOWN.take(text, IMPORT)?,
+            // Keys that the user added to our table would fall into the one above it.
+            Self::TomlServer => HASH.take(text, SERVER)?,
+            Self::Hook(_) | Self::JsonServer => self.remove_entry(text, empties)?,
+        };
+        let blank = rest.trim_start_matches(splice::BOM).trim().is_empty().then(|| empties.remove("file")).flatten();
+        Ok(blank.or(Some(rest).filter(|rest| !rest.is_empty())))
+    }
+
+    fn remove_entry(&self, text: &str, empties: &mut Empties) -> Result<String> {
+        let (keys, key, value) = self.entry();
+        let chain = Container::along(text, &keys).map_err(malformed)?;
+        let is_ours =
+            |parent: &Container, index: usize| parent.children[index].0 == key && parent.value(text, index) == value;
+        let Some(mut index) =
+            chain.get(keys.len()).and_then(|parent| (0..parent.children.len()).rfind(|index| is_ours(parent, *index)))
+        else {
+            return Ok(text.into());
+        };
+        for (depth, container) in chain.iter().enumerate().rev() {
+            if container.children.len() > 1 {
+                return Ok(splice::apply(text, vec![container.remove(text, index)]));
+            }
+            if let Some(empty) = empties.remove(&format!("/{}", keys[..depth].join("/"))) {
+                return Ok(splice::apply(
+                    text,
+                    vec![Edit::replace(container.span.clone(), empty.replace("\r\n", "\n"))],
+                ));
+            }
+            index = depth.checked_sub(1).and_then(|above| chain[above].position(keys[above])).unwrap_or(0);
+        }
+        Ok(String::new())
+    }
+}
