@@ -19,5 +19,6 @@ pub mod present;
 
 pub mod hosts;
 pub mod mcp;
+pub mod runner;
 
 pub mod cli;

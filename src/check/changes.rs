@@ -61,7 +61,8 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
         _ => 1,
     };
     let is_aside = |event: &&Event| {
-        event.version > old.version && matches!(event.action, Action::Noted | Action::Edited | Action::Repaired)
+        event.version > old.version
+            && matches!(event.action, Action::Noted | Action::Edited | Action::Repaired | Action::Ran)
     };
     let writes = (new.version - old.version).saturating_sub(after.history().iter().filter(is_aside).count() as u64);
     (writes < needed).then(|| {

@@ -7,6 +7,8 @@ mod hosting;
 mod planning;
 pub mod reference;
 mod report;
+mod running;
+pub mod schemas;
 mod sharing;
 mod team;
 mod terminal;
@@ -34,7 +36,9 @@ const GROUPS: [(&str, &str, &[Spec]); 2] = [
 ];
 
 fn singles() -> impl Iterator<Item = &'static Spec> {
-    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS, hosting::COMMANDS].into_iter().flatten()
+    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS, hosting::COMMANDS, running::COMMANDS]
+        .into_iter()
+        .flatten()
 }
 
 impl Spec {

@@ -71,3 +71,8 @@ pub fn is_ledger_file(path: &str) -> bool {
     let under = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
     is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY))
 }
+
+/// Whether the path is teamctl's own, and so no part of anyone's work.
+pub fn is_own(path: &str) -> bool {
+    matches!(path.split('/').next(), Some(REPORTS | ROSTER | RUNS | ".teamctl"))
+}

@@ -54,6 +54,10 @@ pub fn is_conflict_marker(line: &str) -> bool {
         .any(|mark| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
 }
 
+pub fn has_conflict(text: &str) -> bool {
+    text.lines().any(is_conflict_marker)
+}
+
 /// New text for a range, written with `\n`.
 #[derive(Clone, Debug)]
 pub struct Edit {

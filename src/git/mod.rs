@@ -4,6 +4,7 @@ pub mod head;
 pub mod objects;
 pub mod remote;
 pub mod state;
+pub mod workshop;
 
 use crate::model::{Code, Result, text::gist};
 use std::{
@@ -16,11 +17,17 @@ use std::{
 #[derive(Clone, Debug)]
 pub struct Git {
     folder: PathBuf,
+    /// Arguments that go before each command's own.
+    options: Vec<String>,
 }
 
 impl Git {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), options: vec![] }
+    }
+
+    fn with(&self, options: Vec<String>) -> Self {
+        Self { folder: self.folder.clone(), options }
     }
 
     pub fn command<S: AsRef<OsStr>>(&self, args: &[S]) -> Command {
@@ -31,6 +38,7 @@ impl Git {
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_TERMINAL_PROMPT", "0")
             .env("LC_ALL", "C")
+            .args(&self.options)
             .args(args);
         command
     }

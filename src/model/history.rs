@@ -9,7 +9,7 @@ words!(Action, "history action" {
     Released = "released", Noted = "noted", Edited = "edited", Blocked = "blocked", Unblocked = "unblocked",
     Resolved = "resolved", Verified = "verified", Rejected = "rejected", Reopened = "reopened", Dropped = "dropped",
     Archived = "archived", Revised = "revised", Repaired = "repaired", Migrated = "migrated", Merged = "merged",
-    Restored = "restored",
+    Restored = "restored", Ran = "ran",
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

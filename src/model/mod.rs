@@ -1,6 +1,7 @@
 //! The values teamctl works with. Text becomes one of these at the edge and stays one.
 
 pub mod actor;
+pub mod agent;
 pub mod error;
 pub mod history;
 pub mod id;

@@ -1,6 +1,10 @@
 //! `.teamctl/config.toml`.
 
-use super::{Code, Language, Result, Roles, Span, words::words};
+use super::{
+    Code, Language, Result, Role, Roles, Span,
+    agent::{Agent, RunLimits},
+    words::words,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::{collections::BTreeMap, num::NonZeroU64};
@@ -29,6 +33,9 @@ pub struct Settings {
     pub worktrees: Worktrees,
     /// Shares the ledger with other clones. Without it nothing touches the network.
     pub sync: Option<Sync>,
+    /// The programs that `run` calls: `default`, or a role's name. The test role's also reviews.
+    pub agents: BTreeMap<String, Agent>,
+    pub run: RunLimits,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -56,19 +63,38 @@ impl Default for Settings {
             max_attempts: NonZeroU64::new(3).expect("3 is not zero"),
             worktrees: Worktrees::Shared,
             sync: None,
+            agents: BTreeMap::new(),
+            run: RunLimits::default(),
         }
     }
 }
 
 impl Settings {
     pub fn parse(text: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|error| {
+        let settings: Self = toml::from_str(text).map_err(|error| {
             let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             Code::BadSettings.error(
                 format!("{SETTINGS_PATH}:{line}: {}", error.message()),
                 format!("correct that line of {SETTINGS_PATH}"),
             )
-        })
+        })?;
+        for (name, agent) in &settings.agents {
+            let fault = match name == "default" || settings.roles.read(name).is_some() {
+                false => "is neither `default` nor a role",
+                true if agent.command.is_empty() && agent.preset.is_none() => "needs a `command` or a `preset`",
+                true => continue,
+            };
+            return Code::BadSettings.fail(
+                format!("{SETTINGS_PATH}: [agents.{name}] {fault}"),
+                "name it after a role, such as dev; the reviewer is [agents.test]",
+            );
+        }
+        Ok(settings)
+    }
+
+    /// The agent that is set for this role in particular.
+    pub fn agent(&self, role: &Role) -> Option<&Agent> {
+        self.agents.iter().find(|(name, _)| self.roles.read(name).as_ref() == Some(role)).map(|(_, agent)| agent)
     }
 
     /// Signs of life stay on the machine that made them.

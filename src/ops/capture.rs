@@ -58,11 +58,14 @@ impl Offer {
         });
         let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
         proof.captured.extend(run_all(context, issue, &commands, timeout, must_pass)?);
-        Ok(proof)
+        match proof.captured.iter().find(|run| must_pass && !run.succeeded) {
+            Some(run) => Err(failure(context, run)),
+            None => Ok(proof),
+        }
     }
 }
 
-/// Runs each command in turn. With `must_pass` the first failure ends it, with the log's tail.
+/// Runs each command in turn. With `must_pass` the first failure is the last.
 pub fn run_all(
     context: &Context,
     issue: &Report,
@@ -82,12 +85,11 @@ pub fn run_all(
     };
     let mut runs = Vec::new();
     for command in commands {
-        let run = run_one(context, issue, command, timeout, &checkout)?;
+        runs.push(run_one(context, issue, command, timeout, &checkout)?);
         context.beat();
-        if must_pass && !run.succeeded {
-            return Err(failure(context, &run));
+        if must_pass && runs.iter().any(|run| !run.succeeded) {
+            break;
         }
-        runs.push(run);
     }
     Ok(runs)
 }
@@ -157,7 +159,7 @@ pub fn tail(path: &Path, bytes: u64) -> String {
     String::from_utf8_lossy(&read().unwrap_or_default()).into_owned()
 }
 
-pub fn failure(context: &Context, run: &Run) -> Error {
+fn failure(context: &Context, run: &Run) -> Error {
     let tail = tail(&context.root().join(&run.log), TAIL_BYTES);
     let lines: Vec<&str> = tail.lines().collect();
     let shown: String =

@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::{
     format::record::Record,
-    git::Git,
+    git::{Git, head::Checkout},
     model::{Actor, Origin, Result, Role, Settings, Time},
     store::{
         Ledger, Transaction, View, beats, disk,
@@ -75,6 +75,13 @@ impl Context {
 
     pub fn acting_as(&self, actor: Actor) -> Self {
         Self { actor, ..self.clone() }
+    }
+
+    /// The same ledger, seen from another worktree.
+    pub fn in_checkout(mut self, checkout: Checkout) -> Self {
+        self.cwd = checkout.top.join(self.location.prefix()).components().collect();
+        (self.location.work, self.location.checkout) = (self.cwd.clone(), Some(checkout));
+        self
     }
 
     pub fn now(&self) -> Time {

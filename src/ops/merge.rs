@@ -131,7 +131,7 @@ pub(super) fn present(transaction: &Transaction<'_>, key: &str) -> Result<Vec<Fi
 
 /// A file that both sides changed, and that a person has already made whole.
 fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versions: &ledger::Versions) -> Option<File> {
-    let own = present.pop().filter(|(_, text)| present.is_empty() && !text.lines().any(splice::is_conflict_marker))?;
+    let own = present.pop().filter(|(_, text)| present.is_empty() && !splice::has_conflict(text))?;
     let is_new = |side: &Option<File>| side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base;
     let parse = |(path, text): &File| Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok();
     let knows_both =

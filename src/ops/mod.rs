@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod assign;
+pub mod attempt;
 pub mod attention;
 pub mod block;
 pub mod brief;
@@ -30,6 +31,7 @@ pub mod scope;
 pub mod seat;
 pub mod setup;
 pub mod show;
+pub mod stats;
 pub mod summary;
 pub mod sync;
 pub mod validate;

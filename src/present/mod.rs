@@ -3,8 +3,8 @@
 pub mod findings;
 mod planning;
 mod reports;
-pub mod schemas;
 mod sharing;
+mod stats;
 mod team;
 
 use crate::{

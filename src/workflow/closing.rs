@@ -194,6 +194,16 @@ pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Resul
     Ok(change)
 }
 
+/// An attempt that its holder could not bring as far as resolving.
+pub fn fail_attempt(issue: &Report, finding: &str, turn: Turn<'_>) -> Result<Change> {
+    ownership::require_holder(issue, turn, "attempted")?;
+    super::evidence::require_written(finding)?;
+    let mut change = Change::new(issue, Action::Rejected).because(finding);
+    (change.report.verification, change.report.evidence) = (Verification::Failed, vec![finding.into()]);
+    pausing::count_attempt(&mut change.report, "it is still not done", finding, turn);
+    Ok(change)
+}
+
 pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     require_issue(issue)?;
     if issue.status.is_active() {

@@ -7,6 +7,7 @@ pub mod evidence;
 pub mod graph;
 pub mod liveness;
 pub mod merging;
+pub mod metrics;
 pub mod migration;
 pub mod ownership;
 pub mod pausing;

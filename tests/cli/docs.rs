@@ -18,7 +18,7 @@ fn assert_current(path: &str, wanted: &str) {
 fn generated_files_match_the_code() {
     assert_current("docs/commands.md", &teamctl::cli::reference::page());
     assert_current("docs/rules.md", &teamctl::present::findings::reference());
-    for (name, schema) in teamctl::present::schemas::all() {
+    for (name, schema) in teamctl::cli::schemas::all() {
         assert_current(&format!("schema/{name}.json"), &format!("{:#}\n", schema.as_value()));
     }
 }

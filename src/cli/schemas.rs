@@ -1,10 +1,10 @@
 //! The JSON Schemas in `schema/`, derived from the types that read and write those shapes.
 
-use super::{Envelope, Failure};
 use crate::{
     format::plan::Task,
     model::{Report, Seat, Settings},
     ops,
+    present::{Envelope, Failure},
 };
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, json_schema};
 
@@ -32,10 +32,12 @@ pub fn all() -> [(&'static str, Schema); 5] {
         ops::seat::Seats,
         ops::setup::SetUp,
         ops::show::Shown,
+        ops::stats::Stats,
         ops::summary::Summarized,
         ops::sync::Synced,
         ops::validate::Validation,
         ops::wait::Woken,
+        crate::runner::Ran,
         Failure,
     );
     let mut output = generator.root_schema_for::<Envelope<serde_json::Map<String, serde_json::Value>>>();

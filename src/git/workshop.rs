@@ -1,0 +1,198 @@
+//! The branches and worktrees in which `teamctl run` has work done. The user's own branch, index and
+//! files are never touched, and none of the repository's hooks runs.
+
+use super::{Git, head::Checkout};
+use crate::model::{Code, ReportId, Result};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+const WORK: &str = "refs/heads/teamctl/";
+const GUARDED: [&str; 14] = [
+    "-c",
+    "core.hooksPath=/dev/null",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "commit.gpgSign=false",
+    "-c",
+    "gc.auto=0",
+    "-c",
+    "maintenance.auto=false",
+    "-c",
+    "user.name=teamctl",
+    "-c",
+    "user.email=teamctl@localhost",
+];
+
+pub struct Workshop {
+    git: Git,
+    folder: PathBuf,
+    branch: String,
+    /// Git trips over a worktree that is only half added or removed.
+    worktrees: Mutex<()>,
+}
+
+/// One issue's worktree.
+pub struct Bench {
+    pub checkout: Checkout,
+    git: Git,
+}
+
+impl Workshop {
+    /// Worktrees go under `folder`, and verified work to `branch`.
+    pub fn new(git: &Git, folder: PathBuf, branch: &str) -> Result<Self> {
+        let shop = Self {
+            git: git.with(GUARDED.map(Into::into).into()),
+            folder,
+            branch: format!("refs/heads/{branch}"),
+            worktrees: Mutex::new(()),
+        };
+        shop.git
+            .commit("HEAD")
+            .map_err(|_| Code::Git.error("run needs a git repository with a commit", "commit the project first"))?;
+        if shop.git.entries(&["worktree", "list", "--porcelain", "-z"])?.contains(&format!("branch {}", shop.branch)) {
+            return Code::Git.fail(
+                format!("{branch} is checked out, and run would move it"),
+                "switch to another branch, or set `branch` under [run]",
+            );
+        }
+        Ok(shop)
+    }
+
+    /// Starts the integration branch at the user's commit, unless it holds work that they have not merged.
+    pub fn open(&self) -> Result<()> {
+        if self.tip().is_err() || self.git.text(&["merge-base", "--is-ancestor", &self.branch, "HEAD"]).is_ok() {
+            self.git.text(&["update-ref", &self.branch, "HEAD"])?;
+        }
+        Ok(())
+    }
+
+    pub fn tip(&self) -> Result<String> {
+        self.git.text(&["rev-parse", "--verify", &self.branch])
+    }
+
+    /// The issues that have a branch, which is to say work that is not merged.
+    pub fn unmerged(&self) -> Result<Vec<ReportId>> {
+        Ok(self
+            .git
+            .text(&["for-each-ref", "--format=%(refname)", &format!("{WORK}issue-*")])?
+            .lines()
+            .map(ReportId::named_by)
+            .collect())
+    }
+
+    pub fn bench(&self, id: &ReportId) -> Result<Bench> {
+        let (top, branch) = (self.folder.join(&**id), format!("teamctl/{id}"));
+        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = || {
+            Checkout::containing(&top).filter(|checkout| checkout.top == top && checkout.git_dir.join("index").exists())
+        };
+        if found().is_none() {
+            // What a crash left of a worktree that was never filled holds no work.
+            let _ = std::fs::remove_dir_all(&top);
+            let _ = self.git.text(&["update-ref", &format!("{WORK}{id}"), &self.branch, ""]);
+            self.git.text(&["worktree", "add", "--quiet", "--force", "--force", &top.to_string_lossy(), &branch])?;
+        }
+        let checkout = found()
+            .filter(Checkout::is_linked)
+            .ok_or_else(|| Code::Git.error(format!("{} is not a worktree", top.display()), "remove that folder"))?;
+        // Only one run is under way, so a lock here is from one that was killed.
+        let _ = std::fs::remove_file(checkout.git_dir.join("index.lock"));
+        // Named outright, so that a worker cannot point git elsewhere by editing `.git`.
+        let place = |flag: &str, path: &Path| format!("--{flag}={}", path.display());
+        let options = GUARDED
+            .map(String::from)
+            .into_iter()
+            .chain([place("git-dir", &checkout.git_dir), place("work-tree", &top)]);
+        Ok(Bench { git: Git::at(&top).with(options.collect()), checkout })
+    }
+
+    /// Moves the integration branch from `tip` to the bench's commit, which has merged it.
+    pub fn advance(&self, tip: &str, bench: &Bench) -> Result<()> {
+        self.git.text(&["update-ref", &self.branch, &bench.git.text(&["rev-parse", "HEAD"])?, tip]).map(drop)
+    }
+
+    pub fn clear(&self, id: &ReportId, bench: &Bench) -> Result<()> {
+        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        self.git.text(&["worktree", "remove", "--force", "--force", &bench.checkout.top.to_string_lossy()])?;
+        self.git.text(&["update-ref", "-d", &format!("{WORK}{id}")]).map(drop)
+    }
+}
+
+impl Bench {
+    /// Commits whatever the worktree holds, which also concludes a merge.
+    pub fn commit(&self, message: &str) -> Result<()> {
+        self.git.text(&["add", "--all"])?;
+        if self.is_merging() || self.git.text(&["diff", "--cached", "--quiet"]).is_err() {
+            Git::succeed(self.git.command(&["commit", "--quiet", "--no-verify", "--file=-"]), message.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn is_merging(&self) -> bool {
+        self.checkout.git_dir.join("MERGE_HEAD").exists()
+    }
+
+    /// Merges `commit` in, and gives the files that conflict, which keep their markers.
+    pub fn merge(&self, commit: &str) -> Result<Vec<String>> {
+        let Err(error) = self.git.text(&["merge", "--quiet", "--no-edit", "--ff", "-m", "Merge verified work", commit])
+        else {
+            return Ok(vec![]);
+        };
+        Some(self.git.entries(&["diff", "--name-only", "--diff-filter=U", "-z"])?)
+            .filter(|files| !files.is_empty())
+            .ok_or(error)
+    }
+
+    /// Brings in `tip` before a worker starts, and gives the commit that its changes count from.
+    pub fn catch_up(&self, tip: &str) -> Result<String> {
+        if self.is_merging() {
+            return self.git.text(&["rev-parse", "MERGE_HEAD"]);
+        }
+        if self.checkout.commit().as_deref() != Some(tip) {
+            self.commit("Keep unfinished work")?;
+            self.merge(tip)?;
+        }
+        Ok(tip.into())
+    }
+
+    /// Every file that differs from `base`, from the top of the worktree.
+    pub fn changed(&self, base: &str) -> Result<Vec<String>> {
+        self.git.text(&["add", "--all"])?;
+        self.git.entries(&["diff", "--cached", "--name-only", "--no-renames", "-z", base])
+    }
+
+    /// Those of `paths` that still hold conflict markers.
+    pub fn conflicted(&self, paths: &[String]) -> Vec<String> {
+        let has_markers = |path: &&String| {
+            crate::format::splice::has_conflict(
+                &std::fs::read_to_string(self.checkout.top.join(path)).unwrap_or_default(),
+            )
+        };
+        paths.iter().filter(|_| self.is_merging()).filter(has_markers).cloned().collect()
+    }
+
+    /// Takes these files back to `base`, and gives the patch that this undoes.
+    pub fn restore(&self, base: &str, paths: &[String]) -> Result<Vec<u8>> {
+        let patch = Git::succeed(self.git.command(&["diff", "--cached", "--binary", "--no-ext-diff", base]), &[])?;
+        let args = [
+            "--literal-pathspecs",
+            "restore",
+            "--staged",
+            "--worktree",
+            "--source",
+            base,
+            "--pathspec-from-file=-",
+            "--pathspec-file-nul",
+        ];
+        Git::succeed(self.git.command(&args), paths.join("\0").as_bytes()).map(|_| patch)
+    }
+
+    /// Drops what checks or a reviewer left behind, and any merge that stopped.
+    pub fn tidy(&self) -> Result<()> {
+        self.git.text(&["reset", "--quiet", "--hard"])?;
+        self.git.text(&["clean", "--quiet", "-fd"]).map(drop)
+    }
+}
