@@ -17,6 +17,7 @@ pub mod ops;
 
 pub mod present;
 
+pub mod board;
 pub mod hosts;
 pub mod mcp;
 pub mod runner;

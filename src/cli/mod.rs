@@ -12,6 +12,7 @@ pub mod schemas;
 mod sharing;
 mod team;
 mod terminal;
+mod viewing;
 
 use crate::{
     model::{Code, Result},
@@ -36,9 +37,17 @@ const GROUPS: [(&str, &str, &[Spec]); 2] = [
 ];
 
 fn singles() -> impl Iterator<Item = &'static Spec> {
-    [team::COMMANDS, checking::COMMANDS, planning::COMMANDS, sharing::COMMANDS, hosting::COMMANDS, running::COMMANDS]
-        .into_iter()
-        .flatten()
+    [
+        team::COMMANDS,
+        checking::COMMANDS,
+        planning::COMMANDS,
+        sharing::COMMANDS,
+        hosting::COMMANDS,
+        running::COMMANDS,
+        viewing::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 impl Spec {

@@ -7,11 +7,13 @@ use super::{
 use crate::{
     model::{Code, Handle, Kind, Priority, Result, Status, Word, words::words},
     ops::{self, capture::Offer},
-    present::Output,
+    present::{Output, mermaid::Mermaid},
 };
 use clap::{ArgAction, ArgGroup, Command};
 
 words!(List, "list" { File = "file", Accept = "accept", DependsOn = "depends-on", Scope = "scope", Check = "check" });
+
+words!(Format, "format" { Text = "text", Mermaid = "mermaid" });
 
 /// What `new` and `edit` both take.
 fn details(command: Command) -> Command {
@@ -70,6 +72,9 @@ pub(super) const COMMANDS: &[Spec] = &[
                 option("grep", "REGEX", "Only reports whose text matches; without capitals, in any case")
                     .allow_hyphen_values(true),
                 option("file", "PATH", "Only reports that name this file or have it in scope"),
+                one_of::<Format>(
+                    option("format", "FORMAT", "With mermaid, their dependency graph").conflicts_with("json"),
+                ),
             ])
         },
         run: list,
@@ -277,7 +282,11 @@ fn list(call: &Call<'_>) -> Result<Output> {
         grep: call.word("grep").map(Into::into),
         file: call.lines("file")?.pop(),
     };
-    call.show(ops::list::list(call.context()?, &filter))
+    let listing = ops::list::list(call.context()?, &filter);
+    match call.choice("format")? {
+        Some(Format::Mermaid) => call.show(listing.map(Mermaid)),
+        Some(Format::Text) | None => call.show(listing),
+    }
 }
 
 fn edit(call: &Call<'_>) -> Result<Output> {

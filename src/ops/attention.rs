@@ -63,7 +63,7 @@ pub struct Situation<'a> {
     turn: Turn<'a>,
     pub liveness: Liveness<'a>,
     pub inspection: Inspection,
-    awaiting: Vec<Record>,
+    pub awaiting: Vec<Record>,
     resolved: Vec<String>,
     /// No group holds more items than this.
     most: usize,
@@ -96,10 +96,6 @@ impl<'a> Situation<'a> {
             .collect();
         issues.sort_unstable_by_key(|issue| issue.urgency());
         issues
-    }
-
-    pub fn awaiting(&self) -> usize {
-        self.awaiting.len()
     }
 
     /// The roles that own active work while nobody live holds their seat, each with that work's size.

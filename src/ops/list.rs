@@ -108,7 +108,7 @@ pub fn list(context: &Context, filter: &Filter) -> Result<Listing> {
 }
 
 /// Active issues by urgency, then closed reports, the latest first.
-pub fn order(left: &Record, right: &Record) -> std::cmp::Ordering {
+fn order(left: &Record, right: &Record) -> std::cmp::Ordering {
     let (a, b) = (&left.report, &right.report);
     let by_state = match (a.status.is_active(), b.status.is_active()) {
         (true, true) => a.urgency().cmp(&b.urgency()),

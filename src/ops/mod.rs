@@ -20,6 +20,7 @@ pub mod merge;
 pub mod migrate;
 pub mod new;
 pub mod note;
+pub mod overview;
 pub mod plan;
 mod ready;
 pub mod reopen;

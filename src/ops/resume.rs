@@ -183,7 +183,7 @@ fn heading(context: &Context, situation: &Situation<'_>) -> String {
         let drift = if errors == 0 { String::new() } else { format!("; {} ({remedy})", counted(errors, "error")) };
         return format!(
             "Main Thread: {open} open, {assigned} assigned, {blocked} blocked, {} to verify{drift}.",
-            situation.awaiting()
+            situation.awaiting.len()
         );
     }
     let seat = situation.inspection.seats.iter().find(|seat| seat.role == me.role);

@@ -1,6 +1,7 @@
 //! Outcomes as text and as JSON, the same for every front end.
 
 pub mod findings;
+pub mod mermaid;
 mod planning;
 mod reports;
 mod sharing;

@@ -3,6 +3,7 @@
 mod support;
 
 mod basics;
+mod board;
 mod closing;
 mod codex;
 mod crashes;

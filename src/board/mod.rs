@@ -1,0 +1,47 @@
+//! `board`: a read-only page for the person in charge, served on loopback or exported as one file.
+
+mod markdown;
+mod page;
+mod server;
+
+pub use server::Server;
+
+use crate::{
+    format::record::Document,
+    model::Result,
+    ops::{Context, overview},
+    store::disk::At,
+};
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+/// Reports are rendered this many at a time, so that an export's size does not become its memory.
+const BATCH: usize = 256;
+
+pub fn export(context: &Context, path: &Path) -> Result<()> {
+    let ((start, end), present, past) = (
+        page::around(&page::secret()?),
+        overview::present(context)?,
+        overview::past(context, &|_| true, 0..usize::MAX)?,
+    );
+    let mut file = BufWriter::new(File::create(path).at(path)?);
+    let mut write = |text: &str| file.write_all(text.as_bytes()).at(path);
+    [start, page::data("present", &present), page::data("past", &past)].iter().try_for_each(|part| write(part))?;
+    let (view, roles) = (context.read()?, &context.settings().roles);
+    let mut paths = view.all_reports()?;
+    paths.sort_unstable();
+    for batch in paths.chunks(BATCH) {
+        let pages = view.scan(batch, |record, text| {
+            Some(page::data(
+                &format!("report/{}", record.report.id),
+                &page::report(&Document { record, text: text.into() }, roles),
+            ))
+        });
+        pages.items.iter().try_for_each(|part| write(part))?;
+    }
+    write(&end)?;
+    file.flush().at(path)
+}
