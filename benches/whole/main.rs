@@ -1,14 +1,27 @@
 //! Times whole processes on generated ledgers. Run `cargo bench`, or `cargo bench -- SECTION…`.
-//! The `peers` section runs only when named, and needs peas, mb and br on PATH.
+//! The `peers` section needs peas, mb and br on PATH, and `keep` runs only when named.
 
 mod commands;
+mod fronts;
 mod ledger;
 mod measure;
 mod peers;
 mod shapes;
 
-const SECTIONS: [(&str, fn()); 4] =
-    [("commands", commands::table), ("plans", shapes::plans), ("shapes", shapes::odd), ("peers", peers::tables)];
+const SECTIONS: [(&str, fn()); 7] = [
+    ("commands", commands::table),
+    ("plans", shapes::plans),
+    ("shapes", shapes::odd),
+    ("fronts", fronts::table),
+    ("run", fronts::run),
+    ("peers", peers::tables),
+    ("keep", keep),
+];
+
+/// Leaves a ledger of 10,000 reports behind, to profile on.
+fn keep() {
+    println!("{}", ledger::usual(10_000, false).keep().display());
+}
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
@@ -19,7 +32,7 @@ fn main() {
         panic!("`{unknown}` is not one of {:?}", SECTIONS.map(|(name, _)| name));
     }
     for (name, section) in SECTIONS {
-        if args.iter().any(|arg| arg == name) || (args.is_empty() && name != "peers") {
+        if args.iter().any(|arg| arg == name) || (args.is_empty() && name != "keep") {
             println!("\n## {name}\n");
             section();
         }

@@ -34,6 +34,10 @@ impl Site {
         site
     }
 
+    pub fn keep(self) -> PathBuf {
+        self.home.keep().join("project")
+    }
+
     pub fn write(&self, path: &str, text: &str) {
         fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
         fs::write(self.root.join(path), text).unwrap();

@@ -40,7 +40,9 @@ pub fn plans() {
     row(&["`claim --next` among the same".into(), figure(median(next))]);
 }
 
-pub fn odd() {
+pub const NAMES: [&str; 3] = ["5,000 active", "chain of 5,000", "5,000 notes"];
+
+pub fn sites() -> [Site; 3] {
     let chain = planned(5_000, 1);
     chain.run("plan ../plan.json");
     let noted = ledger::usual(500, false);
@@ -52,8 +54,12 @@ pub fn odd() {
         .collect();
     noted.write(path, &(noted.take(path).replace("\nversion: 1\n", "\nversion: 5001\n") + &notes));
     noted.run("validate --fix");
-    let sites = [ledger::seed(5_000, 5_000, false), chain, noted];
-    header(&["ms", "5,000 active", "chain of 5,000", "5,000 notes"]);
+    [ledger::seed(5_000, 5_000, false), chain, noted]
+}
+
+pub fn odd() {
+    let sites = sites();
+    header(&[&["ms"], &NAMES[..]].concat());
     let lines = [
         "report list",
         "report list --ready",

@@ -68,8 +68,7 @@ pub fn report(document: &Document, roles: &Roles) -> Value {
     let title = sections::title(text, document.record.body_start)
         .map(|title| text[..title.start].rfind('\n').map_or(0, |end| end + 1)..title.end);
     let logged = body.part(Section::History).filter(is_listed).map(|part| part.start..part.content.end);
-    let cuts = [0..document.record.body_start]
-        .into_iter()
+    let cuts = std::iter::once(0..document.record.body_start)
         .chain(title)
         .chain(logged)
         .map(|range| splice::Edit::replace(range, ""));

@@ -36,8 +36,7 @@ pub fn rolled_back(pair: &Pair) -> Option<Hit> {
 
 pub fn not_raised(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
-    let plain = |document: &Document| splice::plain(&document.text, 0..document.text.len());
-    let (old, new) = (plain(before), plain(after));
+    let (old, new) = (splice::whole(&before.text), splice::whole(&after.text));
     let is_changed = old.trim_start_matches(splice::BOM).trim_end() != new.trim_start_matches(splice::BOM).trim_end();
     let version = after.report().version;
     (is_changed && version == before.report().version)

@@ -51,6 +51,7 @@ impl<'a> Call<'a> {
             thread: given("thread", "TEAMCTL_THREAD")
                 .or_else(|| variable("CODEX_THREAD_ID"))
                 .or_else(|| variable("CLAUDE_CODE_SESSION_ID")),
+            managed: variable("TEAMCTL_ISSUE"),
             now: now.transpose()?,
             dry_run: self.flag("dry-run"),
         })

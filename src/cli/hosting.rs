@@ -32,11 +32,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             let answer = || {
                 // The host's own variables can be those of an outer host; the event has the right id.
                 let options = Options { thread: std::env::var("TEAMCTL_THREAD").ok(), ..call.options().ok()? };
-                crate::hosts::hook(
-                    options,
-                    &call.read("-", limits::FILE_BYTES).ok()?,
-                    std::env::var_os("TEAMCTL_ISSUE").is_some(),
-                )
+                crate::hosts::hook(options, &call.read("-", limits::FILE_BYTES).ok()?)
             };
             Ok(Output::plain(answer().map(|answer| present::to_json(&answer)).unwrap_or_default()))
         },

@@ -121,6 +121,6 @@ impl Present for Ran {
     }
 
     fn exit_code(&self) -> u8 {
-        u8::from(!self.blocked.is_empty() || self.stopped.is_some())
+        u8::from(!self.blocked.is_empty() || self.stopped.is_some() || !self.errors.is_empty())
     }
 }

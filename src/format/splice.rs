@@ -47,6 +47,11 @@ pub fn plain(text: &str, part: Range<usize>) -> String {
     text[part].replace(line_end(text), "\n")
 }
 
+/// All of `text`, likewise.
+pub fn whole(text: &str) -> String {
+    plain(text, 0..text.len())
+}
+
 /// Whether git left this line behind in a conflict. `=======` alone also underlines headings.
 pub fn is_conflict_marker(line: &str) -> bool {
     ["<<<<<<<", ">>>>>>>"]

@@ -75,6 +75,13 @@ impl Remote<'_> {
             "--refmap=",
         ];
         match self.over_network(&[&quiet[..], &["--", name, &format!("+{}:{fetched}", self.branch())]].concat())? {
+            (true, _) if self.git.text(&["merge-base", "HEAD", &fetched]).is_ok() => {
+                let message = format!(
+                    "{} holds the project's own history, so the ledger cannot be shared through it",
+                    self.settings.branch
+                );
+                Code::BadSettings.fail(message, "leave `branch` out of [sync], or name a new one")
+            }
             (true, _) => self.git.text(&["rev-parse", "--verify", &fetched]).map(Some),
             (false, said) if said.contains("couldn't find remote ref") => Ok(None),
             (false, said) => Err(self.unreachable(&said)),

@@ -37,6 +37,7 @@ pub struct Workshop {
 /// One issue's worktree.
 pub struct Bench {
     pub checkout: Checkout,
+    branch: String,
     git: Git,
 }
 
@@ -52,21 +53,47 @@ impl Workshop {
         shop.git
             .commit("HEAD")
             .map_err(|_| Code::Git.error("run needs a git repository with a commit", "commit the project first"))?;
-        if shop.git.entries(&["worktree", "list", "--porcelain", "-z"])?.contains(&format!("branch {}", shop.branch)) {
+        shop.require_unused().map(|()| shop)
+    }
+
+    fn require_unused(&self) -> Result<()> {
+        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.git.entries(&["worktree", "list", "--porcelain", "-z"])?.contains(&format!("branch {}", self.branch)) {
             return Code::Git.fail(
-                format!("{branch} is checked out, and run would move it"),
+                format!("{} is checked out, and run would move it", self.branch),
                 "switch to another branch, or set `branch` under [run]",
             );
         }
-        Ok(shop)
+        Ok(())
     }
 
-    /// Starts the integration branch at the user's commit, unless it holds work that they have not merged.
+    /// Brings the user's commits into the integration branch, making it if need be.
     pub fn open(&self) -> Result<()> {
-        if self.tip().is_err() || self.git.text(&["merge-base", "--is-ancestor", &self.branch, "HEAD"]).is_ok() {
-            self.git.text(&["update-ref", &self.branch, "HEAD"])?;
-        }
-        Ok(())
+        let is_ancestor =
+            |older: &str, newer: &str| self.git.text(&["merge-base", "--is-ancestor", older, newer]).is_ok();
+        let commit = if self.tip().is_err() || is_ancestor(&self.branch, "HEAD") {
+            "HEAD".into()
+        } else if is_ancestor("HEAD", &self.branch) {
+            return Ok(());
+        } else {
+            let tree = self.git.text(&["merge-tree", "--write-tree", &self.branch, "HEAD"]).map_err(|_| {
+                Code::MergeConflict.error(
+                    format!("your commits conflict with the unmerged work on {}", self.branch),
+                    "merge that branch into yours, then run again",
+                )
+            })?;
+            self.git.text(&[
+                "commit-tree",
+                &tree,
+                "-p",
+                &self.branch,
+                "-p",
+                "HEAD",
+                "-m",
+                "Merge the project's latest commits",
+            ])?
+        };
+        self.git.text(&["update-ref", &self.branch, &commit]).map(drop)
     }
 
     pub fn tip(&self) -> Result<String> {
@@ -106,12 +133,14 @@ impl Workshop {
             .map(String::from)
             .into_iter()
             .chain([place("git-dir", &checkout.git_dir), place("work-tree", &top)]);
-        Ok(Bench { git: Git::at(&top).with(options.collect()), checkout })
+        let bench = Bench { git: Git::at(&top).with(options.collect()), checkout, branch: format!("{WORK}{id}") };
+        bench.come_home().map(|_| bench)
     }
 
     /// Moves the integration branch from `tip` to the bench's commit, which has merged it.
     pub fn advance(&self, tip: &str, bench: &Bench) -> Result<()> {
-        self.git.text(&["update-ref", &self.branch, &bench.git.text(&["rev-parse", "HEAD"])?, tip]).map(drop)
+        self.require_unused()?;
+        self.git.text(&["update-ref", &self.branch, &bench.head()?, tip]).map(drop)
     }
 
     pub fn clear(&self, id: &ReportId, bench: &Bench) -> Result<()> {
@@ -122,6 +151,22 @@ impl Workshop {
 }
 
 impl Bench {
+    pub fn head(&self) -> Result<String> {
+        self.git.text(&["rev-parse", "HEAD"])
+    }
+
+    /// Returns to the issue's own branch, as it was, if an agent has left it, and says whether one had.
+    pub fn come_home(&self) -> Result<bool> {
+        if std::fs::read_to_string(self.checkout.git_dir.join("HEAD"))
+            .is_ok_and(|head| head.trim_end().ends_with(&self.branch))
+            || self.git.text(&["symbolic-ref", "HEAD"]).is_ok_and(|branch| branch == self.branch)
+        {
+            return Ok(false);
+        }
+        self.git.text(&["symbolic-ref", "HEAD", &self.branch])?;
+        self.reset("HEAD", false).map(|()| true)
+    }
+
     /// Commits whatever the worktree holds, which also concludes a merge.
     pub fn commit(&self, message: &str) -> Result<()> {
         self.git.text(&["add", "--all"])?;
@@ -190,9 +235,9 @@ impl Bench {
         Git::succeed(self.git.command(&args), paths.join("\0").as_bytes()).map(|_| patch)
     }
 
-    /// Drops what checks or a reviewer left behind, and any merge that stopped.
-    pub fn tidy(&self) -> Result<()> {
-        self.git.text(&["reset", "--quiet", "--hard"])?;
-        self.git.text(&["clean", "--quiet", "-fd"]).map(drop)
+    /// Goes back to `commit`, dropping what was left behind since and any merge that stopped.
+    pub fn reset(&self, commit: &str, ignored_too: bool) -> Result<()> {
+        self.git.text(&["reset", "--quiet", "--hard", commit])?;
+        self.git.text(&["clean", "--quiet", if ignored_too { "-ffdx" } else { "-fd" }]).map(drop)
     }
 }

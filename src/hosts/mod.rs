@@ -34,8 +34,8 @@ struct Event {
     stop_hook_active: bool,
 }
 
-/// What to print for one event. `is_managed` says that `teamctl run` started this agent and has briefed it.
-pub fn hook(options: Options, input: &str, is_managed: bool) -> Option<Value> {
+/// What to print for one event.
+pub fn hook(options: Options, input: &str) -> Option<Value> {
     let event: Event = serde_json::from_str(input).ok()?;
     let (own_thread, thread) = (options.thread.clone(), event.agent_id.clone().or(event.session_id.clone()));
     let context = Context::open(&Options { cwd: event.cwd.clone().unwrap_or(options.cwd), thread, ..options }).ok()?;
@@ -48,7 +48,8 @@ pub fn hook(options: Options, input: &str, is_managed: bool) -> Option<Value> {
         json!({ "hookSpecificOutput": fields })
     };
     match &*event.hook_event_name {
-        "SessionStart" | "SubagentStart" if !is_managed => {
+        // `teamctl run` has briefed the agents that it starts.
+        "SessionStart" | "SubagentStart" if context.managed.is_none() => {
             Some(specific(json!({ "additionalContext": briefing(&context, &event).ok()? })))
         }
         "Stop" | "SubagentStop" if !event.stop_hook_active => {

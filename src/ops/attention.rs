@@ -16,7 +16,7 @@ use crate::{
         text::{counted, gist},
         words::words,
     },
-    store::{View, beats, claims},
+    store::{View, beats},
     workflow::{
         Turn, advice,
         liveness::Liveness,
@@ -215,16 +215,11 @@ impl<'a> Situation<'a> {
         let (me, roles) = (self.turn.actor.role(), &self.turn.settings.roles);
         let is_mine = |role: &Role| me.is_main() || role == me;
         let mut items = Vec::new();
-        // A claim whose file still has a holder has lost nothing that lets a second one in.
-        let held: std::collections::HashSet<_> =
-            self.issues().into_iter().filter(|issue| issue.is_claimed()).map(|issue| &issue.id).collect();
-        for id in self.view.remembered().into_iter().filter(|id| !held.contains(id)) {
-            let now = self.view.get(&id).ok().flatten();
-            if let Some(kept) = self.view.lost_claim(&id, now.as_ref()).filter(|kept| is_mine(&kept.report().owner)) {
-                let (text, command) =
-                    (claims::went_backwards(&kept, now.as_ref()).message, format!("teamctl report restore {id}"));
-                items.push(Item { report: Some(id.to_string()), text, command: Some(command), calls: true });
-            }
+        for (issue, error) in
+            self.view.lost_claims(self.issues().into_iter()).into_iter().filter(|(issue, _)| is_mine(&issue.owner))
+        {
+            let command = Some(format!("teamctl report restore {}", issue.id));
+            items.push(Item { report: Some(issue.id.to_string()), text: error.message, command, calls: true });
         }
         for (role, count) in self.unseated().into_iter().filter(|_| me.is_main()) {
             let (text, command) = (

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::{
-    format::record::Record,
+    format::{layout, record::Record},
     git::{Git, head::Checkout},
     model::{Actor, Origin, Result, Role, Settings, Time},
     store::{
@@ -25,6 +25,8 @@ pub struct Options {
     pub role: Option<String>,
     pub agent: Option<String>,
     pub thread: Option<String>,
+    /// The issue for which `teamctl run` started the caller.
+    pub managed: Option<String>,
     /// A fixed time in place of the clock.
     pub now: Option<Time>,
     pub dry_run: bool,
@@ -36,6 +38,7 @@ pub struct Context {
     pub location: Location,
     pub actor: Actor,
     pub cwd: PathBuf,
+    pub managed: Option<String>,
     pub dry_run: bool,
     /// Ends the commands that this context runs.
     pub cancelled: Arc<AtomicBool>,
@@ -53,7 +56,16 @@ impl Context {
     /// The caller's own copy of the ledger, even in a worktree that otherwise shares one.
     pub fn in_own_checkout(options: &Options) -> Result<Self> {
         let location = root::for_init(&options.cwd, options.root.as_deref())?;
-        Self::at(root::find(&options.cwd, Some(&location.work))?, options)
+        // Git stops at the top of the repository, although the ledger may be further down.
+        let below = || {
+            let unmerged = Git::at(&location.work)
+                .entries(&["diff", "--name-only", "--diff-filter=U", "--relative", "-z"])
+                .ok()?;
+            let folder =
+                unmerged.iter().find_map(|path| Some(path.split_once(&format!("/{}/", layout::REPORTS))?.0))?;
+            root::find(&location.work, Some(folder.as_ref())).ok()
+        };
+        Self::at(root::find(&options.cwd, Some(&location.work)).or_else(|error| below().ok_or(error))?, options)
     }
 
     pub fn at(location: Location, options: &Options) -> Result<Self> {
@@ -65,6 +77,7 @@ impl Context {
             ledger: Arc::new(ledger),
             location,
             cwd: options.cwd.clone(),
+            managed: options.managed.clone(),
             dry_run: options.dry_run,
             cancelled: Arc::default(),
             progress: |_| {},

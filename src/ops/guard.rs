@@ -3,6 +3,7 @@
 use super::Context;
 use crate::{
     format::{layout, queue, splice},
+    git::head::Checkout,
     model::{Action, Report, Result, Status},
     store::disk,
     workflow::readiness::Claims,
@@ -57,7 +58,13 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
     let active = view.active()?;
     let claims = Claims::new(active.items.iter().map(|record| &record.report));
     for edit in edits {
-        let path = context.project_path(&context.cwd.join(&edit.path).to_string_lossy());
+        let place = context.cwd.join(&edit.path);
+        let is_related =
+            |other: &Checkout| context.location.checkout.as_ref().is_some_and(|own| own.common_dir == other.common_dir);
+        let seen_from = Checkout::containing(&place)
+            .filter(is_related)
+            .map_or(context.clone(), |checkout| context.clone().in_checkout(checkout));
+        let path = seen_from.project_path(&place.to_string_lossy());
         if path == layout::QUEUE && edit.changes_table(&view.text(layout::QUEUE)?.unwrap_or_default()) {
             return Ok(Some("The table in QUEUE.md is derived from the reports. Change a report with `teamctl report …`, or rebuild the table with `teamctl validate --fix`.".into()));
         }

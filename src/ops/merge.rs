@@ -97,14 +97,22 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             if !by_git.contains(*key) && versions.base == versions.sides[1] {
                 // Git left this one alone, so it may hold changes that are not committed.
                 versions.sides[0] = present.into_iter().next();
-            } else if let Some(own) = settled_by_hand(transaction, present, &versions) {
+            } else if let Some(own) = settled_by_hand(transaction, present.clone(), &versions) {
                 versions.sides = [Some(own.clone()), Some(own)];
+            } else {
+                present.iter().try_for_each(|file| keep_if_typed_in(context, file, &texts))?;
             }
             differences.insert((*key).clone(), versions);
         }
         let is_taken = |id: &ReportId| transaction.is_taken(id) || trees.iter().any(|tree| tree.contains_key(&**id));
-        let merged =
-            Merger { settings: context.settings(), picks, is_taken: &is_taken, published: None }.unite(differences)?;
+        let merged = Merger {
+            settings: context.settings(),
+            picks,
+            is_taken: &is_taken,
+            published: None,
+            replaying: command != "merge",
+        }
+        .unite(differences)?;
         Ok((place(transaction, &merged)?, merged.renamed))
     })?;
     settled.extend(touched.into_iter().filter(|path| keys.contains(&ledger::key(path))).chain([layout::QUEUE.into()]));
@@ -134,14 +142,24 @@ fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versio
     let own = present.pop().filter(|(_, text)| present.is_empty() && !splice::has_conflict(text))?;
     let is_new = |side: &Option<File>| side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base;
     let parse = |(path, text): &File| Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok();
-    let knows_both =
-        || {
-            let (whole, mut sides) = (parse(&own)?, versions.sides.iter().flatten().filter_map(parse));
-            Some(sides.all(|side| {
-                side.history_missing_from(&whole).is_empty() && side.report().version < whole.report().version
-            }))
-        };
+    let knows_both = || {
+        let (whole, mut sides) = (parse(&own)?, versions.sides.iter().flatten().filter_map(parse));
+        Some(sides.all(|side| side.history_missing_from(&whole).is_empty()))
+    };
     (versions.sides.iter().all(is_new) && (!layout::is_report(&own.0) || knows_both()?)).then_some(own)
+}
+
+/// Sets aside a conflicted file that has a line which no side has.
+fn keep_if_typed_in(context: &Context, (path, text): &File, texts: &BTreeMap<String, String>) -> Result<()> {
+    let is_typed =
+        |line: &str| !line.starts_with(['<', '=', '>', '|']) && texts.values().all(|known| !known.contains(line));
+    if splice::has_conflict(text) && !context.dry_run && text.lines().any(is_typed) {
+        let aside = format!("{}/before-merge/{}.txt", layout::STATE, ledger::key(path));
+        disk::make_ignored_folder(context.root(), layout::STATE)
+            .and_then(|()| disk::replace(context.root(), &aside, text))?;
+        context.remark(format!("{path} was edited among its conflict markers; that version is kept in {aside}"));
+    }
+    Ok(())
 }
 
 /// Stages the result of a merge in place of what the ledger holds, and gives the paths that change.
@@ -154,6 +172,11 @@ pub(super) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Resul
         for (path, text) in &present {
             transaction.put(Some((path, text)), None)?;
         }
+        // A checkout may hold with CRLF what git and other clones hold with LF.
+        let line_end = old.as_ref().map_or("\n", |(_, text)| splice::line_end(text));
+        let wanted = &wanted.clone().map(|(path, text)| {
+            (path, if splice::line_end(&text) == "\n" { text.replace('\n', line_end) } else { text })
+        });
         if old != *wanted {
             transaction.put(
                 old.as_ref().map(|(path, text)| (&**path, &**text)),

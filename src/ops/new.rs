@@ -70,7 +70,9 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
         let mut change = Change { object: origin.to_string(), ..Change::new(&issue, Action::Created) };
         change.report.id = transaction.free_id(&issue.id);
         change.report.depends_on = links(transaction, &details.depends_on)?;
-        change.report.found_in = links(transaction, details.found_in.as_slice())?.pop();
+        change.report.found_in = links(transaction, details.found_in.as_slice())?
+            .pop()
+            .or_else(|| Some(ReportId::named_by(context.managed.as_ref()?)).filter(|id| transaction.is_taken(id)));
         change.body.push(BodyEdit::List(Section::Criteria, strings(details.accept.clone())));
         let document = transaction.create(change, details.body.as_deref().unwrap_or_default())?;
         Ok(Written::new(context, Action::Created, document))

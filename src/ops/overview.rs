@@ -15,7 +15,7 @@ use crate::{
 use serde::Serialize;
 
 const NEEDS_SHOWN: usize = 30;
-const STEPS_SHOWN: usize = 40;
+const STEPS_SHOWN: usize = 36;
 const HANDOFFS: [Action; 9] = [
     Action::Created,
     Action::Assigned,
@@ -180,7 +180,7 @@ pub fn past(
         timeline.extend(steps);
     }
     closed.sort_unstable_by(|(a, left), (b, right)| b.cmp(a).then_with(|| left.id.cmp(&right.id)));
-    timeline.sort_unstable_by(|a, b| (a.at, &a.id, a.version).cmp(&(b.at, &b.id, b.version)));
+    timeline.sort_unstable_by(|a, b| (a.at, a.version, &a.id).cmp(&(b.at, b.version, &b.id)));
     Ok(Past {
         total: closed.len(),
         closed: closed.into_iter().skip(page.start).take(page.len()).map(|(_, card)| card).collect(),

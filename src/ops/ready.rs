@@ -16,30 +16,43 @@ pub struct Readiness<'a> {
     claims: Claims<'a>,
     active: OnceCell<HashMap<&'a ReportId, Standing>>,
     closed: RefCell<HashMap<ReportId, Standing>>,
-    remembered: OnceCell<std::collections::HashSet<ReportId>>,
+    /// Claims that a checkout took away still hold their issue and its scope.
+    lost: OnceCell<Vec<Report>>,
 }
 
 impl<'a> Readiness<'a> {
     pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report>) -> Self {
         let issues: Vec<&Report> = active.collect();
         let claims = Claims::new(issues.iter().copied());
-        Self { view, issues, claims, active: OnceCell::new(), closed: RefCell::default(), remembered: OnceCell::new() }
+        Self { view, issues, claims, active: OnceCell::new(), closed: RefCell::default(), lost: OnceCell::new() }
+    }
+
+    fn lost(&self) -> &[Report] {
+        self.lost.get_or_init(|| {
+            self.view.lost_claims(self.issues.iter().copied()).into_iter().map(|(issue, _)| issue).collect()
+        })
     }
 
     pub fn obstacle(&self, issue: &Report) -> Option<Obstacle> {
-        self.claims.obstacle(issue, |id| {
+        let standing = |id: &ReportId| {
             let active =
                 self.active.get_or_init(|| self.issues.iter().map(|issue| (&issue.id, Standing::of(issue))).collect());
             let closed = || *self.closed.borrow_mut().entry(id.clone()).or_insert_with(|| self.view.standing(id));
             active.get(id).copied().unwrap_or_else(closed)
+        };
+        self.claims.obstacle(issue, standing).or_else(|| {
+            let lost = Some(issue)
+                .filter(|issue| !issue.scope.is_empty())
+                .map(|_| self.lost())
+                .filter(|lost| !lost.is_empty())?;
+            Some(Obstacle::Overlap(Claims::new(lost.iter()).overlapping(issue)?.id.clone()))
         })
     }
 
     pub fn is_ready(&self, issue: &Report) -> bool {
-        let is_lost = || {
-            self.remembered.get_or_init(|| self.view.remembered().into_iter().collect()).contains(&issue.id)
-                && self.view.lost_claim(&issue.id, self.view.get(&issue.id).ok().flatten().as_ref()).is_some()
-        };
-        issue.version > 0 && readiness::is_free(issue) && self.obstacle(issue).is_none() && !is_lost()
+        issue.version > 0
+            && readiness::is_free(issue)
+            && self.obstacle(issue).is_none()
+            && self.lost().iter().all(|lost| lost.id != issue.id)
     }
 }

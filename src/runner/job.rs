@@ -69,19 +69,26 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
         .map_err(Setback::from)
         .and_then(|bench| Job { run, task, handle: handle.clone(), bench, listener }.finish());
     let said = ending.unwrap_or_else(|(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
-        let mut ran = run.tally();
-        if !run.must_stop(&mut ran) {
-            ran.stopped = Some(format!("{id}: {}", gist(&why, 300)));
-        }
-        drop(ran);
-        // Work that was assigned stays with its role. A claim that is not ours is refused either way.
-        let (worker, was_assigned) =
-            (run.acting(&task.role, id), task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) != &task.role);
-        let _ = match was_assigned {
-            true => ops::assign::assign(&worker, &handle, &task.role, Text::new("the run ended").ok().as_ref()),
-            false => ops::claim::release(&worker, &handle),
+        let (worker, why) =
+            (run.acting(&task.role, id), gist(&why, 300).replace(&format!("{}/", run.context.root().display()), ""));
+        let is_cut_off = run.tally().stopped.is_some() || run.context.cancelled.load(Ordering::Relaxed);
+        // Each of these is refused if the claim is no longer ours, which is as it should be.
+        let _ = if !is_cut_off {
+            run.tally().errors.push(format!("{id}: {why}"));
+            ops::block::block(
+                &worker,
+                &handle,
+                &text(&why),
+                None,
+                Some(&text(&format!("The run could not go on with it: {why}"))),
+            )
+        } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
+            ops::claim::release(&worker, &handle)
+        } else {
+            // Work that was assigned stays with its role.
+            ops::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
         };
-        format!("stopped: {}", gist(&why, 300))
+        format!("stopped: {why}")
     });
     listener(id, &said, true);
 }
@@ -113,6 +120,7 @@ impl Job<'_> {
 
     /// Takes steps until the issue needs nothing more from this run, and says how it ends.
     fn finish(&self) -> Step<String> {
+        let mut has_failed = false;
         loop {
             let issue = self.read()?.record.report;
             if (&issue.checks, &issue.scope, issue.gate)
@@ -126,6 +134,10 @@ impl Job<'_> {
                 }
                 Status::Assigned if is_ours(&self.run.name, &issue) => self.attempt().map(|()| None),
                 _ if issue.awaits_verification() || issue.is_verified() => self.integrate(&issue).map(Some),
+                // Only our own failing of it may have left it unclaimed; anything else was someone's choice.
+                _ if !std::mem::take(&mut has_failed) => {
+                    return Ok(format!("left: it is {} for {}", issue.status, issue.worker()));
+                }
                 _ => match ops::claim::claim(&self.acting(&self.task.role), Some(&self.handle), None) {
                     Ok(_) => Ok(None),
                     Err(error) => return Ok(format!("left: {}", gist(&error.message, 300))),
@@ -137,15 +149,19 @@ impl Job<'_> {
                 Err(_) if self.run.context.cancelled.load(Ordering::Relaxed) => {
                     return Err(Setback::Stopped("interrupted".into()));
                 }
-                Err(setback) => self.record(setback)?,
+                Err(setback) => has_failed = self.record(setback)?,
             }
         }
     }
 
-    fn record(&self, setback: Setback) -> Step<()> {
+    /// Writes a setback into the ledger, and says whether that sent finished work back.
+    fn record(&self, setback: Setback) -> Step<bool> {
         let issue = self.read()?.record.report;
         let judge = self.acting(if issue.gate.is_some() { &Role::MAIN } else { &self.task.judge });
+        let is_ours = issue.status == Status::Assigned && is_ours(&self.run.name, &issue);
         match setback {
+            stopped @ Setback::Stopped(_) => return Err(stopped),
+            _ if issue.status.is_active() && !is_ours => {}
             Setback::Failed(finding) => {
                 self.tell(&format!("failed: {}", gist(&finding, 200)));
                 let finding = text(&finding);
@@ -167,9 +183,8 @@ impl Job<'_> {
                 None,
                 Some(&text(&question)),
             )?),
-            stopped @ Setback::Stopped(_) => return Err(stopped),
         }
-        Ok(())
+        Ok(!issue.status.is_active())
     }
 
     /// Calls an agent, again if the program itself fails, and gives its result block.
@@ -202,6 +217,11 @@ impl Job<'_> {
             ran.tokens = ran.tokens.into_iter().chain(answer.cost.tokens).reduce(u64::saturating_add);
             drop(ran);
             ops::attempt::record_call(&context, &self.handle, &answer.cost)?;
+            if self.bench.come_home()? {
+                return Err(Setback::Failed(format!(
+                    "{role} left the issue's branch, so its changes were dropped; stay on that branch"
+                )));
+            }
             let verdict = Verdict::parse(&answer.text);
             verdict
                 .iter()
@@ -249,7 +269,7 @@ impl Job<'_> {
             true,
         );
         if !commands.is_empty() {
-            self.bench.tidy()?;
+            self.bench.reset("HEAD", false)?;
         }
         let runs = runs?;
         match runs.iter().find(|run| !run.succeeded) {
@@ -261,27 +281,33 @@ impl Job<'_> {
         }
     }
 
-    fn attempt(&self) -> Step<()> {
+    /// The files that differ from `base`. If any is not the issue's to change, it is put back.
+    fn keep_to_scope(&self, base: &str) -> Step<Vec<String>> {
         let (issue, worker) = (&self.task.issue, self.acting(&self.task.role));
-        let base = self.bench.catch_up(&self.run.workshop.tip()?)?;
-        let logs = format!("\n\nPaths that start with {}/ are under {}.", layout::RUNS, worker.root().display());
-        let verdict = self.ask(&self.task.role, &self.task.worker, &logs)?;
-        let changed = self.bench.changed(&base)?;
         let (scope, prefix) = (Scope::new(&issue.scope), worker.location.prefix());
         let is_allowed = |path: &String| match path.strip_prefix(&prefix) {
             Some(path) => !layout::is_own(path) && (issue.scope.is_empty() || scope.covers(path)),
             None => issue.scope.is_empty(),
         };
-        let (inside, outside): (Vec<String>, Vec<String>) = changed.into_iter().partition(is_allowed);
-        if !outside.is_empty() {
-            let (patch, (name, mut file)) =
-                (self.bench.restore(&base, &outside)?, capture::new_log(&worker, &issue.id, "undone.patch")?);
-            file.write_all(&patch).at(name.as_ref())?;
-            return Err(Setback::Failed(format!(
-                "changes outside the scope were undone: {}; they are kept in {name}",
-                gist(&outside.join(", "), 1_000)
-            )));
+        let (inside, outside): (Vec<String>, Vec<String>) = self.bench.changed(base)?.into_iter().partition(is_allowed);
+        if outside.is_empty() {
+            return Ok(inside);
         }
+        let (patch, (name, mut file)) =
+            (self.bench.restore(base, &outside)?, capture::new_log(&worker, &issue.id, "undone.patch")?);
+        file.write_all(&patch).at(name.as_ref())?;
+        Err(Setback::Failed(format!(
+            "changes outside the scope were undone: {}; they are kept in {name}",
+            gist(&outside.join(", "), 1_000)
+        )))
+    }
+
+    fn attempt(&self) -> Step<()> {
+        let (issue, worker) = (&self.task.issue, self.acting(&self.task.role));
+        let (base, prefix) = (self.bench.catch_up(&self.run.workshop.tip()?)?, worker.location.prefix());
+        let logs = format!("\n\nPaths that start with {}/ are under {}.", layout::RUNS, worker.root().display());
+        let verdict = self.ask(&self.task.role, &self.task.worker, &logs)?;
+        let inside = self.keep_to_scope(&base)?;
         match verdict.status {
             Outcome::Blocked => {
                 return Err(Setback::Blocked(
@@ -303,7 +329,7 @@ impl Job<'_> {
             Some(inside.iter().filter_map(|path| Line::new(path.strip_prefix(&prefix).unwrap_or(path)).ok()).collect());
         let offer = Offer { captured, ..Offer::default() };
         // A worker may have resolved it itself. Verification checks that all the same.
-        if self.read()?.report().status == Status::Assigned {
+        if is_ours(&self.run.name, self.read()?.report()) {
             ops::resolve::resolve(
                 &worker,
                 &ops::resolve::Resolve {
@@ -327,7 +353,7 @@ impl Job<'_> {
         if conflicts.is_empty() {
             return Ok(tip);
         }
-        self.bench.tidy()?;
+        self.bench.reset("HEAD", false)?;
         Err(Setback::Failed(format!(
             "it conflicts with verified work in {}; settle the markers that you find there",
             gist(&conflicts.join(", "), 1_000)
@@ -347,12 +373,12 @@ impl Job<'_> {
         {
             return waits("as before");
         } else {
-            self.bench.tidy()?;
+            self.bench.reset("HEAD", false)?;
         }
         if let Some(reviewer) = self.task.reviewer.as_ref().filter(|_| !issue.is_verified()) {
-            let base = self.merge()?;
+            let (base, reviewed) = (self.merge()?, self.bench.head()?);
             let verdict = self.ask(&self.task.judge, reviewer, &format!("\n\nSee the work with: git diff {base} HEAD"));
-            self.bench.tidy()?;
+            self.bench.reset(&reviewed, false)?;
             match verdict {
                 Ok(Verdict { status: Outcome::Pass, summary, .. }) => written.push(text(&format!("Review: {summary}"))),
                 Ok(Verdict { status: Outcome::Fail, summary, .. }) => return Err(Setback::Failed(summary)),
@@ -366,7 +392,15 @@ impl Job<'_> {
         let turn = self.run.merging.lock().unwrap_or_else(PoisonError::into_inner);
         self.tell("merging and checking");
         let tip = self.merge()?;
-        let captured = self.check()?;
+        if !issue.is_verified() {
+            self.keep_to_scope(&tip)?;
+        }
+        // What git ignores is not merged, so the checks must pass without it.
+        self.bench.reset("HEAD", !self.task.commands.is_empty())?;
+        let captured = self.check().map_err(|setback| match setback {
+            Setback::Failed(finding) => Setback::Failed(format!("once merged, and without ignored files, {finding}")),
+            other => other,
+        })?;
         match issue.is_verified() {
             true => {}
             false if issue.gate.is_some() => return waits("it has a human gate"),

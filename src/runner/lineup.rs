@@ -45,7 +45,28 @@ impl Task {
         })?;
         let commands =
             issue.checks.iter().map(|check| settings.command(check).map(Into::into)).collect::<Result<_>>()?;
-        Ok(Self { reviewer: settings.agent(&judge).cloned(), role, worker, judge, commands, issue })
+        // A program's path is from the user's checkout, where no worker can replace it.
+        let placed = |mut agent: Agent| {
+            if let Some(program) = agent.command.first_mut().filter(|program| program.contains('/')) {
+                *program = context
+                    .location
+                    .work
+                    .join(&program)
+                    .components()
+                    .collect::<std::path::PathBuf>()
+                    .display()
+                    .to_string();
+            }
+            agent
+        };
+        Ok(Self {
+            reviewer: settings.agent(&judge).cloned().map(placed),
+            role,
+            worker: placed(worker),
+            judge,
+            commands,
+            issue,
+        })
     }
 }
 

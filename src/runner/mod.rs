@@ -36,6 +36,8 @@ pub struct Ran {
     pub unfinished: Vec<ReportId>,
     /// Why the run ended early.
     pub stopped: Option<String>,
+    /// What kept the run from going on with single issues. These too give exit status 1.
+    pub errors: Vec<String>,
     pub calls: u64,
     /// Over the calls that reported any.
     pub tokens: Option<u64>,
@@ -127,12 +129,15 @@ impl<'a> Run<'a> {
                 continue;
             }
             let is_begun = is_ours(&self.name, issue) || (!issue.status.is_active() && unmerged.contains(&issue.id));
-            let claims = || {
-                ready.iter().any(|entry| entry.id == issue.id)
-                    && !self.must_stop(&mut self.tally())
-                    && ops::claim::claim(&self.acting(role, &issue.id), Some(&Handle::latest(&issue.id)), None).is_ok()
-            };
-            taken.extend((is_begun || claims()).then(|| issue.id.clone()));
+            let may_claim =
+                !is_begun && ready.iter().any(|entry| entry.id == issue.id) && !self.must_stop(&mut self.tally());
+            match may_claim
+                .then(|| ops::claim::claim(&self.acting(role, &issue.id), Some(&Handle::latest(&issue.id)), None))
+            {
+                Some(Err(error)) if error.code.exit_code() == 6 && taken.is_empty() => return Err(error),
+                Some(Ok(_)) => taken.push(issue.id.clone()),
+                _ => taken.extend(is_begun.then(|| issue.id.clone())),
+            }
         }
         Ok(taken)
     }
@@ -143,7 +148,10 @@ impl<'a> Run<'a> {
         let (mut started, mut running, (sender, ended)) = (BTreeSet::new(), BTreeSet::new(), mpsc::channel());
         std::thread::scope(|scope| {
             loop {
-                let taken = self.take(&started, &running, jobs - running.len());
+                let taken = match self.take(&started, &running, jobs - running.len()) {
+                    Err(error) if started.is_empty() => return Err(error),
+                    taken => taken,
+                };
                 for id in taken.inspect_err(|error| self.tally().stopped = Some(error.to_string())).unwrap_or_default()
                 {
                     started.insert(id.clone());
@@ -155,19 +163,22 @@ impl<'a> Run<'a> {
                     });
                 }
                 if running.is_empty() {
-                    break;
+                    return Ok(());
                 }
                 for id in ended.recv().into_iter().chain(ended.try_iter()) {
                     running.remove(&id);
                 }
             }
-        });
+        })?;
         self.conclude(!started.is_empty())
     }
 
     fn conclude(&self, has_worked: bool) -> Result<Ran> {
         let (mut ran, unmerged, view) =
             (std::mem::take(&mut *self.tally()), self.workshop.unmerged()?, self.context.read()?);
+        if self.context.cancelled.load(Ordering::Relaxed) {
+            self.must_stop(&mut ran);
+        }
         for id in self.lineup.keys() {
             let list = match view.get(id).ok().flatten().map(|document| document.record.report) {
                 Some(issue) if issue.status == Status::Blocked => &mut ran.blocked,

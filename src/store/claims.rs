@@ -4,9 +4,9 @@
 use super::{View, disk};
 use crate::{
     format::{layout, record::Document},
-    model::{Code, Error, ReportId, Result},
+    model::{Code, Error, Report, ReportId, Result},
 };
-use std::{fs, io::Write, path::Path};
+use std::{collections::HashMap, fs, io::Write, path::Path};
 
 fn folder() -> String {
     format!("{}/claims", layout::STATE)
@@ -49,6 +49,20 @@ impl View<'_> {
             now.report().holder() != kept.report().holder() && !kept.history_missing_from(now).is_empty()
         });
         is_lost.then_some(kept)
+    }
+
+    /// Every lost claim, with the error that explains it. `active` are the active issues.
+    pub fn lost_claims<'r>(&self, active: impl Iterator<Item = &'r Report>) -> Vec<(Report, Error)> {
+        // A claim whose only file still has a holder has lost nothing that lets a second one in.
+        let mut is_held: HashMap<&ReportId, bool> = HashMap::new();
+        active.for_each(|issue| *is_held.entry(&issue.id).or_insert(true) &= issue.is_claimed());
+        let lost = |id: ReportId| {
+            let now = self.get(&id);
+            let kept = self.lost_claim(&id, now.as_ref().ok().and_then(Option::as_ref))?;
+            let error = now.map_or_else(|error| error, |now| went_backwards(&kept, now.as_ref()));
+            Some((kept.record.report, error))
+        };
+        self.remembered().into_iter().filter(|id| is_held.get(id) != Some(&true)).filter_map(lost).collect()
     }
 
     /// The ids of all remembered claims.

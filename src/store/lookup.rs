@@ -31,6 +31,13 @@ impl View<'_> {
         match &layout::places(id).filter(|path| self.exists(path)).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [path] => self.document(path),
+            // A stash or reset brings the tracked file back, and leaves the claimed one that git never knew.
+            [first, ..]
+                if let Some(kept) =
+                    self.lost_claim(id, self.document(first)?.as_ref()).filter(|kept| kept.record.path != *first) =>
+            {
+                Err(super::claims::went_backwards(&kept, self.document(first)?.as_ref()))
+            }
             [first, second, ..] => Code::Duplicate.fail(
                 format!("{id} exists twice: {first} and {second}"),
                 "remove or rename the wrong copy, then run `teamctl validate --fix`",

@@ -180,3 +180,44 @@ fn random_branches_merge_the_same_both_ways_and_lose_nothing() {
     }
     println!("{seeds} pairs of branches, {conflicts} with a named conflict");
 }
+
+#[test]
+fn later_commits_of_a_rebase_follow_a_rename() {
+    let team = Team::in_git();
+    team.sh(
+        "git branch side; teamctl report new Fix --body main; git add -A; git commit -qm m; git checkout -q side
+         export TEAMCTL_NOW=2027-01-02T09:30:00Z; teamctl report new Fix --body side; git add -A; git commit -qm s1
+         teamctl report new next --depends-on fix; teamctl report resolve fix@1 --result r --evidence e --changed x; git add -A; git commit -qm s2
+         export GIT_EDITOR=true; git rebase main || teamctl merge; git rebase --continue || teamctl merge; git rebase --continue",
+    );
+    assert_eq!(
+        [&team.report("fix")["status"], &team.report("fix-2")["status"], &team.report("next")["depends_on"][0]],
+        ["open", "resolved", "issue-fix-2"]
+    );
+    team.assert_valid();
+}
+
+#[test]
+fn a_cherry_pick_brings_only_its_own_steps_and_a_later_merge_the_rest() {
+    let team = diverged(
+        |team| _ = team.ok("report note a mine"),
+        |team| {
+            team.ok("report edit a@1 --priority high");
+            team.commit();
+            team.ok("report note a later");
+        },
+    );
+    team.sh("git cherry-pick side || teamctl merge; GIT_EDITOR=true git cherry-pick --continue");
+    lacks(&team.ok("report show a"), "edited");
+    team.sh("git merge side || teamctl merge");
+    assert_eq!(team.report("a")["priority"], "high");
+}
+
+#[test]
+fn what_was_typed_into_a_conflicted_file_is_kept() {
+    let team = scripted("report note a one\nreport note b one", "report note a two\nreport note b two");
+    team.sh("! git merge side; cd agent-reports/open; echo typed >> issue-b.md; grep -v -E '^[<=>]{7}|^updated_at.*09:10' issue-a.md > a; echo whole >> a; mv a issue-a.md");
+    has(&team.run("merge").err, "before-merge/issue-b.txt");
+    has(&team.read("agent-reports/open/issue-a.md"), "whole");
+    has(&team.read(".teamctl/state/before-merge/issue-b.txt"), "typed");
+}

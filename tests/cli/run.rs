@@ -153,7 +153,7 @@ fn a_gate_or_a_lack_of_checks_waits_for_a_person_and_the_next_run_goes_on() {
 fn a_worker_cannot_change_the_commands() {
     let script = format!("touch $id; teamctl report edit b@latest --check 'touch ~/injected' --as main; {PASS}");
     let team = project(&[made("a", &[]), made("b", &["a"])], &script, "");
-    assert_ends(&team, "", 1, "changed after the run began");
+    assert_ends(&team, "", 1, "1 blocked");
     assert!(!team.exists("../injected"));
 }
 
@@ -220,4 +220,29 @@ fn three_tasks_go_through_the_real_codex_and_the_tokens_add_up() {
     assert_eq!(requests.iter().filter(|request| request.turn == 0).count(), 3);
     let reported: u64 = requests.iter().map(|request| request.tokens).sum();
     assert_eq!([&ran["tokens"], &team.json("stats")["total"]["tokens"]], [reported; 2]);
+}
+
+#[test]
+fn an_agent_that_misbehaves_harms_only_its_own_issue() {
+    let tasks = ["stray", "gone", "quits", "sneak", "hidden", "good"].map(|id| made(id, &[]));
+    let script = "touch $id; case $id in
+        stray) git switch -q feature;;
+        gone) rm -rf \"$PWD\";;
+        quits) teamctl report release quits@latest; teamctl report new Filed;;
+        sneak) touch extra; git add -A; git commit -qm x; teamctl report resolve sneak@latest --result r --run-checks;;
+        esac";
+    let team = project(&tasks, &format!("{script}; {PASS}"), "");
+    team.sh("echo hidden >> .gitignore; git commit -qm ignore .gitignore; git branch feature");
+    assert_ends(&team, "", 1, "1 merged, 0 waiting for a person, 4 blocked, 1 unfinished");
+    assert_eq!(team.git("diff --name-only HEAD teamctl/integration"), "good");
+    assert_eq!((team.git("rev-parse feature"), calls(&team, "quits")), (team.git("rev-parse HEAD"), 1));
+    assert_eq!(team.report("filed")["found_in"], "issue-quits");
+}
+
+#[test]
+fn a_later_run_starts_from_the_users_later_commits_too() {
+    let team = project(&[made("a", &[])], &format!("touch $id; {PASS}"), "");
+    assert_ends(&team, "", 0, "1 merged");
+    team.sh("touch mine; git add mine; git commit -qm mine; teamctl report new b --check 'test -f a -a -f mine'");
+    assert_ends(&team, "", 0, "1 merged");
 }

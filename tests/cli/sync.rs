@@ -142,3 +142,24 @@ fn without_the_setting_no_remote_is_used() {
     one.refused(2, "sync");
     assert_eq!(one.git("ls-remote origin teamctl-ledger") + &one.git("for-each-ref refs/teamctl"), "");
 }
+
+#[test]
+fn undoing_a_hand_edit_takes_a_pick_and_line_ends_stay_local() {
+    let [one, two] = clones();
+    let path = "agent-reports/open/issue-a.md";
+    one.ok("report new a");
+    one.edit(path, "# a\n", "# a\noops\n");
+    one.ok("sync");
+    one.edit(path, "oops\n", "");
+    has(&one.run("sync").err, "sync --ours issue-a");
+    one.edit(path, "oops\n", "");
+    one.ok("sync --ours a");
+    two.write("ROSTER.md", two.read("ROSTER.md").replace('\n', "\r\n"));
+    two.ok("report claim a --as design");
+    one.ok("report note a n --as test");
+    two.ok("sync");
+    lacks(&two.read("agent-reports/assigned/issue-a.md"), "oops");
+    assert_eq!(two.read("ROSTER.md"), one.read("ROSTER.md").replace('\n', "\r\n"));
+    one.settings("[sync]\nremote = \"origin\"\nbranch = \"main\"\n");
+    one.refused(2, "sync");
+}

@@ -133,3 +133,24 @@ fn sixteen_processes_over_four_worktrees_have_one_winner() {
     }
     team.assert_valid();
 }
+
+#[test]
+fn a_reset_that_leaves_two_copies_is_restored_and_the_scope_stays_held() {
+    for (undo, flags, status) in [
+        ("git reset -q --hard", "", "assigned"),
+        ("git stash -q", "--forget --as main", "open"),
+        ("git stash -qu", "", "assigned"),
+    ] {
+        let team = Team::in_git();
+        team.all("report new a --scope src\nreport new b --scope src");
+        team.commit();
+        team.ok("report claim a --as dev --agent w1");
+        team.sh(undo);
+        has(&team.refused(3, "report claim a --as dev --agent w2"), "went backwards");
+        team.refused(4, "report claim b --as dev --agent w2");
+        has(&team.ok("resume --peek"), "restore issue-a");
+        team.ok(&format!("report restore a {flags}"));
+        assert_eq!(team.report("a")["status"], status);
+        team.assert_valid();
+    }
+}

@@ -5,7 +5,10 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const [url, exported] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", args: ["--disable-gpu", "--disable-quic"] });
+const browser = await chromium.launch({
+  executablePath: "/usr/bin/chromium",
+  args: ["--disable-gpu", "--disable-quic"],
+});
 const page = await browser.newPage();
 /** @type {string[]} */
 const trouble = [];

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 
 const isCurrent = process.argv[2] === "current";
-const { Client } = await import(isCurrent ? "@modelcontextprotocol/client" : "@modelcontextprotocol/sdk/client/index.js");
+const { Client } = await import(
+  isCurrent ? "@modelcontextprotocol/client" : "@modelcontextprotocol/sdk/client/index.js"
+);
 const { StdioClientTransport } = await import(
   isCurrent ? "@modelcontextprotocol/client/stdio" : "@modelcontextprotocol/sdk/client/stdio.js"
 );

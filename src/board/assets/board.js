@@ -17,7 +17,15 @@ const get = async (path, parameters = {}) => {
 
 /** @type {(error: unknown) => void} */
 const complain = (error) =>
-  fill("state", el("span.alert", error instanceof TypeError || error instanceof SyntaxError ? "Out of date: the board has stopped." : String(error)));
+  fill(
+    "state",
+    el(
+      "span.alert",
+      error instanceof TypeError || error instanceof SyntaxError
+        ? "Out of date: the board has stopped."
+        : String(error),
+    ),
+  );
 
 /** Lets only the latest of overlapping calls draw. @type {<T>(load: () => Promise<T>, draw: (data: T) => void) => () => Promise<void>} */
 const latest = (load, draw) => {
@@ -46,7 +54,10 @@ const drawPresent = () => {
 
 /** @type {() => Promise<Past>} */
 const loadPast = async () => {
-  if (live) return /** @type {Past} */ (await get("past", { search: search.value, role: role.value, priority: priority.value, page: `${page}` }));
+  if (live)
+    return /** @type {Past} */ (
+      await get("past", { search: search.value, role: role.value, priority: priority.value, page: `${page}` })
+    );
   const whole = /** @type {Past} */ (embedded("past"));
   const closed = whole.closed.filter(matches);
   return { ...whole, total: closed.length, closed: closed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) };
@@ -105,7 +116,10 @@ const follow = async (since) => {
 };
 
 role.append(new Option("Any role", ""), ...present.roles.map((name) => new Option(name)));
-priority.append(new Option("Any priority", ""), ...["critical", "high", "medium", "low"].map((name) => new Option(name)));
+priority.append(
+  new Option("Any priority", ""),
+  ...["critical", "high", "medium", "low"].map((name) => new Option(name)),
+);
 for (const filter of [search, role, priority]) {
   filter.addEventListener("input", () => {
     drawPresent();

@@ -30,7 +30,8 @@ const fill = (id, ...children) => {
 const link = (shape, id, ...children) => Object.assign(el(shape, children), { href: `#/${encodeURIComponent(id)}` });
 
 /** @type {(label: string, onclick: () => void, disabled?: boolean) => HTMLElement} */
-const button = (label, onclick, disabled = false) => Object.assign(el("button", label), { type: "button", onclick, disabled });
+const button = (label, onclick, disabled = false) =>
+  Object.assign(el("button", label), { type: "button", onclick, disabled });
 
 /** A command with a button that copies it. @type {(text: string) => HTMLElement} */
 const command = (text) => {

@@ -9,12 +9,13 @@ use crate::{
     model::{Result, Word},
     store::disk,
 };
-use parts::Empties;
+use parts::{Empties, Part};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// Exists only if `setup` filled a file or a JSON container that was there but empty.
+/// Exists only if `setup` found something that `--remove` could take for its own: an empty file or
+/// JSON container, or an entry just like ours.
 const RECORD: &str = ".teamctl/setup.json";
 
 #[derive(Serialize, JsonSchema)]
@@ -35,7 +36,8 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
         old_record.as_deref().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
     // Each file's text before and after. All is worked out first, so that a refusal changes nothing.
     let mut files: BTreeMap<String, [Option<String>; 2]> = BTreeMap::new();
-    for (path, part) in hosts.iter().flat_map(|host| host.parts()) {
+    let installed = installed(context);
+    for (host, (path, part)) in hosts.iter().flat_map(|host| host.parts().into_iter().map(move |part| (host, part))) {
         if is_behind_symlink(context, &path) {
             context.remark(format!(
                 "the {} was left out, since the way to {} is a symlink",
@@ -47,10 +49,19 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
         let old = disk::read_file(context.root(), &path)?;
         let [_, text] = files.entry(path.clone()).or_insert([old.clone(), old]);
         let empties = record.entry(path.clone()).or_default();
+        // A part that is there before the skill is the user's own, however like ours.
+        let (own, is_first) =
+            (format!("own {}", part.label()), !installed[host.as_str()].iter().any(|name| name == "skill"));
+        if remove && empties.remove(&own).is_some() {
+            continue;
+        }
         let mut edit = || {
             match (remove, part.is_in(text.as_deref().unwrap_or_default())?) {
                 (false, false) => *text = Some(part.add(text.as_deref(), empties)?),
                 (true, true) => *text = part.remove(text.as_deref().unwrap_or_default(), empties)?,
+                (false, true) if is_first && matches!(part, Part::Hook(_) | Part::JsonServer) => {
+                    drop(empties.insert(own.clone(), String::new()))
+                }
                 (false, true) | (true, false) => {}
             }
             part.is_in(text.as_deref().unwrap_or_default())

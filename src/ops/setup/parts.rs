@@ -87,6 +87,11 @@ impl Part {
         }
     }
 
+    /// Tells the parts of one file apart.
+    pub fn label(&self) -> &'static str {
+        if let Self::Hook(event) = self { event } else { self.name() }
+    }
+
     /// The keys that lead to a JSON part's container, its own key there, and its value.
     fn entry(&self) -> (Vec<&'static str>, &'static str, Value) {
         match self {
@@ -128,7 +133,10 @@ impl Part {
         match self {
             Self::Skill(skill) => Ok((*skill).into()),
             Self::Import => MARKDOWN.put_last(text, IMPORT),
-            Self::TomlServer => HASH.put_last(text, SERVER).and_then(|new| has_toml_server(&new).map(|_| new)),
+            Self::TomlServer => HASH.put_last(text, SERVER).and_then(|new| {
+                let hint = "write each server in `mcp_servers = {…}` as a table of its own, such as [mcp_servers.NAME]";
+                has_toml_server(&new).map(|_| new).map_err(|error| Error { hint: hint.into(), ..error })
+            }),
             Self::Hook(_) | Self::JsonServer => {
                 let ((keys, key, value), text) = (self.entry(), if is_blank { "{}\n" } else { text });
                 let chain = Container::along(text, &keys).map_err(malformed)?;

@@ -6,7 +6,7 @@ mod pull;
 
 use super::Context;
 use crate::{
-    format::layout,
+    format::{layout, splice},
     git::{Git, remote::Remote},
     model::{Code, ReportId, Result},
     store::{Transaction, disk, lock::Lock},
@@ -136,7 +136,7 @@ impl Context {
                 prepared
                     .files()
                     .filter(|(path, _)| pull::is_shared(path))
-                    .map(|(path, text)| (path.clone(), text.clone())),
+                    .map(|(path, text)| (path.clone(), text.as_deref().map(splice::whole))),
             );
             if outgoing.is_empty() {
                 return prepared.commit(&self.ledger).map(|()| outcome);

@@ -7,7 +7,7 @@ use crate::{
         layout,
         record::{Document, Generation},
         roster::Roster,
-        sections,
+        sections, splice,
     },
     git::{Git, objects::Tree, remote::Remote},
     model::{ReportId, Result, Settings, limits},
@@ -83,12 +83,18 @@ pub fn pull(context: &Context, remote: &Remote<'_>, picks: &Picks) -> Result<Pul
     };
     let pulled = context.write_here(|transaction| {
         let ours = local_tree(transaction, &remote.git)?;
-        let differences = differences(transaction, remote, head.as_deref(), [&base, &ours, &theirs])?;
+        let differences = differences(transaction, remote, head.as_deref(), picks, [&base, &ours, &theirs])?;
         let published: BTreeMap<String, Option<File>> =
             differences.iter().map(|(key, versions)| (key.clone(), versions.sides[1].clone())).collect();
         let is_taken = |id: &ReportId| transaction.is_taken(id) || theirs.contains_key(&**id);
-        let merged = Merger { settings: context.settings(), picks, is_taken: &is_taken, published: Some(Side::Theirs) }
-            .unite(differences)?;
+        let merged = Merger {
+            settings: context.settings(),
+            picks,
+            is_taken: &is_taken,
+            published: Some(Side::Theirs),
+            replaying: false,
+        }
+        .unite(differences)?;
         let changed: BTreeSet<String> =
             merge::place(transaction, &merged)?.iter().map(|path| ledger::key(path)).collect();
         let mut outgoing = BTreeMap::new();
@@ -108,6 +114,7 @@ fn differences(
     transaction: &Transaction<'_>,
     remote: &Remote<'_>,
     head: Option<&str>,
+    picks: &Picks,
     [base, ours, theirs]: [&Keyed; 3],
 ) -> Result<Differences> {
     let settings = &transaction.ledger.settings;
@@ -145,7 +152,9 @@ fn differences(
     let mut differences = Differences::new();
     for key in keys {
         let own = match merge::present(transaction, key) {
-            Ok(mut files) if files.len() < 2 && files.iter().all(|file| is_sound(file, settings)) => files.pop(),
+            Ok(mut files) if files.len() < 2 && files.iter().all(|file| is_sound(file, settings)) => {
+                files.pop().map(|(path, text)| (path, splice::whole(&text)))
+            }
             _ => {
                 transaction.ledger.remark(format!("{key} is not shared until `teamctl validate` passes it"));
                 continue;
@@ -158,6 +167,18 @@ fn differences(
         let (known, versions) = (base.get(key).and_then(file), past.get(key).map_or(&[][..], |versions| versions));
         let ancestor = match (&own, &other) {
             (Some(own), Some(other)) if is_behind(other, own, settings) && versions.is_empty() => Some(other.clone()),
+            // A hand edit that was undone looks just like an old checkout, so the user must say which it is.
+            (Some(own), Some(other))
+                if versions.contains(&ours[key])
+                    && base.get(key) == theirs.get(key)
+                    && !is_behind(own, other, settings)
+                    && key != layout::ROSTER =>
+            {
+                if picks.side(key) != Some(Side::Ours) {
+                    transaction.ledger.remark(format!("{key} was as it had been before a hand edit, which is now back; to undo that edit, repeat yours and run `teamctl sync --ours {key}`"));
+                }
+                Some(if picks.side(key) == Some(Side::Ours) { other } else { own }.clone())
+            }
             (Some(_), Some(_)) if ours.get(key) == base.get(key) || versions.contains(&ours[key]) => own.clone(),
             (Some(_), Some(_)) if key == layout::ROSTER => known.or(first_roster.and_then(file)),
             (Some(own), Some(_)) => latest_ancestor(own, known, versions.iter().filter_map(file), settings),

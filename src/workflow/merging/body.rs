@@ -26,7 +26,8 @@ fn pieces(text: &str, body_start: usize) -> Vec<(Key<'_>, String)> {
 }
 
 /// Both sides' entries in the order of their versions. An entry runs up to the next that `opens` one.
-fn join(sides: [&str; 2], opens: &str, gap: &str) -> String {
+/// Those that `left_behind` has count only from the first side.
+fn join(sides: [&str; 2], left_behind: &str, opens: &str, gap: &str) -> String {
     let entries = |text: &str| {
         let is_start =
             |line: &str| line.strip_prefix(opens).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -38,10 +39,11 @@ fn join(sides: [&str; 2], opens: &str, gap: &str) -> String {
         bounds.map(|(start, end)| text[start..end].trim_end_matches('\n').to_owned()).collect::<Vec<_>>()
     };
     let [mut tops, mut all] = [vec![], vec![]];
-    for side in sides.into_iter().filter(|side| !side.is_empty()) {
-        let mut entries = entries(side);
+    let left_behind = entries(left_behind);
+    for (side, text) in sides.into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        let mut entries = entries(text);
         tops.push(entries.remove(0));
-        all.append(&mut entries);
+        all.extend(entries.into_iter().filter(|entry| side == 0 || !left_behind.contains(entry)));
     }
     let version = |entry: &String| entry[opens.len()..].split(' ').next().and_then(|number| number.parse::<u64>().ok());
     all.sort_by(|a, b| (version(a), a).cmp(&(version(b), b)));
@@ -54,7 +56,13 @@ fn join(sides: [&str; 2], opens: &str, gap: &str) -> String {
 
 /// The united body. Each side is its text, with `\n` line ends, and where its body starts.
 /// Sections keep the order of side `lead`.
-pub fn unite(judge: &mut Judge<'_>, base: Option<(&str, usize)>, sides: [(&str, usize); 2], lead: usize) -> String {
+pub fn unite(
+    judge: &mut Judge<'_>,
+    base: Option<(&str, usize)>,
+    sides: [(&str, usize); 2],
+    lead: usize,
+    skips_steps: bool,
+) -> String {
     let base = base.map(|(text, start)| pieces(text, start));
     let sides = sides.map(|(text, start)| pieces(text, start));
     let is_log = |key: &Key<'_>| [Section::Notes, Section::History].iter().position(|section| section.is_named(key.0));
@@ -69,10 +77,11 @@ pub fn unite(judge: &mut Judge<'_>, base: Option<(&str, usize)>, sides: [(&str, 
     let mut united = Vec::new();
     for key in &keys {
         let texts = [find(&sides[0], key), find(&sides[1], key)];
+        let left_behind = base.as_ref().filter(|_| skips_steps).map_or("", |base| find(base, key));
         united.push(match is_log(key) {
             Some(_) if texts[0] == texts[1] => texts[0].to_owned(),
-            Some(0) => join(texts, "### v", "\n\n"),
-            Some(_) => join(texts, "- v", "\n"),
+            Some(0) => join(texts, left_behind, "### v", "\n\n"),
+            Some(_) => join(texts, left_behind, "- v", "\n"),
             None => {
                 let what =
                     if key.0.is_empty() { "the description".into() } else { format!("the section “{}”", key.0) };

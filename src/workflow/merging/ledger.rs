@@ -36,6 +36,8 @@ pub struct Merger<'a> {
     pub is_taken: &'a dyn Fn(&ReportId) -> bool,
     /// The side whose ids others already know, and which is therefore never the one renamed.
     pub published: Option<Side>,
+    /// Whether their side is one commit that is replayed, so that only its own steps come over.
+    pub replaying: bool,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +50,7 @@ pub struct Merged {
 
 impl Merger<'_> {
     pub fn unite(&self, mut differences: Differences) -> Result<Merged> {
+        self.follow_earlier_renames(&mut differences)?;
         let mut merged = Merged { renamed: self.separate_namesakes(&mut differences)?, ..Merged::default() };
         let mut conflicts = Vec::new();
         for (key, versions) in differences {
@@ -83,7 +86,8 @@ impl Merger<'_> {
         };
         let pick = self.picks.side(key);
         if let (Some(a), Some(b)) = (self.document(Some(&ours)), self.document(Some(&theirs))) {
-            let united = report::unite(self.document(base.as_ref()).as_ref(), &a, &b, pick, self.settings)?;
+            let united =
+                report::unite(self.document(base.as_ref()).as_ref(), [&a, &b], pick, self.replaying, self.settings)?;
             return Ok(Some((united.record.path, united.text)));
         }
         let mut judge = Judge::new(key, pick);
@@ -139,21 +143,64 @@ impl Merger<'_> {
             given.insert(new.clone());
             renames[side].insert(id.clone(), new);
         }
-        for (side, renames) in renames.iter().enumerate().filter(|(_, renames)| !renames.is_empty()) {
-            for key in differences.keys().cloned().collect::<Vec<_>>() {
-                let slot = &mut differences.get_mut(&key).expect("it is one of the keys").sides[side];
-                if let Some((_, text)) = slot.as_mut().filter(|_| key == layout::ROSTER) {
-                    *text = roster::follow(text, renames, &self.settings.roles);
-                } else if let Some(after) =
-                    self.document(slot.as_ref()).map(|document| self.follow(&document, renames)).transpose()?.flatten()
-                {
-                    *slot = None;
-                    let key = after.report().id.to_string();
-                    differences.entry(key).or_default().sides[side] = Some((after.record.path, after.text));
-                }
-            }
+        for (side, renames) in renames.iter().enumerate() {
+            self.rename(differences, renames, |versions| &mut versions.sides[side])?;
         }
         Ok(renames.into_iter().flatten().map(Into::into).collect())
+    }
+
+    /// An earlier merge may have renamed a report on one side, which the ancestor and the other side
+    /// still know by the id that now means its namesake.
+    fn follow_earlier_renames(&self, differences: &mut Differences) -> Result<()> {
+        for side in 0..2 {
+            let earlier = |versions: &Versions| {
+                let now = self.document(
+                    versions.sides[side]
+                        .as_ref()
+                        .filter(|(_, text)| versions.base.is_none() && text.contains(" is now ")),
+                )?;
+                let (new, history) = (&now.report().id, now.history());
+                let moves = history
+                    .iter()
+                    .filter(|event| event.action == Action::Merged)
+                    .flat_map(|event| event.text.split("; "));
+                let old = ReportId::named_by(
+                    moves.filter_map(|line| line.split_once(" is now ")).find(|(_, to)| *to == &**new)?.0,
+                );
+                let before = self.document(differences.get(&*old)?.base.as_ref())?;
+                is_same_report(&before, &now).then(|| (old, new.clone()))
+            };
+            let renames = differences.values().filter_map(earlier).collect();
+            self.rename(differences, &renames, |versions| &mut versions.base)?;
+            self.rename(differences, &renames, |versions| &mut versions.sides[1 - side])?;
+        }
+        Ok(())
+    }
+
+    /// Renames reports, and the links to them, in one version of the ledger.
+    fn rename(
+        &self,
+        differences: &mut Differences,
+        renames: &BTreeMap<ReportId, ReportId>,
+        version: impl Fn(&mut Versions) -> &mut Option<File>,
+    ) -> Result<()> {
+        let mut moved = Vec::new();
+        for (key, slot) in
+            differences.iter_mut().filter(|_| !renames.is_empty()).map(|(key, versions)| (key, version(versions)))
+        {
+            if let Some((_, text)) = slot.as_mut().filter(|_| key == layout::ROSTER) {
+                *text = roster::follow(text, renames, &self.settings.roles);
+            } else if let Some(after) =
+                self.document(slot.as_ref()).map(|document| self.follow(&document, renames)).transpose()?.flatten()
+            {
+                *slot = None;
+                moved.push(after);
+            }
+        }
+        for Document { record, text } in moved {
+            *version(differences.entry(record.report.id.to_string()).or_default()) = Some((record.path, text));
+        }
+        Ok(())
     }
 
     /// The report with its id and links renamed, if any is.

@@ -27,7 +27,7 @@ impl Picks {
     }
 
     /// A solution goes the way of its issue.
-    fn side(&self, key: &str) -> Option<Side> {
+    pub fn side(&self, key: &str) -> Option<Side> {
         let name = crate::model::ReportId::named_by(key).slug().to_owned();
         self.0.get(&Some(name)).or(self.0.get(&None)).copied()
     }

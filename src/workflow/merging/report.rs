@@ -90,29 +90,31 @@ fn unite_fields(judge: &mut Judge<'_>, base: Option<&Report>, sides: [&Report; 2
 fn plain(document: &Document, title: &str) -> (String, usize) {
     let (text, start) = (&document.text, document.record.body_start);
     let front = splice::plain(text, 0..start);
-    let mut whole = splice::plain(text, 0..text.len());
+    let mut whole = splice::whole(text);
     if let Some(old) = crate::format::sections::title(&whole, front.len()) {
         whole.replace_range(old, title);
     }
     (whole, front.len())
 }
 
-/// One report with all that both sides know, at a version above both.
+/// One report with all that both sides know, at a version above both. When `replaying`, steps of
+/// the ancestor that our side never took stay behind.
 pub fn unite(
     base: Option<&Document>,
-    ours: &Document,
-    theirs: &Document,
+    sides: [&Document; 2],
     pick: Option<Side>,
+    replaying: bool,
     settings: &Settings,
 ) -> Result<Document> {
-    let sides = [ours, theirs];
+    let [ours, theirs] = sides;
+    let skips_steps = replaying && base.is_some_and(|base| !base.history_missing_from(ours).is_empty());
     // A side that has seen all the other's steps has the last word on fields.
     let has_seen = |side: usize| {
         sides[side].report().version > sides[1 - side].report().version
             && !sides[1 - side].history().is_empty()
             && sides[1 - side].history_missing_from(sides[side]).is_empty()
     };
-    let ahead = (0..2).find(|side| has_seen(*side));
+    let ahead = (0..2).find(|side| !skips_steps && has_seen(*side));
     let rank = |side: &Document| (side.report().updated_at, side.report().version, side.text.clone());
     let lead = ahead.unwrap_or(usize::from(rank(theirs) > rank(ours)));
     let mut judge = Judge::new(&ours.report().id, pick);
@@ -134,7 +136,7 @@ pub fn unite(
     let front = body::unite_front(&mut judge, before.map(|(text, _)| text), texts, lead, &|key| {
         known.iter().any(|known| known == key)
     });
-    let text = front + &body::unite(&mut judge, before, texts, lead);
+    let text = front + &body::unite(&mut judge, before, texts, lead, skips_steps);
     judge.verdict()?;
     if ahead.is_some() && text.split_whitespace().eq(texts[lead].0.split_whitespace()) {
         return Ok(sides[lead].clone());
