@@ -199,7 +199,8 @@ pub fn template_text(file: &File<'_>) -> Vec<Hit> {
     let (record, text) = (file.record, file.text);
     let holds = |part: &str| memchr::memmem::find(&text.as_bytes()[record.body_start..], part.as_bytes()).is_some();
     // What someone typed into `report new` is theirs, whatever it looks like.
-    if holds("\n- v1 ") || !PLACEHOLDERS.into_iter().chain(["{{ "]).any(holds) {
+    let has_history = text.rsplit('\n').any(|line| line.starts_with("- v1 "));
+    if has_history || !PLACEHOLDERS.into_iter().chain(["{{ "]).any(holds) {
         return vec![];
     }
     let is_variable = |line: &str| ["{{ title }}", "{{ body }}"].contains(&line.trim_start_matches("# "));

@@ -9,7 +9,7 @@ use crate::{
     model::{Kind, ReportId, Status, text::counted},
     workflow::graph,
 };
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 fn files_with(snapshot: &Snapshot<'_>, cause: Cause) -> Vec<Hit> {
     let files = snapshot.unreadable.iter().chain(snapshot.roster.as_ref().err()).chain(snapshot.queue.as_ref().err());
@@ -58,13 +58,17 @@ pub fn strays(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     snapshot.strays.iter().min().map(|path| Hit::at(path, 1, message)).into_iter().collect()
 }
 
+fn file_name(path: &str) -> &str {
+    &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
+}
+
 /// Each id that several files have, with their paths in order.
 fn duplicates<'a>(snapshot: &'a Snapshot<'_>) -> Vec<Vec<&'a str>> {
     let paths =
         snapshot.records.iter().map(|record| &*record.path).chain(snapshot.unreadable.iter().map(|file| &*file.path));
     let (mut first, mut repeated) = (HashMap::with_capacity(snapshot.records.len()), HashMap::new());
     for path in paths {
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = file_name(path);
         if let Some(other) = first.insert(name, path) {
             repeated.entry(name).or_insert_with(|| vec![other]).push(path);
         }
@@ -89,8 +93,8 @@ pub fn spare_duplicates(snapshot: &Snapshot<'_>, findings: &mut Vec<Finding>) {
 }
 
 /// Every name by which a link can reach a report.
-pub fn names<'a>(snapshot: &'a Snapshot<'_>) -> HashSet<&'a str> {
-    let name = |path: &'a str| path.rsplit('/').next().unwrap_or(path).trim_end_matches(".md");
+fn names<'a>(snapshot: &'a Snapshot<'_>) -> HashSet<&'a str> {
+    let name = |path: &'a str| file_name(path).trim_end_matches(".md");
     let old = snapshot.records.iter().filter_map(|record| record.report.migrated_from.as_deref());
     let files = old.chain(snapshot.unreadable.iter().map(|file| &*file.path)).map(name);
     snapshot.records.iter().map(|record| &*record.report.id).chain(files).collect()

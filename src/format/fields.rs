@@ -57,11 +57,12 @@ pub struct Fields<'a, 'e> {
     taken: Vec<bool>,
     /// Keys are nearly always in order, so the search starts after the last one found.
     cursor: usize,
+    /// Every entry before this one is taken.
+    first_free: usize,
     /// Whether a key that is taken but absent is a flaw.
     pub required: bool,
     pub flaws: Vec<Flaw>,
     pub as_typed: AsTyped,
-    known: Vec<&'static str>,
     fault: Option<Fault>,
 }
 
@@ -73,10 +74,11 @@ impl<'a, 'e> Fields<'a, 'e> {
             entries,
             taken,
             cursor: 0,
+first_free: 0,
             required: true,
             flaws: vec![],
             as_typed: vec![],
-            known: Vec::with_capacity(32),
+            
             fault: None,
         }
     }
@@ -89,9 +91,9 @@ impl<'a, 'e> Fields<'a, 'e> {
     }
 
     fn take(&mut self, key: &'static str) -> Option<&'e Entry<'a>> {
-        let found = (self.cursor..self.entries.len())
-            .chain(0..self.cursor)
-            .find(|index| !self.taken[*index] && self.entries[*index].key == key);
+        // Most of teamctl's own keys are absent, and by then few entries are left to look through.
+        let is_it = |index: &usize| !self.taken[*index] && self.entries[*index].key == key;
+        let found = (self.cursor..self.entries.len()).find(is_it).or_else(|| (self.first_free..self.cursor).find(is_it));
         let Some(index) = found else {
             if self.required {
                 let at = self.entries.first().map_or(0, |entry| entry.span.start);
@@ -101,7 +103,7 @@ impl<'a, 'e> Fields<'a, 'e> {
             return None;
         };
         (self.taken[index], self.cursor) = (true, index + 1);
-        self.known.push(key);
+        self.first_free += self.taken[self.first_free..].iter().take_while(|taken| **taken).count();
         let entry = &self.entries[index];
         if !entry.tidy {
             self.flaw(FlawKind::Spelling, key, entry.span.start, format!("the key should be written `{key}: `"));
@@ -240,21 +242,15 @@ impl<'a, 'e> Fields<'a, 'e> {
     /// Looks over the entries that nobody took: repeated keys, and keys that teamctl does not know.
     pub fn finish(mut self) -> Result<(Vec<Flaw>, AsTyped), Fault> {
         let entries = self.entries;
-        let mut first_of = std::collections::HashMap::new();
+        let mut first_of = std::collections::BTreeMap::new();
+        let taken: Vec<&Entry<'_>> = if self.first_free == entries.len() { vec![] } else { entries.iter().zip(&self.taken).filter(|(_, taken)| **taken).map(|(entry, _)| entry).collect() };
         for (index, entry) in entries.iter().enumerate() {
             if self.taken[index] {
                 continue;
             }
             let (key, at, value) = (&*entry.key, entry.span.start, entry.value()?);
-            let is_known = self.known.contains(&key);
-            let first = match is_known {
-                true => entries
-                    .iter()
-                    .zip(&self.taken)
-                    .find(|(other, taken)| **taken && other.key == key)
-                    .map(|(other, _)| other),
-                false => Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span),
-            };
+            let known = taken.iter().copied().find(|other| other.key == key);
+            let (is_known, first) = (known.is_some(), known.or_else(|| Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span)));
             match first {
                 Some(first) if first.value()? != value || !is_known => {
                     let message = format!(

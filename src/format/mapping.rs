@@ -65,8 +65,7 @@ pub struct List<'a> {
 }
 
 fn is_filler(line: &str) -> bool {
-    let line = line.trim_start();
-    line.is_empty() || line.starts_with('#')
+    !line.starts_with(|c: char| c.is_ascii_lowercase()) && matches!(line.trim_start().bytes().next(), None | Some(b'#'))
 }
 
 /// The text after `- `, if this line is a list item.

@@ -53,8 +53,10 @@ pub fn rows(text: &str) -> impl Iterator<Item = (ReportId, SourceLine<'_>)> {
 fn write_cell(row: &mut String, text: &str) {
     row.push(' ');
     let is_special = |c: char| matches!(c, '|' | '<' | '&') || c.is_control() || is_line_break(c);
+    // The first byte of each of those; looking at bytes spares nearly every cell the slow search.
+    let is_suspect = text.bytes().fold(false, |found, byte| found | matches!(byte, ..b' ' | b'|' | b'<' | b'&' | 0x7f | 0xc2 | 0xe2));
     let mut done = 0;
-    for (at, special) in text.match_indices(is_special) {
+    for (at, special) in (if is_suspect { text } else { "" }).match_indices(is_special) {
         let starts_entity = || text[at + 1..].split_once(';').is_some_and(|(name, _)| !name.contains(' '));
         if special != "&" || starts_entity() {
             row.push_str(&text[done..at]);
@@ -94,8 +96,9 @@ pub fn row(record: &Record) -> String {
 /// `text` with its table derived from `issues`. Rows of files that cannot be read are kept.
 pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Record>, unreadable: &[ReportId]) -> String {
     let mut issues: Vec<&Record> = issues.filter(|record| record.report.is_active_issue()).collect();
-    issues.sort_unstable_by_key(|record| (record.report.urgency(), &record.path));
+    issues.sort_unstable_by(|a, b| a.report.urgency().cmp(&b.report.urgency()).then_with(|| a.path.cmp(&b.path)));
     let mut table = format!("| {} |\n|{}", COLUMNS.join(" | "), " --- |".repeat(COLUMNS.len()));
+    table.reserve(text.len() + 1_000);
     for record in issues {
         table.extend(["\n", &row(record)]);
     }

@@ -12,6 +12,9 @@ use crate::model::{
     words::words,
 };
 
+use memchr::memmem::Finder;
+use std::sync::LazyLock;
+
 words!(Generation, "generation" { Current = "schema 1", Early = "early front matter", Plain = "plain Markdown" });
 
 /// What a file says, without its text.
@@ -255,12 +258,12 @@ impl Document {
 
 /// A look that is much cheaper than parsing: false only if the report cannot await verification.
 pub fn may_await_verification(text: &str) -> bool {
-    let find = |text: &str, part: &str| memchr::memmem::find(text.as_bytes(), part.as_bytes());
-    let front = &text[..find(text, "\n---\n").filter(|_| text.starts_with("---")).unwrap_or(text.len())];
+    static FINDERS: LazyLock<[Finder<'_>; 4]> = LazyLock::new(|| ["\n---\n", KEY, "erifier", "ERIFIER"].map(Finder::new));
     const KEY: &str = "\nverified_by: ";
+    let ([end, verified_by, spellings @ ..], bytes) = (&*FINDERS, text.as_bytes());
+    let front = &bytes[..end.find(bytes).filter(|_| text.starts_with("---\n")).unwrap_or(bytes.len())];
     // No spelling of null starts with another letter.
-    let names_role =
-        |at: usize| front[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
-    let is_verified = !front.contains('\r') && find(front, KEY).is_some_and(names_role);
-    !is_verified && (find(front, "erifier").is_some() || find(front, "ERIFIER").is_some())
+    let names_role = |at: usize| text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
+    let is_verified = front.len() < bytes.len() && verified_by.find(front).is_some_and(names_role);
+    !is_verified && spellings.iter().any(|finder| finder.find(front).is_some())
 }

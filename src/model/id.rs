@@ -17,7 +17,8 @@ pub struct ReportId(#[schemars(regex(pattern = r"^(issue|solution|integration-su
 impl ReportId {
     /// The id that a link or a path names, whether or not such a report exists.
     pub fn named_by(link: &str) -> Self {
-        let name = link.trim().rsplit(['/', '\\']).next().unwrap_or_default();
+        let link = link.trim();
+let name = &link[memchr::memrchr2(b'/', b'\\', link.as_bytes()).map_or(0, |slash| slash + 1)..];
         Self(name.strip_suffix(".md").unwrap_or(name).to_owned())
     }
 

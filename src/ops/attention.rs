@@ -281,7 +281,11 @@ impl<'a> Situation<'a> {
     fn drift(&self) -> Group {
         let mut by_rule = BTreeMap::new();
         for finding in self.inspection.findings.iter().filter(|finding| finding.severity == Severity::Error) {
-            by_rule.entry(finding.rule).or_insert((finding, 0)).1 += 1;
+            let (first, count) = by_rule.entry(finding.rule).or_insert((finding, 0));
+            *count += 1;
+            if (&finding.path, &finding.message) < (&first.path, &first.message) {
+                *first = finding;
+            }
         }
         self.group(Topic::Drift, "validate", by_rule.into_values().collect(), |(finding, count)| {
             let command = match finding.rule {

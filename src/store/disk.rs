@@ -64,20 +64,61 @@ pub fn exists(path: &Path) -> Result<bool> {
     Ok(metadata(path)?.is_some())
 }
 
-/// Reads a file into `buffer`, which a scan reuses. `false` means that there is no such file.
-pub fn read_bytes(path: &Path, limit: usize, buffer: &mut Vec<u8>) -> io::Result<bool> {
-    buffer.clear();
-    buffer.reserve(16 << 10);
-    let file = match options().read(true).open(path) {
-        Err(error) if is_absence(&error) => return Ok(false),
-        Err(_) if path.is_symlink() => return Err(io::Error::other("it is a symlink, which teamctl does not follow")),
-        other => other?,
-    };
-    file.take(limit as u64 + 1).read_to_end(buffer)?;
-    if buffer.len() > limit {
-        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", limit >> 20)));
+/// Reads many files with one buffer, keeping the last one's folder open for the next.
+pub struct Reader<'a> {
+    root: &'a Path,
+    buffer: Vec<u8>,
+    #[cfg(unix)]
+    folder: Option<(String, File)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self {
+            root,
+            buffer: Vec::new(),
+            #[cfg(unix)]
+            folder: None,
+        }
     }
-    Ok(true)
+
+    #[cfg(unix)]
+    fn open(&mut self, path: &str) -> io::Result<File> {
+        use rustix::fs::{Mode, OFlags, openat};
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (_, opened) = match &mut self.folder {
+            Some(last) if last.0 == folder => last,
+            other => other.insert((folder.into(), options().read(true).open(self.root.join(folder).join("."))?)),
+        };
+        Ok(openat(opened, name, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
+    }
+
+    #[cfg(not(unix))]
+    fn open(&mut self, path: &str) -> io::Result<File> {
+        File::open(self.root.join(path))
+    }
+
+    /// `None` means that there is no such file.
+    pub fn bytes(&mut self, path: &str, limit: usize) -> io::Result<Option<&[u8]>> {
+        let file = match self.open(path) {
+            Err(error) if is_absence(&error) => return Ok(None),
+            Err(_) if self.root.join(path).is_symlink() => return Err(io::Error::other("it is a symlink, which teamctl does not follow")),
+            other => other?,
+        };
+        self.buffer.clear();
+        self.buffer.reserve(16 << 10);
+        file.take(limit as u64 + 1).read_to_end(&mut self.buffer)?;
+        if self.buffer.len() > limit {
+            return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", limit >> 20)));
+        }
+        Ok(Some(&self.buffer))
+    }
+
+    pub fn text(&mut self, path: &str) -> std::result::Result<Option<&str>, Unreadable> {
+        let limit = if layout::looks_like_report(path) { limits::REPORT_BYTES } else { limits::FILE_BYTES };
+        let bytes = self.bytes(path, limit).map_err(|error| Unreadable::new(path, format!("the file cannot be read: {error}")))?;
+        bytes.map(|bytes| decode(path, bytes)).transpose()
+    }
 }
 
 pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> std::result::Result<&'a str, Unreadable> {
@@ -85,20 +126,8 @@ pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> std::result::Result<&'a str, U
     text.ok_or_else(|| Unreadable::new(path, "the file is not UTF-8 text; save it as UTF-8"))
 }
 
-pub fn read_text<'a>(
-    root: &Path,
-    path: &str,
-    buffer: &'a mut Vec<u8>,
-) -> std::result::Result<Option<&'a str>, Unreadable> {
-    let limit = if layout::looks_like_report(path) { limits::REPORT_BYTES } else { limits::FILE_BYTES };
-    match read_bytes(&root.join(path), limit, buffer) {
-        Ok(found) => found.then(|| decode(path, buffer)).transpose(),
-        Err(error) => Err(Unreadable::new(path, format!("the file cannot be read: {error}"))),
-    }
-}
-
 pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>, Unreadable> {
-    Ok(read_text(root, path, &mut Vec::new())?.map(Into::into))
+    Ok(Reader::new(root).text(path)?.map(Into::into))
 }
 
 /// Every file below `folder`, at any depth, as paths from the root. Symlinks are listed, not followed.

@@ -4,24 +4,25 @@
 //! synced journal is the commit point. After it come only renames, each made once the file's bytes
 //! have been seen to be those that were read. The same replay finishes a commit and recovers one.
 
-use super::disk::{self, At};
+use super::{disk::{self, At, Reader}, parallel};
 use crate::{
     format::layout,
     model::{Code, Result, limits},
 };
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     io::Write,
     path::{Path, PathBuf},
+sync::OnceLock,
 };
 
 const JOURNAL: &str = "journal.json";
 const STAGED: &str = "staged-";
-/// Syncs wait for the disk, not the processor, and many at once share one flush.
-const SYNC_THREADS: usize = 16;
+/// Files that are all written before any is synced share one flush. These two bound the open files.
+const SYNC_RUN: usize = 48;
+const SYNC_THREADS: usize = 4;
 
 pub type Digest = u64;
 
@@ -66,9 +67,8 @@ fn state(root: &Path, name: &str) -> PathBuf {
     root.join(layout::STATE).join(name)
 }
 
-fn digest_of(path: &Path) -> Result<Option<Digest>> {
-    let mut bytes = Vec::new();
-    Ok(disk::read_bytes(path, limits::FILE_BYTES, &mut bytes).at(path)?.then(|| digest(&bytes)))
+fn digest_of(root: &Path, path: &str) -> Result<Option<Digest>> {
+    Ok(Reader::new(root).bytes(path, limits::FILE_BYTES).at(&root.join(path))?.map(digest))
 }
 
 pub fn exists(root: &Path) -> bool {
@@ -108,26 +108,22 @@ impl<'a> Journal<'a> {
     }
 
     fn stage(&self, text: impl Fn(&str) -> &'a str + Sync) -> Result<()> {
-        let stage_one = |(index, step): (usize, &Step)| {
-            let Some((to, _)) = &step.to else { return Ok(()) };
-            let mode = step
-                .from
-                .as_ref()
-                .and_then(|(from, _)| fs::metadata(self.root.join(from)).ok())
-                .map(|old| old.permissions());
-            write_synced(&self.staged(index), text(to).as_bytes(), mode)
+        let stage_run = |run: &[(usize, &Step)]| {
+            let mut files = Vec::new();
+            for (index, step) in run {
+                let Some((to, _)) = &step.to else { continue };
+                let mode = step.from.as_ref().and_then(|(from, _)| fs::metadata(self.root.join(from)).ok()).map(|old| old.permissions());
+                files.push((self.staged(*index), start_writing(&self.staged(*index), text(to).as_bytes(), mode)?));
+            }
+            files.iter().try_for_each(|(path, file)| file.sync_all().at(path))
         };
-        match (self.steps.len() > SYNC_THREADS)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(SYNC_THREADS).build())
-        {
-            Some(Ok(pool)) => pool.install(|| self.steps.par_iter().enumerate().try_for_each(stage_one))?,
-            _ => self.steps.iter().enumerate().try_for_each(stage_one)?,
-        }
-        write_synced(
-            &state(self.root, JOURNAL),
-            &serde_json::to_vec(&self.steps).expect("steps are plain data"),
-            None,
-        )?;
+        let (steps, failure): (Vec<_>, _) = (self.steps.iter().enumerate().collect(), OnceLock::new());
+        parallel::share(&steps, SYNC_RUN, steps.len().div_ceil(SYNC_RUN).min(SYNC_THREADS), |runs| {
+            runs.take_while(|_| failure.get().is_none()).filter_map(|run| stage_run(run).err()).for_each(|error| _ = failure.set(error));
+        });
+        failure.into_inner().map_or(Ok(()), Err)?;
+        let journal = state(self.root, JOURNAL);
+        start_writing(&journal, &serde_json::to_vec(&self.steps).expect("steps are plain data"), None)?.sync_all().at(&journal)?;
         disk::sync_folder(&self.root.join(layout::STATE))
     }
 
@@ -136,7 +132,7 @@ impl<'a> Journal<'a> {
     pub fn load(root: &'a Path) -> Result<Self> {
         let (path, mut bytes) = (state(root, JOURNAL), Vec::new());
         if disk::metadata(&path)?.is_some_and(|found| found.is_file() && found.len() <= limits::FILE_BYTES as u64) {
-            disk::read_bytes(&path, limits::FILE_BYTES, &mut bytes).at(&path)?;
+            bytes = fs::read(&path).at(&path)?;
         }
         let steps: Vec<Step> = serde_json::from_slice(&bytes).unwrap_or_default();
         let is_ours = steps.iter().flat_map(Step::paths).all(layout::is_ledger_file);
@@ -145,7 +141,7 @@ impl<'a> Journal<'a> {
 
     fn progress(&self, index: usize) -> Result<Progress> {
         let Step { from, to } = &self.steps[index];
-        let holds = |path: &str, wanted: Digest| digest_of(&self.root.join(path)).map(|found| found == Some(wanted));
+        let holds = |path: &str, wanted: Digest| digest_of(self.root, path).map(|found| found == Some(wanted));
         let is_free = |path: &str| disk::exists(&self.root.join(path)).map(|exists| !exists);
         let is_staged = disk::metadata(&self.staged(index))?.is_some_and(|staged| staged.is_file());
         let when = |condition: bool, progress| if condition { progress } else { Progress::Overtaken };
@@ -259,14 +255,18 @@ impl<'a> Journal<'a> {
     }
 }
 
-fn write_synced(path: &Path, bytes: &[u8], mode: Option<fs::Permissions>) -> Result<()> {
+/// Writes a new file and sets it on its way to the disk. It is not there until it has been synced.
+fn start_writing(path: &Path, bytes: &[u8], mode: Option<fs::Permissions>) -> Result<fs::File> {
     let create = || disk::options().write(true).create_new(true).open(path);
     let write = || {
         // A crash before the commit point leaves staged files behind.
         let mut file = create().or_else(|error| fs::remove_file(path).map_err(|_| error).and_then(|()| create()))?;
         mode.map_or(Ok(()), |mode| file.set_permissions(mode))?;
         file.write_all(bytes)?;
-        file.sync_all()
+        // On Linux this advice starts the writing back, and keeps pages that are still being written.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed);
+        std::io::Result::Ok(file)
     };
     write().at(path)
 }

@@ -6,6 +6,7 @@ pub mod disk;
 mod journal;
 pub mod lock;
 pub mod lookup;
+mod parallel;
 mod prepared;
 pub mod root;
 pub mod transaction;

@@ -1,7 +1,7 @@
 //! A consistent reading of the ledger: whole commits only, for as long as the view lives.
 
 use super::{
-    Ledger, disk,
+    Ledger, disk::{self, Reader}, parallel,
     journal::{self, Journal},
     lock::{Access, Lock},
 };
@@ -13,11 +13,11 @@ use crate::{
     },
     model::{Result, Status},
 };
-use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::{LazyLock, Mutex, PoisonError}};
 
-/// Below this many files, starting threads costs more than they save.
-const PARALLEL_FROM: usize = 96;
+/// A thread costs about as much as reading this many files.
+const FILES_PER_THREAD: usize = 64;
+const RUN: usize = 16;
 
 pub struct View<'a> {
     pub ledger: &'a Ledger,
@@ -61,15 +61,15 @@ impl<'a> View<'a> {
         Ok(Self { ledger, overlay: BTreeMap::new(), _lock: lock })
     }
 
-    fn read<'b>(&'b self, path: &str, buffer: &'b mut Vec<u8>) -> std::result::Result<Option<&'b str>, Unreadable> {
+    fn read<'b>(&'b self, path: &str, reader: &'b mut Reader<'_>) -> std::result::Result<Option<&'b str>, Unreadable> {
         match self.overlay.get(path) {
             Some(text) => Ok(text.as_deref()),
-            None => disk::read_text(&self.ledger.root, path, buffer),
+            None => reader.text(path),
         }
     }
 
     pub fn text(&self, path: &str) -> std::result::Result<Option<String>, Unreadable> {
-        Ok(self.read(path, &mut Vec::new())?.map(Into::into))
+        Ok(self.read(path, &mut Reader::new(&self.ledger.root))?.map(Into::into))
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -116,32 +116,30 @@ impl<'a> View<'a> {
         Ok(self.files(layout::REPORTS)?.into_iter().filter(|path| layout::is_report(path)).collect())
     }
 
-    /// Reads each file and keeps what `keep` makes of it. No text outlives its call.
+    /// Reads each file and keeps what `keep` makes of it, in no particular order. No text outlives its call.
     pub fn scan_texts<T: Send>(
         &self,
         paths: &[String],
         keep: impl Fn(&str, &str) -> std::result::Result<Option<T>, Unreadable> + Sync,
     ) -> Scan<T> {
-        let read_all = |paths: &[String]| {
-            let (mut scan, mut buffer) = (Scan::default(), Vec::new());
-            for path in paths {
-                match self.read(path, &mut buffer).and_then(|text| text.map_or(Ok(None), |text| keep(path, text))) {
-                    Ok(item) => scan.items.extend(item),
-                    Err(file) => scan.unreadable.push(file),
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
+        let threads = Some(paths.len() / FILES_PER_THREAD).filter(|wanted| *wanted > 1).map_or(1, |wanted| wanted.min(*CORES));
+        let whole = Mutex::new(Scan { items: Vec::with_capacity(paths.len()), unreadable: vec![] });
+        parallel::share(paths, RUN, threads, |runs| {
+            let (mut part, mut reader) = (Scan::default(), Reader::new(&self.ledger.root));
+            for run in runs {
+                for path in run {
+                    match self.read(path, &mut reader).and_then(|text| text.map_or(Ok(None), |text| keep(path, text))) {
+                        Ok(item) => part.items.extend(item),
+                        Err(file) => part.unreadable.push(file),
+                    }
                 }
+                let mut whole = whole.lock().unwrap_or_else(PoisonError::into_inner);
+                whole.items.append(&mut part.items);
+                whole.unreadable.append(&mut part.unreadable);
             }
-            scan
-        };
-        let parts: Vec<Scan<T>> = match paths.len() < PARALLEL_FROM {
-            true => vec![read_all(paths)],
-            false => paths.par_chunks(PARALLEL_FROM / 3).map(read_all).collect(),
-        };
-        let mut whole =
-            Scan { items: Vec::with_capacity(parts.iter().map(|part| part.items.len()).sum()), unreadable: vec![] };
-        for mut part in parts {
-            whole.items.append(&mut part.items);
-            whole.unreadable.append(&mut part.unreadable);
-        }
+        });
+        let mut whole = whole.into_inner().unwrap_or_else(PoisonError::into_inner);
         whole.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
         whole
     }
