@@ -96,11 +96,11 @@ pub fn queue(text: &str) {
     let (text, title) = text.split_once('\0').unwrap_or((text, "title"));
     let mut record = report_with("").record;
     record.report.title = title.into();
-    let (table, derived) = (queue::find(text).unwrap_or_default(), queue::derive(text, [&record].into_iter(), &[]));
+    let (table, derived) = (queue::find(text).unwrap_or_default(), queue::derive(text, queue::Row::of(&record).iter(), &[]));
     assert_kept(text, &derived, |at| (table.start.saturating_sub(3)..table.end).contains(&at) && !table.is_empty());
     let rows: Vec<_> = queue::rows(&derived).map(|(id, line)| (id, queue::cells(line.text).count())).collect();
     assert_eq!(rows, [(record.report.id.clone(), queue::COLUMNS.len())]);
-    assert_eq!(queue::derive(&derived, [&record].into_iter(), &[]), derived);
+    assert_eq!(queue::derive(&derived, queue::Row::of(&record).iter(), &[]), derived);
 }
 
 pub fn result_block(text: &str) {

@@ -74,11 +74,11 @@ impl<'a, 'e> Fields<'a, 'e> {
             entries,
             taken,
             cursor: 0,
-first_free: 0,
+            first_free: 0,
             required: true,
             flaws: vec![],
             as_typed: vec![],
-            
+
             fault: None,
         }
     }
@@ -93,7 +93,8 @@ first_free: 0,
     fn take(&mut self, key: &'static str) -> Option<&'e Entry<'a>> {
         // Most of teamctl's own keys are absent, and by then few entries are left to look through.
         let is_it = |index: &usize| !self.taken[*index] && self.entries[*index].key == key;
-        let found = (self.cursor..self.entries.len()).find(is_it).or_else(|| (self.first_free..self.cursor).find(is_it));
+        let found =
+            (self.cursor..self.entries.len()).find(is_it).or_else(|| (self.first_free..self.cursor).find(is_it));
         let Some(index) = found else {
             if self.required {
                 let at = self.entries.first().map_or(0, |entry| entry.span.start);
@@ -243,14 +244,21 @@ first_free: 0,
     pub fn finish(mut self) -> Result<(Vec<Flaw>, AsTyped), Fault> {
         let entries = self.entries;
         let mut first_of = std::collections::BTreeMap::new();
-        let taken: Vec<&Entry<'_>> = if self.first_free == entries.len() { vec![] } else { entries.iter().zip(&self.taken).filter(|(_, taken)| **taken).map(|(entry, _)| entry).collect() };
+        let taken: Vec<&Entry<'_>> = if self.first_free == entries.len() {
+            vec![]
+        } else {
+            entries.iter().zip(&self.taken).filter(|(_, taken)| **taken).map(|(entry, _)| entry).collect()
+        };
         for (index, entry) in entries.iter().enumerate() {
             if self.taken[index] {
                 continue;
             }
             let (key, at, value) = (&*entry.key, entry.span.start, entry.value()?);
             let known = taken.iter().copied().find(|other| other.key == key);
-            let (is_known, first) = (known.is_some(), known.or_else(|| Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span)));
+            let (is_known, first) = (
+                known.is_some(),
+                known.or_else(|| Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span)),
+            );
             match first {
                 Some(first) if first.value()? != value || !is_known => {
                     let message = format!(

@@ -57,7 +57,9 @@ pub fn looks_like_report(path: &str) -> bool {
 /// The same, less read-me files, templates and editors' hidden files.
 pub fn is_report(path: &str) -> bool {
     let bytes = path.as_bytes();
-    let is_aside = |slash: usize| matches!(bytes.get(slash + 1), Some(b'_' | b'.')) || bytes[slash + 1..].eq_ignore_ascii_case(b"README.md");
+    let is_aside = |slash: usize| {
+        matches!(bytes.get(slash + 1), Some(b'_' | b'.')) || bytes[slash + 1..].eq_ignore_ascii_case(b"README.md")
+    };
     looks_like_report(path) && !memchr::memchr_iter(b'/', bytes).any(is_aside)
 }
 

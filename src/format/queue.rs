@@ -5,8 +5,8 @@ use super::{
     sections,
     splice::{self, Edit, SourceLine},
 };
-use crate::model::{ReportId, text::is_line_break, words::alike};
-use std::ops::Range;
+use crate::model::{Priority, ReportId, Status, Word, text::is_line_break, words::alike};
+use std::{cmp::Reverse, ops::Range};
 
 pub const COLUMNS: [&str; 8] =
     ["report_id", "status", "priority", "owner", "summary", "report", "report_version", "updated_at"];
@@ -54,7 +54,9 @@ fn write_cell(row: &mut String, text: &str) {
     row.push(' ');
     let is_special = |c: char| matches!(c, '|' | '<' | '&') || c.is_control() || is_line_break(c);
     // The first byte of each of those; looking at bytes spares nearly every cell the slow search.
-    let is_suspect = text.bytes().fold(false, |found, byte| found | matches!(byte, ..b' ' | b'|' | b'<' | b'&' | 0x7f | 0xc2 | 0xe2));
+    let is_suspect = text
+        .bytes()
+        .fold(false, |found, byte| found | matches!(byte, ..b' ' | b'|' | b'<' | b'&' | 0x7f | 0xc2 | 0xe2));
     let mut done = 0;
     for (at, special) in (if is_suspect { text } else { "" }).match_indices(is_special) {
         let starts_entity = || text[at + 1..].split_once(';').is_some_and(|(name, _)| !name.contains(' '));
@@ -70,7 +72,6 @@ fn write_cell(row: &mut String, text: &str) {
 
 /// The row that an active issue has.
 pub fn row(record: &Record) -> String {
-    use crate::model::Word;
     let report = &record.report;
     let (version, updated) = match record.generation {
         Generation::Current if report.version > 0 => (report.version.to_string(), report.updated_at.to_string()),
@@ -93,15 +94,66 @@ pub fn row(record: &Record) -> String {
     row
 }
 
-/// `text` with its table derived from `issues`. Rows of files that cannot be read are kept.
-pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Record>, unreadable: &[ReportId]) -> String {
-    let mut issues: Vec<&Record> = issues.filter(|record| record.report.is_active_issue()).collect();
-    issues.sort_unstable_by(|a, b| a.report.urgency().cmp(&b.report.urgency()).then_with(|| a.path.cmp(&b.path)));
+/// An active issue's line of the table, with what a write can tell from it alone.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub path: String,
+    pub status: Status,
+    priority: Priority,
+    created_at: i64,
+    line: String,
+}
+
+impl Row {
+    pub fn of(record: &Record) -> Option<Self> {
+        let report = Some(&record.report).filter(|report| report.is_active_issue())?;
+        let created_at = report.created_at.instant().as_second();
+        Some(Self {
+            path: record.path.clone(),
+            status: report.status,
+            priority: report.priority,
+            created_at,
+            line: row(record),
+        })
+    }
+
+    /// One line of text, for [`Self::unpack`].
+    pub fn pack(&self) -> String {
+        format!("{}{}{} {}", self.status as u8, self.priority as u8, self.created_at, self.line)
+    }
+
+    pub fn unpack(path: &str, packed: &str) -> Option<Self> {
+        let digit = |at: usize| packed.as_bytes().get(at).map(|byte| usize::from(byte.wrapping_sub(b'0')));
+        let (status, priority) = (*Status::ALL.get(digit(0)?)?, *Priority::ALL.get(digit(1)?)?);
+        let (created_at, line) = packed.get(2..)?.split_once(' ')?;
+        Some(Self { path: path.into(), status, priority, created_at: created_at.parse().ok()?, line: line.into() })
+    }
+
+    /// A test for rows with this title, in any letter case.
+    pub fn titled(title: &str) -> impl Fn(&Self) -> bool + use<> {
+        let mut wanted = String::new();
+        write_cell(&mut wanted, title);
+        move |row| row.line.split('|').nth(5).is_some_and(|cell| cell.eq_ignore_ascii_case(&wanted[..wanted.len() - 1]))
+    }
+
+    /// Whether a role has accepted it, so that it may be claimed.
+    pub fn is_taken(&self) -> bool {
+        self.status != Status::Open
+    }
+
+    /// As a report's urgency orders it.
+    fn rank(&self) -> (Reverse<Priority>, i64, &str) {
+        (Reverse(self.priority), self.created_at, &self.line)
+    }
+}
+
+/// `text` with its table made of `issues`. Rows of files that cannot be read are kept.
+pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Row>, unreadable: &[ReportId]) -> String {
+    let mut issues: Vec<&Row> = issues.collect();
+    issues.sort_unstable_by_key(|row| row.rank());
     let mut table = format!("| {} |\n|{}", COLUMNS.join(" | "), " --- |".repeat(COLUMNS.len()));
     table.reserve(text.len() + 1_000);
-    for record in issues {
-        table.extend(["\n", &row(record)]);
-    }
+    issues.iter().for_each(|row| table.extend(["\n", &row.line]));
     if !unreadable.is_empty() {
         rows(text).filter(|(id, _)| unreadable.contains(id)).for_each(|(_, line)| table.extend(["\n", line.text]));
     }

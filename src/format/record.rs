@@ -258,12 +258,14 @@ impl Document {
 
 /// A look that is much cheaper than parsing: false only if the report cannot await verification.
 pub fn may_await_verification(text: &str) -> bool {
-    static FINDERS: LazyLock<[Finder<'_>; 4]> = LazyLock::new(|| ["\n---\n", KEY, "erifier", "ERIFIER"].map(Finder::new));
+    static FINDERS: LazyLock<[Finder<'_>; 4]> =
+        LazyLock::new(|| ["\n---\n", KEY, "erifier", "ERIFIER"].map(Finder::new));
     const KEY: &str = "\nverified_by: ";
     let ([end, verified_by, spellings @ ..], bytes) = (&*FINDERS, text.as_bytes());
     let front = &bytes[..end.find(bytes).filter(|_| text.starts_with("---\n")).unwrap_or(bytes.len())];
     // No spelling of null starts with another letter.
-    let names_role = |at: usize| text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
+    let names_role =
+        |at: usize| text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
     let is_verified = front.len() < bytes.len() && verified_by.find(front).is_some_and(names_role);
     !is_verified && spellings.iter().any(|finder| finder.find(front).is_some())
 }

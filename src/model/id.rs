@@ -18,7 +18,7 @@ impl ReportId {
     /// The id that a link or a path names, whether or not such a report exists.
     pub fn named_by(link: &str) -> Self {
         let link = link.trim();
-let name = &link[memchr::memrchr2(b'/', b'\\', link.as_bytes()).map_or(0, |slash| slash + 1)..];
+        let name = &link[memchr::memrchr2(b'/', b'\\', link.as_bytes()).map_or(0, |slash| slash + 1)..];
         Self(name.strip_suffix(".md").unwrap_or(name).to_owned())
     }
 

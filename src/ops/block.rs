@@ -3,7 +3,7 @@
 use super::{Context, Written, edit, entry::apply};
 use crate::{
     format::verdict::Outcome,
-    model::{Handle, Report, ReportId, Result, Status, Text},
+    model::{Handle, Report, Result, Status, Text},
     store::Transaction,
     workflow::{pausing, readiness::Standing},
 };
@@ -39,13 +39,9 @@ pub fn unblock(context: &Context, handle: &Handle, answer: &Text) -> Result<Writ
 
 /// Unblocks what waited for `issue`, if that is now verified, and gives the new handles.
 pub(super) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Vec<String> {
-    let waits = |other: &&Report| {
-        issue.is_verified() && other.status == Status::Blocked && other.depends_on.contains(&issue.id)
-    };
-    let mut waiting: Vec<ReportId> = transaction.issues().filter(waits).map(|other| other.id.clone()).collect();
-    waiting.sort();
+    let blocked = transaction.issues(|row| issue.is_verified() && row.status == Status::Blocked);
     let mut lifted = Vec::new();
-    for id in waiting {
+    for Report { id, .. } in blocked.into_iter().filter(|other| other.depends_on.contains(&issue.id)) {
         // A waiter that cannot be written must not keep this issue from being verified.
         let Ok(document) = transaction.load(&Handle::latest(&id)) else { continue };
         if let Some(change) = pausing::lift(document.report(), &document.history(), &issue.id) {

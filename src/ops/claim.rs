@@ -2,8 +2,8 @@
 
 use super::{Context, Written, entry::apply, ready::Readiness};
 use crate::{
-    format::record::Document,
-    model::{Code, Handle, Report, Result, Status, Text, text::counted},
+    format::{queue::Row, record::Document},
+    model::{Code, Handle, Report, ReportId, Result, Status, Text, text::counted},
     store::Transaction,
     workflow::{ownership, readiness},
 };
@@ -15,15 +15,21 @@ pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) 
     context.actor.require_stated("claim")?;
     let origin = context.origin();
     context.write(|transaction| {
-        let readiness = Readiness::new(transaction, transaction.issues());
-        let document = match handle {
-            Some(handle) => transaction.load(handle)?,
-            None => next(transaction, &readiness)?,
+        let named = handle.map(|handle| transaction.load(handle)).transpose()?;
+        // For a named issue, others matter only if it has a scope or its worker has no name.
+        let needs_claims = named.as_ref().is_some_and(|named| !named.report().scope.is_empty())
+            || context.actor.identity.agent_id.is_none();
+        let remembered = transaction.remembered();
+        let is_rival = |row: &Row| {
+            row.is_taken() || (!remembered.is_empty() && remembered.contains(&ReportId::named_by(&row.path)))
         };
+        let issues = transaction.issues(|row| named.is_none() || (needs_claims && is_rival(row)));
+        let readiness = Readiness::new(transaction, issues.iter());
+        let document = named.map_or_else(|| next(transaction, issues.iter().collect(), &readiness), Ok)?;
         let (issue, turn) = (document.report(), transaction.turn);
         let change =
             ownership::claim(issue, readiness.obstacle(issue).as_ref(), anyway.map(|why| &**why), &origin, turn)?;
-        let twin = transaction.issues().find(|other| other.agent_id.is_none() && ownership::is_holder(other, turn));
+        let twin = issues.iter().find(|other| other.agent_id.is_none() && ownership::is_holder(other, turn));
         if let Some(twin) = twin.filter(|_| turn.actor.identity.agent_id.is_none()) {
             context.remark(format!(
                 "teamctl cannot tell you from the holder of {}; workers that share a role each need --agent NAME",
@@ -35,9 +41,8 @@ pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) 
     })
 }
 
-fn next(transaction: &Transaction<'_>, readiness: &Readiness<'_>) -> Result<Document> {
+fn next(transaction: &Transaction<'_>, mut issues: Vec<&Report>, readiness: &Readiness<'_>) -> Result<Document> {
     let role = transaction.turn.actor.role();
-    let mut issues: Vec<&Report> = transaction.issues().collect();
     issues.sort_unstable_by_key(|issue| issue.urgency());
     let ready = issues.iter().filter(|issue| readiness::is_for(issue, role) && readiness.is_ready(issue));
     if let Some(document) = ready.into_iter().find_map(|issue| transaction.load(&Handle::latest(&issue.id)).ok()) {

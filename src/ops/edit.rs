@@ -42,12 +42,11 @@ pub fn edit(context: &Context, handle: &Handle, edit: &Edit) -> Result<Written> 
         let change = editing::edit(&document, amendment, transaction.turn)?;
         let (before, after) = (document.report(), &change.report);
         require_no_new_cycle(transaction, before, after)?;
-        let claims = Claims::new(transaction.issues());
-        if let Some(other) = claims.overlapping(after).filter(|_| after.is_claimed() && after.scope != before.scope) {
+        let taken = transaction.issues(|row| row.is_taken() && after.is_claimed() && after.scope != before.scope);
+        if let Some(other) = Claims::new(taken.iter()).overlapping(after) {
             let message = format!("that scope overlaps {}, which {} holds", other.id, other.worker());
             return Code::Held.fail(message, format!("narrow it, or wait: teamctl wait {}", other.id));
         }
-        drop(claims);
         apply(context, transaction, &document, change)
     })
 }
@@ -57,7 +56,8 @@ pub(super) fn require_no_new_cycle(transaction: &Transaction<'_>, before: &Repor
     if added.is_empty() {
         return Ok(());
     }
+    let issues = transaction.issues(|_| true);
     let active: HashMap<&ReportId, &[ReportId]> =
-        transaction.issues().map(|issue| (&issue.id, &issue.depends_on[..])).collect();
+        issues.iter().map(|issue| (&issue.id, &issue.depends_on[..])).collect();
     editing::require_acyclic(&after.id, &added, |id| active.get(id).copied().unwrap_or_default())
 }

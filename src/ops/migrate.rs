@@ -100,10 +100,10 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
     let clocks = Clocks::read(context, zone)?;
     context.write_here(|transaction| {
         let mut files = transaction.files(layout::REPORTS)?;
- files.sort_unstable();
+        files.sort_unstable();
         let (reports, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| layout::is_report(path));
         let mut scan = transaction.scan(&reports, |record, _| Some(record));
-scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in &scan.unreadable {
             context.remark(format!("{}:{} was left as it is: {}", file.path, file.line, file.message));
         }

@@ -2,7 +2,7 @@
 
 use super::{Context, Written};
 use crate::{
-    format::{rewrite::BodyEdit, sections::Section},
+    format::{queue::Row, rewrite::BodyEdit, sections::Section},
     model::{
         Action, Code, Handle, Kind, Line, Origin, Priority, Report, ReportId, Result, Settings, Text, text::strings,
     },
@@ -61,8 +61,7 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
     // The branch tells apart two issues that were filed alike in the same second.
     let origin = Origin { commit: None, ..context.origin() };
     context.write(|transaction| {
-        let twin = transaction.issues().find(|other| other.title.eq_ignore_ascii_case(title));
-        if let Some(twin) = twin.filter(|_| details.slug.is_none()) {
+        if let Some(twin) = transaction.issues(Row::titled(title)).first().filter(|_| details.slug.is_none()) {
             let hint =
                 format!("add to it with `teamctl report note {} TEXT`, or file another with --slug NAME", twin.id);
             return Code::Duplicate.fail(format!("{} is active and has the same title", twin.handle()), hint);

@@ -30,8 +30,11 @@ pub fn drop(context: &Context, handle: &Handle, reason: &Text, superseded_by: Op
             change.report.status = Status::Archived;
             transaction.change(&solution, change)?;
         }
-        if let Some(waiting) =
-            transaction.issues().filter(|other| other.depends_on.contains(&issue.id)).map(|other| &other.id).min()
+        if let Some(waiting) = transaction
+            .issues(|_| true)
+            .iter()
+            .find(|other| other.depends_on.contains(&issue.id))
+            .map(|other| &other.id)
         {
             context
                 .remark(format!("{waiting} depends on it, and is not ready until `teamctl report edit` removes that"));

@@ -113,22 +113,18 @@ fn recover(context: &Context, transaction: &mut Transaction<'_>, takeover: Optio
             && !ownership::is_holder(issue, turn)
             && transaction.liveness().stale_claim(issue, &transaction.seats, history).is_some()
     };
-    let claims = transaction.issues().filter(|issue| issue.is_claimed() && issue.owner == me.role);
-    let mut moving: Vec<(ReportId, Identity)> = claims
+    let taken = transaction.issues(|row| row.is_taken() && (takeover.is_some() || me.agent_id.is_some()));
+    let claims = taken.iter().filter(|issue| issue.is_claimed() && issue.owner == me.role);
+    let moving: Vec<(ReportId, Identity)> = claims
         .filter(|issue| is_named(issue) || is_abandoned(issue))
         .map(|issue| (issue.id.clone(), issue.worker()))
         .collect();
-    moving.sort_by(|a, b| a.0.cmp(&b.0));
     let seated = transaction.seats.iter().find(|seat| seat.role == me.role).and_then(|seat| seat.holder());
     let ousts = seated.is_some_and(|holder| {
         takeover.is_some_and(|name| holder.answers_to(name) || moving.iter().any(|(_, old)| holder.is_held_by(old)))
     });
     if let Some(name) = takeover.filter(|_| moving.is_empty() && !ousts) {
-        return Err(nothing_to_take(
-            name,
-            named.as_ref().or(transaction.issues().find(|issue| is_named(issue))),
-            context,
-        ));
+        return Err(nothing_to_take(name, named.as_ref().or(taken.iter().find(|issue| is_named(issue))), context));
     }
     if !me.role.is_main() {
         let mut all = std::mem::take(&mut transaction.seats);

@@ -202,8 +202,9 @@ impl Round {
     ) -> Vec<BodyEdit> {
         let turn = transaction.turn;
         let earlier = |section| listed(previous, section);
+        let active = transaction.issues(|_| true);
         let mut open: Vec<&Report> =
-            transaction.issues().chain(self.reports().filter(|report| report.awaits_verification())).collect();
+            active.iter().chain(self.reports().filter(|report| report.awaits_verification())).collect();
         open.sort_by_key(|issue| issue.urgency());
         let state = |issue: &Report| {
             if issue.awaits_verification() {

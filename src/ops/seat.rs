@@ -52,10 +52,10 @@ pub fn set(
     context.write(|transaction| {
         let turn = transaction.turn;
         let claim = transaction
-            .issues()
-            .filter(|issue| issue.is_claimed() && issue.owner == role)
-            .map(|issue| issue.handle())
-            .min();
+            .issues(|row| row.is_taken() && status.is_some())
+            .iter()
+            .find(|issue| issue.is_claimed() && issue.owner == role)
+            .map(|issue| issue.handle());
         let is_new = transaction.seats.iter().all(|seat| seat.role != role);
         let seat = seats::seat_of(&mut transaction.seats, &role, turn.now);
         let before = seat.clone();

@@ -2,7 +2,7 @@
 
 use super::{Context, Written, block, capture::Offer, entry::apply, resolve::solution_of};
 use crate::{
-    format::verdict::Outcome,
+    format::{queue::Row, verdict::Outcome},
     model::{Handle, Result, Status},
     workflow::{closing, readiness::Claims},
 };
@@ -19,9 +19,12 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
         let (issue, turn) = (document.report(), transaction.turn);
         let change = match passes {
             true => closing::pass(issue, &proof, turn)?,
-            false => {
-                closing::fail(issue, &proof, Claims::new(transaction.issues()).overlapping(issue).is_some(), turn)?
-            }
+            false => closing::fail(
+                issue,
+                &proof,
+                Claims::new(transaction.issues(Row::is_taken).iter()).overlapping(issue).is_some(),
+                turn,
+            )?,
         };
         let mut written = apply(context, transaction, &document, change)?;
         if let Some(solution) = solution_of(transaction, issue).filter(|_| !passes) {

@@ -6,7 +6,12 @@ use crate::{
     format::{layout, record::Document},
     model::{Code, Error, Report, ReportId, Result},
 };
-use std::{collections::HashMap, fs, io::Write, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fs,
+    io::Write,
+    path::Path,
+};
 
 fn folder() -> String {
     format!("{}/claims", layout::STATE)
@@ -66,7 +71,7 @@ impl View<'_> {
     }
 
     /// The ids of all remembered claims.
-    pub fn remembered(&self) -> Vec<ReportId> {
+    pub fn remembered(&self) -> BTreeSet<ReportId> {
         let paths = disk::list(&self.ledger.root, &folder()).unwrap_or_default();
         paths.iter().filter(|path| path.ends_with(".md")).map(|path| ReportId::named_by(path)).collect()
     }

@@ -82,15 +82,42 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The open folder of `path`, and its name there.
+    #[cfg(unix)]
+    fn enter<'p>(&mut self, path: &'p str) -> io::Result<(&File, &'p str)> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
+            self.folder = Some((folder.into(), options().read(true).open(self.root.join(folder).join("."))?));
+        }
+        Ok((&self.folder.as_ref().expect("it was just opened").1, name))
+    }
+
     #[cfg(unix)]
     fn open(&mut self, path: &str) -> io::Result<File> {
         use rustix::fs::{Mode, OFlags, openat};
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let (_, opened) = match &mut self.folder {
-            Some(last) if last.0 == folder => last,
-            other => other.insert((folder.into(), options().read(true).open(self.root.join(folder).join("."))?)),
-        };
-        Ok(openat(opened, name, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
+        let (folder, name) = self.enter(path)?;
+        Ok(openat(folder, name, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
+    }
+
+    /// A number that any later change of the file changes. There is none for a file so fresh that
+    /// another change could fall in the same tick of the file system's clock.
+    #[cfg(unix)]
+    pub fn fingerprint(&mut self, path: &str) -> Option<u64> {
+        let now = std::time::UNIX_EPOCH.elapsed().ok()?.as_nanos() as i128;
+        let (folder, name) = self.enter(path).ok()?;
+        let found = rustix::fs::statat(folder, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let changed = i128::from(found.st_ctime) * 1_000_000_000 + i128::from(found.st_ctime_nsec);
+        // Times in whole hundredths suggest a clock that may tick only every two seconds.
+        let tick = if changed % 10_000_000 == 0 { 3_000_000_000 } else { 50_000_000 };
+        let facts =
+            [changed, found.st_mtime.into(), found.st_mtime_nsec.into(), found.st_ino.into(), found.st_size.into()];
+        let seed = xxhash_rust::xxh3::xxh3_64(facts.map(i128::to_le_bytes).as_flattened());
+        (now - changed > tick).then(|| xxhash_rust::xxh3::xxh3_64_with_seed(path.as_bytes(), seed))
+    }
+
+    #[cfg(not(unix))]
+    pub fn fingerprint(&mut self, _: &str) -> Option<u64> {
+        None
     }
 
     #[cfg(not(unix))]
@@ -102,21 +129,28 @@ impl<'a> Reader<'a> {
     pub fn bytes(&mut self, path: &str, limit: usize) -> io::Result<Option<&[u8]>> {
         let file = match self.open(path) {
             Err(error) if is_absence(&error) => return Ok(None),
-            Err(_) if self.root.join(path).is_symlink() => return Err(io::Error::other("it is a symlink, which teamctl does not follow")),
+            Err(_) if self.root.join(path).is_symlink() => {
+                return Err(io::Error::other("it is a symlink, which teamctl does not follow"));
+            }
             other => other?,
         };
         self.buffer.clear();
         self.buffer.reserve(16 << 10);
         file.take(limit as u64 + 1).read_to_end(&mut self.buffer)?;
         if self.buffer.len() > limit {
-            return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", limit >> 20)));
+            return Err(io::Error::new(
+                ErrorKind::FileTooLarge,
+                format!("it is over the limit of {} MiB", limit >> 20),
+            ));
         }
         Ok(Some(&self.buffer))
     }
 
     pub fn text(&mut self, path: &str) -> std::result::Result<Option<&str>, Unreadable> {
         let limit = if layout::looks_like_report(path) { limits::REPORT_BYTES } else { limits::FILE_BYTES };
-        let bytes = self.bytes(path, limit).map_err(|error| Unreadable::new(path, format!("the file cannot be read: {error}")))?;
+        let bytes = self
+            .bytes(path, limit)
+            .map_err(|error| Unreadable::new(path, format!("the file cannot be read: {error}")))?;
         bytes.map(|bytes| decode(path, bytes)).transpose()
     }
 }

@@ -4,7 +4,10 @@
 //! synced journal is the commit point. After it come only renames, each made once the file's bytes
 //! have been seen to be those that were read. The same replay finishes a commit and recovers one.
 
-use super::{disk::{self, At, Reader}, parallel};
+use super::{
+    disk::{self, At, Reader},
+    parallel,
+};
 use crate::{
     format::layout,
     model::{Code, Result, limits},
@@ -15,7 +18,7 @@ use std::{
     fs,
     io::Write,
     path::{Path, PathBuf},
-sync::OnceLock,
+    sync::OnceLock,
 };
 
 const JOURNAL: &str = "journal.json";
@@ -112,18 +115,26 @@ impl<'a> Journal<'a> {
             let mut files = Vec::new();
             for (index, step) in run {
                 let Some((to, _)) = &step.to else { continue };
-                let mode = step.from.as_ref().and_then(|(from, _)| fs::metadata(self.root.join(from)).ok()).map(|old| old.permissions());
+                let mode = step
+                    .from
+                    .as_ref()
+                    .and_then(|(from, _)| fs::metadata(self.root.join(from)).ok())
+                    .map(|old| old.permissions());
                 files.push((self.staged(*index), start_writing(&self.staged(*index), text(to).as_bytes(), mode)?));
             }
             files.iter().try_for_each(|(path, file)| file.sync_all().at(path))
         };
         let (steps, failure): (Vec<_>, _) = (self.steps.iter().enumerate().collect(), OnceLock::new());
         parallel::share(&steps, SYNC_RUN, steps.len().div_ceil(SYNC_RUN).min(SYNC_THREADS), |runs| {
-            runs.take_while(|_| failure.get().is_none()).filter_map(|run| stage_run(run).err()).for_each(|error| _ = failure.set(error));
+            runs.take_while(|_| failure.get().is_none())
+                .filter_map(|run| stage_run(run).err())
+                .for_each(|error| _ = failure.set(error));
         });
         failure.into_inner().map_or(Ok(()), Err)?;
         let journal = state(self.root, JOURNAL);
-        start_writing(&journal, &serde_json::to_vec(&self.steps).expect("steps are plain data"), None)?.sync_all().at(&journal)?;
+        start_writing(&journal, &serde_json::to_vec(&self.steps).expect("steps are plain data"), None)?
+            .sync_all()
+            .at(&journal)?;
         disk::sync_folder(&self.root.join(layout::STATE))
     }
 

@@ -9,6 +9,7 @@ pub mod lookup;
 mod parallel;
 mod prepared;
 pub mod root;
+mod rows;
 pub mod transaction;
 pub mod view;
 pub mod watch;

@@ -2,13 +2,15 @@
 //! that no operation can forget to.
 
 use super::{
-    Ledger, Scan, View, beats, disk,
+    Ledger, View, beats, disk,
     journal::{Step, digest},
     prepared::Prepared,
+    rows::Rows,
 };
 use crate::{
     format::{
-        layout, prose, queue,
+        layout, prose,
+        queue::{self, Row},
         record::{Document, Generation, Record, Unreadable},
         rewrite::{self, BodyEdit, Revision},
         roster::Roster,
@@ -27,9 +29,9 @@ pub struct Transaction<'a> {
     view: View<'a>,
     pub turn: Turn<'a>,
     /// `open/` and `assigned/` as they were when the lock was taken.
-    found: Scan<Record>,
+    found: Rows,
     /// What this transaction has put in those folders.
-    staged: BTreeMap<String, Record>,
+    staged: BTreeMap<String, Row>,
     steps: Vec<Step>,
     /// Which step writes a path.
     step_of: HashMap<String, usize>,
@@ -64,7 +66,7 @@ impl<'a> Transaction<'a> {
         let roster = view.roster();
         Ok(Self {
             turn: Turn { actor, now: clock(), settings: &ledger.settings },
-            found: view.active()?,
+            found: Rows::read(&view)?,
             seats: roster.as_ref().map_or(vec![], Roster::seats),
             view,
             roster,
@@ -81,14 +83,17 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// The active issues, with this transaction's changes.
-    pub fn records(&self) -> impl Iterator<Item = &Record> + Clone {
-        let untouched = self.found.items.iter().filter(|record| !self.view.overlay.contains_key(&record.path));
-        untouched.chain(self.staged.values()).filter(|record| record.report.is_active_issue())
+    /// A row for each active issue, with this transaction's changes.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.found.iter().filter(|row| !self.view.overlay.contains_key(&row.path)).chain(self.staged.values())
     }
 
-    pub fn issues(&self) -> impl Iterator<Item = &Report> + Clone {
-        self.records().map(|record| &record.report)
+    /// Reads the active issues whose row is wanted, and gives them in the order of their ids.
+    pub fn issues(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Report> {
+        let paths: Vec<String> = self.rows().filter(|row| is_wanted(row)).map(|row| row.path.clone()).collect();
+        let mut issues = self.scan(&paths, |record, _| Some(record.report)).items;
+        issues.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        issues
     }
 
     /// Reads the seats again, after the roster's text has been staged whole.
@@ -207,7 +212,9 @@ impl<'a> Transaction<'a> {
         }
         if let Some((path, text)) = to {
             if layout::is_report(path) && layout::folder_status(path).is_some_and(Status::is_active) {
-                self.staged.insert(path.into(), Record::parse(path, &text, &self.ledger.settings.roles)?);
+                self.staged.extend(
+                    Row::of(&Record::parse(path, &text, &self.ledger.settings.roles)?).map(|row| (path.into(), row)),
+                );
             }
             self.step_of.insert(path.into(), index);
             self.view.overlay.insert(path.into(), Some(text));
@@ -228,11 +235,11 @@ impl<'a> Transaction<'a> {
 
     /// Adds the roster and then the queue to the staged reports. `commit` does this itself.
     pub fn complete(&mut self) -> Result<()> {
-        let mut seats = std::mem::take(&mut self.seats);
-        for seat in seats.iter_mut().filter(|seat| self.moved.contains(&seat.role)) {
-            seats::follow_blocks(seat, self.issues());
+        let is_any_blocked = !self.moved.is_empty() && self.rows().any(|row| row.status == Status::Blocked);
+        let taken = self.issues(|row| is_any_blocked && row.is_taken());
+        for seat in self.seats.iter_mut().filter(|seat| self.moved.contains(&seat.role)) {
+            seats::follow_blocks(seat, taken.iter());
         }
-        self.seats = seats;
         if self.tidy_roster || self.seats != self.roster.as_ref().map_or(vec![], Roster::seats) {
             let old = self.roster.clone()?;
             let text = old.with_seats(&self.seats, self.tidy_roster);
@@ -248,14 +255,8 @@ impl<'a> Transaction<'a> {
             }
         }
         if self.refresh_queue || !self.steps.is_empty() {
-            let unreadable: Vec<ReportId> = self
-                .found
-                .unreadable
-                .iter()
-                .filter(|file| !self.view.overlay.contains_key(&file.path))
-                .map(Unreadable::id)
-                .collect();
-            self.derive(layout::QUEUE, |this, text| queue::derive(text, this.records(), &unreadable))?;
+            let unreadable = self.found.unreadable(|path| !self.view.overlay.contains_key(path));
+            self.derive(layout::QUEUE, |this, text| queue::derive(text, this.rows(), &unreadable))?;
         }
         Ok(())
     }
@@ -263,6 +264,7 @@ impl<'a> Transaction<'a> {
     /// The finished changes, and the view that holds the lock.
     fn finish(mut self) -> Result<(Prepared, View<'a>)> {
         self.complete()?;
+        self.found.save(&self.view);
         let overlay = std::mem::take(&mut self.view.overlay);
         Ok((Prepared { steps: self.steps, overlay, claims: self.claims }, self.view))
     }

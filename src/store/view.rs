@@ -1,9 +1,11 @@
 //! A consistent reading of the ledger: whole commits only, for as long as the view lives.
 
 use super::{
-    Ledger, disk::{self, Reader}, parallel,
+    Ledger,
+    disk::{self, Reader},
     journal::{self, Journal},
     lock::{Access, Lock},
+    parallel,
 };
 use crate::{
     format::{
@@ -13,7 +15,10 @@ use crate::{
     },
     model::{Result, Status},
 };
-use std::{collections::BTreeMap, sync::{LazyLock, Mutex, PoisonError}};
+use std::{
+    collections::BTreeMap,
+    sync::{LazyLock, Mutex, PoisonError},
+};
 
 /// A thread costs about as much as reading this many files.
 const FILES_PER_THREAD: usize = 64;
@@ -122,8 +127,10 @@ impl<'a> View<'a> {
         paths: &[String],
         keep: impl Fn(&str, &str) -> std::result::Result<Option<T>, Unreadable> + Sync,
     ) -> Scan<T> {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
-        let threads = Some(paths.len() / FILES_PER_THREAD).filter(|wanted| *wanted > 1).map_or(1, |wanted| wanted.min(*CORES));
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
+        let threads =
+            Some(paths.len() / FILES_PER_THREAD).filter(|wanted| *wanted > 1).map_or(1, |wanted| wanted.min(*CORES));
         let whole = Mutex::new(Scan { items: Vec::with_capacity(paths.len()), unreadable: vec![] });
         parallel::share(paths, RUN, threads, |runs| {
             let (mut part, mut reader) = (Scan::default(), Reader::new(&self.ledger.root));

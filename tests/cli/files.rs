@@ -168,3 +168,23 @@ fn a_column_added_to_the_queue_is_not_lost() {
     has(&team.read("agent-reports/QUEUE.md"), "keep me");
     protocol::assert_sound(&team);
 }
+
+#[test]
+fn a_write_sees_every_hand_edit_however_well_hidden() {
+    let team = Team::new();
+    (0..20).for_each(|n| drop(team.unchecked().ok(&format!("report new n{n}"))));
+    let path = team.root.join("agent-reports/open/issue-n1.md");
+    // Rows are remembered only once their files have stood for a moment.
+    while cfg!(unix) && !team.exists(".teamctl/state/rows") {
+        team.ok("report note n0 n");
+    }
+    let modified = path.metadata().unwrap().modified().unwrap();
+    for (from, to) in [("# n1\n", "# x1\n"), ("# x1\n", "# y1\n")] {
+        team.edit("agent-reports/open/issue-n1.md", from, to);
+        std::fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+        team.refused(3, &format!("report new {}", &to[2..4]));
+    }
+    team.edit(".teamctl/state/rows", "| n2 |", "| zz |");
+    team.all("report new zz\nreport note n0 n");
+    team.assert_valid();
+}

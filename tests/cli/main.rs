@@ -11,6 +11,7 @@ mod docs;
 mod field;
 mod files;
 mod hooks;
+mod limits;
 mod mcp;
 mod merge;
 mod migrate;

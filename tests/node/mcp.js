@@ -12,7 +12,7 @@ const { StdioClientTransport } = await import(
 const client = new Client({ name: "test", version: "1" }, isCurrent ? { versionNegotiation: { mode: "auto" } } : {});
 const transport = new StdioClientTransport({ command: "teamctl", args: ["mcp"] });
 let protocol;
-transport.setProtocolVersion = (version) => {
+transport.setProtocolVersion = (/** @type {string} */ version) => {
   protocol = version;
 };
 await client.connect(transport);
@@ -30,7 +30,10 @@ const calls = [
   ["show", { id: "a" }, "a note"],
 ];
 const { tools } = await client.listTools();
-assert.deepEqual(tools.map((tool) => tool.name).sort(), calls.map(([name]) => name).sort());
+assert.deepEqual(
+  tools.map((/** @type {{name: string}} */ tool) => tool.name).sort(),
+  calls.map(([name]) => name).sort(),
+);
 for (const [name, args, expected] of calls) {
   const result = await client.callTool({ name, arguments: args });
   assert.ok(!result.isError && result.content[0].text.includes(expected), JSON.stringify(result));
