@@ -47,11 +47,16 @@ pub fn front_matter(text: &str) {
     let Ok(before) = Document::parse(PATH, text.into(), &Roles::default()) else { return };
     before.record.values();
     let report = Report { priority: Priority::Critical, attempts: 7, ..before.report().clone() };
-    let Some(after) = before.record.require_writable().ok().and_then(|()| revise(&before, &report, &[], "")) else { return };
+    let Some(after) = before.record.require_writable().ok().and_then(|()| revise(&before, &report, &[], "")) else {
+        return;
+    };
     let entries = front::find(text).ok().flatten().map_or(vec![], |front| front.entries);
-    let edited: Vec<_> = entries.iter().filter(|entry| ["priority", "attempts", "updated_at"].contains(&&*entry.key)).collect();
+    let edited: Vec<_> =
+        entries.iter().filter(|entry| ["priority", "attempts", "updated_at"].contains(&&*entry.key)).collect();
     let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
-    assert_kept(text, &after.text, |at| edited.iter().any(|entry| (line_start(entry.span.start)..entry.span.end).contains(&at)));
+    assert_kept(text, &after.text, |at| {
+        edited.iter().any(|entry| (line_start(entry.span.start)..entry.span.end).contains(&at))
+    });
 }
 
 pub fn sections(text: &str) {
@@ -60,13 +65,15 @@ pub fn sections(text: &str) {
     if given.is_empty() {
         return;
     }
-    let placeholder = before.body().part(Section::Result).map(|part| part.content.clone()).filter(|content| content.len() < 32);
+    let placeholder =
+        before.body().part(Section::Result).map(|part| part.content.clone()).filter(|content| content.len() < 32);
     if let Some(after) = revise(&before, before.report(), &[BodyEdit::prose(Section::Result, given)], "") {
         assert_kept(&before.text, &after.text, |at| placeholder.as_ref().is_some_and(|content| content.contains(&at)));
         assert_eq!(after.history().len(), before.history().len() + 1);
     }
     let plain = report_with("\n# Title\n");
-    let described = revise(&plain, plain.report(), &[BodyEdit::Description(given.into())], "").expect("any text can be a description");
+    let described = revise(&plain, plain.report(), &[BodyEdit::Description(given.into())], "")
+        .expect("any text can be a description");
     assert_eq!((&*described.body().description(), described.history().len()), (given, 1));
 }
 
@@ -96,7 +103,8 @@ pub fn queue(text: &str) {
     let (text, title) = text.split_once('\0').unwrap_or((text, "title"));
     let mut record = report_with("").record;
     record.report.title = title.into();
-    let (table, derived) = (queue::find(text).unwrap_or_default(), queue::derive(text, queue::Row::of(&record).iter(), &[]));
+    let (table, derived) =
+        (queue::find(text).unwrap_or_default(), queue::derive(text, queue::Row::of(&record).iter(), &[]));
     assert_kept(text, &derived, |at| (table.start.saturating_sub(3)..table.end).contains(&at) && !table.is_empty());
     let rows: Vec<_> = queue::rows(&derived).map(|(id, line)| (id, queue::cells(line.text).count())).collect();
     assert_eq!(rows, [(record.report.id.clone(), queue::COLUMNS.len())]);

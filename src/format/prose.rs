@@ -23,7 +23,7 @@ fn could_forge(text: &str, is_reserved: impl Fn(usize, &str) -> bool) -> bool {
     });
     by_lines
         || fences.unclosed().is_some()
-        || text.contains('\r')
+        || text.contains(['\r', splice::BOM])
         || unguard(text) != text
         || misleads_markdown(text, is_reserved)
 }
@@ -52,7 +52,8 @@ pub fn fenced(text: &str) -> String {
 
 /// `text` as the content of a section.
 pub fn guard(text: &str) -> String {
-    let padded = text.starts_with('\n') || text.ends_with('\n');
+    let padded =
+        [text.split('\n').next(), text.rsplit('\n').next()].into_iter().flatten().any(|line| line.trim().is_empty());
     if padded || could_forge(text, |_, _| true) { fenced(text) } else { text.to_owned() }
 }
 

@@ -167,7 +167,7 @@ pub fn derive<'a>(text: &str, issues: impl Iterator<Item = &'a Row>, unreadable:
         }
         Some(range) => Edit::replace(range, table),
         None if text.trim().is_empty() => splice::append(text, &format!("# Queue\n\n{table}")),
-        None => splice::append(text, &table),
+        None => sections::append_outside_code(text, &table),
     };
     splice::apply(text, vec![edit])
 }

@@ -133,7 +133,7 @@ impl Roster {
             (Some(list), None) => edits.push(Edit::replace(list.clone(), format!("roles:\n{}", added.trim_end()))),
             (None, _) => {
                 let heading = if self.text.trim().is_empty() { "# Roster\n\n" } else { "" };
-                edits.push(splice::append(
+                edits.push(super::sections::append_outside_code(
                     &self.text,
                     &format!("{heading}```yaml\nschema_version: {SCHEMA_VERSION}\nroles:\n{added}```"),
                 ));

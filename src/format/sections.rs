@@ -107,6 +107,13 @@ pub fn prose_lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Sour
     splice::lines(text, range).filter(move |line| !fences.hides(line.text))
 }
 
+/// An edit that adds `block` at the end of the file, outside any fence that was left open.
+pub fn append_outside_code(text: &str, block: &str) -> Edit {
+    let mut fences = Fences::default();
+    splice::lines(text, 0..text.len()).for_each(|line| _ = fences.hides(line.text));
+    splice::append(text, &fences.unclosed().map_or(block.into(), |fence| format!("{fence}\n\n{block}")))
+}
+
 /// The level and text of a `#` heading.
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let rest = line.trim_start_matches('#');
@@ -183,8 +190,13 @@ impl<'a> Body<'a> {
 
     pub fn description(&self) -> String {
         let stored = self.plain(self.description.clone());
-        prose::unguard(stored.strip_suffix(END_OF_DESCRIPTION).map_or(&stored, |rest| rest.trim_end_matches('\n')))
-            .to_owned()
+        prose::unguard(
+            stored
+                .strip_suffix(END_OF_DESCRIPTION)
+                .and_then(|rest| rest.strip_suffix('\n'))
+                .map_or(&stored, |rest| rest.strip_suffix('\n').unwrap_or(rest)),
+        )
+        .to_owned()
     }
 
     /// What a section says now, as Markdown: its text before any subheading.

@@ -39,7 +39,7 @@ pub fn line_number(text: &str, offset: usize) -> usize {
 
 /// The line end that the file's first line uses.
 pub fn line_end(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" }
+    if text.split('\n').next().is_some_and(|first| first.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// `part` of `text` with the file's line ends turned into `\n`.
