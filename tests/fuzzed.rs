@@ -17,8 +17,14 @@ const TARGETS: [fn(&str); 6] = [
     targets::result_block,
 ];
 
-const FOUND: &[&str] =
-    &["\0text<!-- end of description -->", "\0a note\n    ", "```never closed\n", "\r", "\0\u{feff}```\n## a"];
+const FOUND: &[&str] = &[
+    "\0text<!-- end of description -->",
+    "\0a note\n    ",
+    "```never closed\n",
+    "\r",
+    "\u{feff}\u{feff}",
+    "\0\u{feff}```\n## a",
+];
 
 #[test]
 fn what_fuzzing_found_stays_fixed() {

@@ -23,6 +23,9 @@ fn round() -> Vec<(&'static str, String)> {
         plain("validate"),
         plain("validate --since HEAD"),
         plain("seat list"),
+        plain("stats"),
+        plain("where"),
+        ("wait", "wait --timeout 0".into()),
         ("brief", "brief n3".into()),
         ("scope", "scope n4".into()),
         ("report new", "report new 'Round #' --slug r# --body Text --as test".into()),
@@ -57,10 +60,11 @@ fn column(site: &crate::measure::Site, runs: usize) -> Vec<(f64, f64)> {
             (median(times.iter().map(|run| run[index]).collect()), site.peak(&numbered(line, runs)))
         })
         .collect();
-    // These two can be done only once to a ledger.
+    // These can be done only once to a ledger, so they are timed while their memory is measured.
     for line in ["report summary Round", "report archive --all"] {
-        let peak = site.peak(&format!("{line} --dry-run"));
-        column.push((site.time(line), peak));
+        let started = std::time::Instant::now();
+        let peak = site.peak(line);
+        column.push((started.elapsed().as_secs_f64() * 1e3, peak));
     }
     column
 }

@@ -26,7 +26,8 @@ pub fn plans() {
     header(&["", "ms"]);
     for tasks in [1_000, 10_000] {
         let time = median((0..3).map(|_| planned(tasks, 100).time("plan ../plan.json")).collect());
-        row(&[format!("`plan` of {tasks} tasks"), figure(time)]);
+        let peak = planned(tasks, 100).peak("plan ../plan.json");
+        row(&[format!("`plan` of {tasks} tasks"), format!("{} ({peak:.0} MiB)", figure(time))]);
     }
     let site = ledger::seed(500, 500, false);
     let pair = |run: usize| {

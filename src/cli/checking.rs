@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     model::{Result, text::visible, words::words},
-    ops::{self, Context, validate::Validate},
+    ops::{
+        self, Context,
+        validate::{Validate, Validation},
+    },
     present::{self, Look, Output, findings},
     store::watch::Watch,
 };
@@ -79,21 +82,24 @@ fn validate(call: &Call<'_>) -> Result<Output> {
         staged: call.flag("staged"),
     };
     if !call.flag("watch") {
-        return once(context, &request, format);
+        return once(context, &request, format).map(|(output, validation)| {
+            std::mem::forget(validation);
+            output
+        });
     }
     let watch = Watch::start(context.root())?;
     loop {
         // The settings may have changed too.
         match Context::open(&call.options()?).and_then(|context| once(&context, &request, format)) {
-            Ok(output) if terminal::say(&output.text).is_err() => return Ok(Output::default()),
-            Ok(output) => terminal::remark(&output.remarks),
+            Ok((output, _)) if terminal::say(&output.text).is_err() => return Ok(Output::default()),
+            Ok((output, _)) => terminal::remark(&output.remarks),
             Err(error) => _ = terminal::fail(error, format == Format::Json),
         }
         while !watch.wait(Duration::from_secs(3_600)) {}
     }
 }
 
-fn once(context: &Context, request: &Validate, format: Format) -> Result<Output> {
+fn once(context: &Context, request: &Validate, format: Format) -> Result<(Output, Validation)> {
     let validation = ops::validate::validate(context, request)?;
     let terminal = std::io::stdout().is_terminal();
     let mut output = Output::of(&validation, &Look { context, terminal }, format == Format::Json);
@@ -112,5 +118,5 @@ fn once(context: &Context, request: &Validate, format: Format) -> Result<Output>
         }
         Format::Text | Format::Json => {}
     }
-    Ok(output)
+    Ok((output, validation))
 }

@@ -99,6 +99,8 @@ pub fn row(record: &Record) -> String {
 pub struct Row {
     pub path: String,
     pub status: Status,
+    /// The scope that it holds, if it is claimed.
+    pub claim: Option<Vec<String>>,
     priority: Priority,
     created_at: i64,
     line: String,
@@ -111,6 +113,7 @@ impl Row {
         Some(Self {
             path: record.path.clone(),
             status: report.status,
+            claim: report.is_claimed().then(|| report.scope.clone()),
             priority: report.priority,
             created_at,
             line: row(record),
@@ -119,14 +122,34 @@ impl Row {
 
     /// One line of text, for [`Self::unpack`].
     pub fn pack(&self) -> String {
-        format!("{}{}{} {}", self.status as u8, self.priority as u8, self.created_at, self.line)
+        format!(
+            "{}{}{}\t{}\t{}",
+            self.status as u8,
+            self.priority as u8,
+            self.created_at,
+            serde_json::json!(self.claim),
+            self.line
+        )
     }
 
     pub fn unpack(path: &str, packed: &str) -> Option<Self> {
         let digit = |at: usize| packed.as_bytes().get(at).map(|byte| usize::from(byte.wrapping_sub(b'0')));
         let (status, priority) = (*Status::ALL.get(digit(0)?)?, *Priority::ALL.get(digit(1)?)?);
-        let (created_at, line) = packed.get(2..)?.split_once(' ')?;
-        Some(Self { path: path.into(), status, priority, created_at: created_at.parse().ok()?, line: line.into() })
+        let (created_at, rest) = packed.get(2..)?.split_once('\t')?;
+        let (claim, line) = rest.split_once('\t')?;
+        Some(Self {
+            path: path.into(),
+            status,
+            claim: serde_json::from_str(claim).ok()?,
+            priority,
+            created_at: created_at.parse().ok()?,
+            line: line.into(),
+        })
+    }
+
+    pub fn id(&self) -> &str {
+        let name = &self.path[self.path.rfind('/').map_or(0, |slash| slash + 1)..];
+        name.strip_suffix(".md").unwrap_or(name)
     }
 
     /// A test for rows with this title, in any letter case.

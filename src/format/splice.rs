@@ -97,7 +97,7 @@ pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
 /// An edit that adds `block` at the end of the file after a blank line. A file that had no final
 /// newline still has none.
 pub fn append(text: &str, block: &str) -> Edit {
-    let content = text.trim_start_matches(BOM);
+    let content = text.strip_prefix(BOM).unwrap_or(text);
     let addition = match content.strip_suffix(line_end(text)) {
         _ if content.is_empty() => format!("{block}\n"),
         Some(rest) if rest.ends_with('\n') => format!("{block}\n"),

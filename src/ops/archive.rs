@@ -1,14 +1,11 @@
 //! `report archive`: moves verified work and its solutions, under a summary that covers them.
 
 use super::{
-    Context, Entry,
+    Context,
     round::{self, Round},
 };
 use crate::{
-    format::{
-        layout,
-        record::{Document, Record},
-    },
+    format::{layout, record::Document},
     model::{Code, Handle, Kind, Report, ReportId, Result, Status},
     store::Transaction,
     workflow::closing,
@@ -19,8 +16,8 @@ use std::collections::{BTreeSet, HashSet};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Archived {
-    /// Issues, solutions and the summaries whose work is now all archived.
-    pub reports: Vec<Entry>,
+    /// The handles of the issues, their solutions, and the summaries whose work is now all archived.
+    pub archived: Vec<String>,
 }
 
 /// Archives the named reports, or with none named all verified work.
@@ -36,11 +33,12 @@ pub fn archive(context: &Context, handles: &[Handle]) -> Result<Archived> {
         } else {
             round.summarize(transaction, &uncovered, None, "", git.as_ref())?
         };
-        let moved = move_work(transaction, &round, &work, &summaries)?;
         if let Some(waiting) = round.reports().find(|report| handles.is_empty() && report.awaits_verification()) {
             context.remark(format!("work such as {} still waits: teamctl report list --to-verify", waiting.id));
         }
-        Ok(Archived { reports: moved.into_iter().map(|record| context.entry(record)).collect() })
+        let ids = to_move(&round, &work, &summaries);
+        drop(round);
+        Ok(Archived { archived: move_all(transaction, &ids)? })
     })
 }
 
@@ -76,13 +74,8 @@ fn named<'a>(transaction: &Transaction<'_>, round: &'a Round, handles: &[Handle]
     ids.iter().map(|id| round.get(id).ok_or_else(|| misplaced(id))).collect()
 }
 
-/// Stages the moves. `written` are summaries that this transaction has staged.
-pub(super) fn move_work(
-    transaction: &mut Transaction<'_>,
-    round: &Round,
-    work: &[&Report],
-    written: &[Document],
-) -> Result<Vec<Record>> {
+/// What goes with `work`. `written` are summaries that this transaction has staged.
+pub(super) fn to_move(round: &Round, work: &[&Report], written: &[Document]) -> Vec<ReportId> {
     let solutions = round.solutions();
     let ids: Vec<&ReportId> = work
         .iter()
@@ -98,11 +91,16 @@ pub(super) fn move_work(
     };
     let summaries =
         round.reports().filter(|report| report.kind == Kind::Summary).chain(written.iter().map(Document::report));
+    ids.iter().copied().chain(summaries.filter(is_spent).map(|summary| &summary.id)).cloned().collect()
+}
+
+/// Stages the moves, and gives the new handles.
+pub(super) fn move_all(transaction: &mut Transaction<'_>, ids: &[ReportId]) -> Result<Vec<String>> {
     let mut moved = Vec::new();
-    for id in ids.iter().copied().chain(summaries.filter(is_spent).map(|summary| &summary.id)) {
+    for id in ids {
         if let Some(document) = transaction.document(&layout::path(Status::Resolved, id))? {
             document.record.require_writable()?;
-            moved.push(transaction.change(&document, closing::archive(document.report()))?.record);
+            moved.push(transaction.change(&document, closing::archive(document.report()))?.report().handle());
         }
     }
     Ok(moved)

@@ -215,8 +215,11 @@ impl<'a> Situation<'a> {
         let (me, roles) = (self.turn.actor.role(), &self.turn.settings.roles);
         let is_mine = |role: &Role| me.is_main() || role == me;
         let mut items = Vec::new();
-        for (issue, error) in
-            self.view.lost_claims(self.issues().into_iter()).into_iter().filter(|(issue, _)| is_mine(&issue.owner))
+        for (issue, error) in self
+            .view
+            .lost_claims(self.issues().into_iter().map(|issue| (&*issue.id, issue.is_claimed())))
+            .into_iter()
+            .filter(|(issue, _)| is_mine(&issue.owner))
         {
             let command = Some(format!("teamctl report restore {}", issue.id));
             items.push(Item { report: Some(issue.id.to_string()), text: error.message, command, calls: true });

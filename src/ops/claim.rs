@@ -3,9 +3,9 @@
 use super::{Context, Written, entry::apply, ready::Readiness};
 use crate::{
     format::{queue::Row, record::Document},
-    model::{Code, Handle, Report, ReportId, Result, Status, Text, text::counted},
+    model::{Code, Handle, Report, Result, Status, Text, text::counted},
     store::Transaction,
-    workflow::{ownership, readiness},
+    workflow::{ownership, readiness, scope::Scope},
 };
 
 const REASONS_SHOWN: usize = 5;
@@ -16,15 +16,18 @@ pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) 
     let origin = context.origin();
     context.write(|transaction| {
         let named = handle.map(|handle| transaction.load(handle)).transpose()?;
-        // For a named issue, others matter only if it has a scope or its worker has no name.
-        let needs_claims = named.as_ref().is_some_and(|named| !named.report().scope.is_empty())
-            || context.actor.identity.agent_id.is_none();
-        let remembered = transaction.remembered();
-        let is_rival = |row: &Row| {
-            row.is_taken() || (!remembered.is_empty() && remembered.contains(&ReportId::named_by(&row.path)))
+        // For a named issue, another claim matters only if their scopes meet or its worker has no name.
+        let scope = named.as_ref().map(|named| Scope::new(&named.report().scope));
+        let is_anonymous = context.actor.identity.agent_id.is_none();
+        let is_rival = |row: &Row, own: &Scope| {
+            row.claim.as_ref().is_some_and(|held| is_anonymous || Scope::new(held).overlaps(own))
         };
-        let issues = transaction.issues(|row| named.is_none() || (needs_claims && is_rival(row)));
-        let readiness = Readiness::new(transaction, issues.iter());
+        let issues = transaction.issues(|row| scope.as_ref().is_none_or(|own| is_rival(row, own)));
+        let readiness = Readiness::among(
+            transaction,
+            issues.iter(),
+            transaction.rows().map(|row| (row.id(), row.claim.is_some())).collect(),
+        );
         let document = named.map_or_else(|| next(transaction, issues.iter().collect(), &readiness), Ok)?;
         let (issue, turn) = (document.report(), transaction.turn);
         let change =

@@ -13,6 +13,8 @@ use std::{
 pub struct Readiness<'a> {
     view: &'a View<'a>,
     issues: Vec<&'a Report>,
+    /// The id of every active issue, and whether it is claimed.
+    all: Vec<(&'a str, bool)>,
     claims: Claims<'a>,
     active: OnceCell<HashMap<&'a ReportId, Standing>>,
     closed: RefCell<HashMap<ReportId, Standing>>,
@@ -21,15 +23,20 @@ pub struct Readiness<'a> {
 }
 
 impl<'a> Readiness<'a> {
-    pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report>) -> Self {
-        let issues: Vec<&Report> = active.collect();
+    pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report> + Clone) -> Self {
+        Self::among(view, active.clone(), active.map(|issue| (&*issue.id, issue.is_claimed())).collect())
+    }
+
+    /// For a caller that has read only the `relevant` ones of `all` active issues.
+    pub fn among(view: &'a View<'a>, relevant: impl Iterator<Item = &'a Report>, all: Vec<(&'a str, bool)>) -> Self {
+        let issues: Vec<&Report> = relevant.collect();
         let claims = Claims::new(issues.iter().copied());
-        Self { view, issues, claims, active: OnceCell::new(), closed: RefCell::default(), lost: OnceCell::new() }
+        Self { view, issues, all, claims, active: OnceCell::new(), closed: RefCell::default(), lost: OnceCell::new() }
     }
 
     fn lost(&self) -> &[Report] {
         self.lost.get_or_init(|| {
-            self.view.lost_claims(self.issues.iter().copied()).into_iter().map(|(issue, _)| issue).collect()
+            self.view.lost_claims(self.all.iter().copied()).into_iter().map(|(issue, _)| issue).collect()
         })
     }
 

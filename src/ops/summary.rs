@@ -4,7 +4,7 @@ use super::{
     Context, Entry, archive,
     round::{self, Round},
 };
-use crate::model::{Kind, Line, Report, Result, Text};
+use crate::model::{Handle, Kind, Line, Report, Result, Text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -23,19 +23,15 @@ pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: b
         let round = Round::read(transaction)?;
         let work: Vec<&Report> =
             archive::everything(&round).into_iter().filter(|issue| !round.is_covered(transaction, issue)).collect();
-        let mut summaries =
-            round.summarize(transaction, &work, Some(title), body.map_or("", |body| body), git.as_ref())?;
-        let mut archived = vec![];
-        if archives {
-            archived = archive::move_work(transaction, &round, &archive::everything(&round), &summaries)?;
-        }
-        let first = summaries.swap_remove(0).record;
-        let report =
-            context.entry(archived.iter().find(|record| record.report.id == first.report.id).cloned().unwrap_or(first));
+        let summaries = round.summarize(transaction, &work, Some(title), body.map_or("", |body| body), git.as_ref())?;
+        let issues = work.iter().filter(|report| report.kind == Kind::Issue).count();
+        let ids = if archives { archive::to_move(&round, &archive::everything(&round), &summaries) } else { vec![] };
+        drop(round);
+        let archived = archive::move_all(transaction, &ids)?;
         Ok(Summarized {
-            report,
-            issues: work.iter().filter(|report| report.kind == Kind::Issue).count(),
-            archived: archived.iter().map(|record| record.report.handle()).collect(),
+            report: context.entry(transaction.find(&Handle::latest(&summaries[0].report().id))?.record),
+            issues,
+            archived,
         })
     })
 }

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     check::{self, Finding, Pair, Repair, Severity},
-    format::{layout, record::Document},
+    format::{
+        layout,
+        record::{Document, Record},
+    },
     git::Git,
     model::{Action, Code, ReportId, Result, settings::SETTINGS_PATH},
     store::{
@@ -42,6 +45,9 @@ pub struct Validation {
     pub warnings: usize,
     /// False gives exit status 1.
     pub ok: bool,
+    /// Kept so that a process which is about to end need not free them one by one.
+    #[serde(skip)]
+    _records: Vec<Record>,
 }
 
 pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
@@ -60,7 +66,15 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
         let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         let ok = if request.strict { findings.is_empty() } else { errors == 0 };
         let reports = inspection.records.len();
-        Ok(Validation { reports, errors, warnings: findings.len() - errors, ok, findings, fixed })
+        Ok(Validation {
+            reports,
+            errors,
+            warnings: findings.len() - errors,
+            ok,
+            findings,
+            fixed,
+            _records: inspection.records,
+        })
     };
     if request.staged {
         let copy = export_index(&git)?;

@@ -2,7 +2,7 @@
 
 use super::{Context, Written, block, capture::Offer, entry::apply, resolve::solution_of};
 use crate::{
-    format::{queue::Row, verdict::Outcome},
+    format::verdict::Outcome,
     model::{Handle, Result, Status},
     workflow::{closing, readiness::Claims},
 };
@@ -22,7 +22,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             false => closing::fail(
                 issue,
                 &proof,
-                Claims::new(transaction.issues(Row::is_taken).iter()).overlapping(issue).is_some(),
+                Claims::new(transaction.issues(|row| row.claim.is_some()).iter()).overlapping(issue).is_some(),
                 turn,
             )?,
         };

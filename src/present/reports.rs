@@ -3,7 +3,7 @@
 use super::{Look, Present, some_of, table};
 use crate::{
     model::{
-        Kind,
+        Kind, Word,
         text::{counted, gist},
     },
     ops::{Entry, Written, archive::Archived, list::Listing, restore::Restored, show::Shown, summary::Summarized},
@@ -89,7 +89,7 @@ impl Present for Archived {
     fn text(&self, _: &Look<'_>) -> String {
         let line = |kind: Kind| {
             let handles: Vec<String> =
-                self.reports.iter().filter(|entry| entry.kind == kind).map(|entry| entry.handle()).collect();
+                self.archived.iter().filter(|handle| handle.starts_with(kind.as_str())).cloned().collect();
             (!handles.is_empty()).then(|| format!("archived {}", some_of(&handles, 5)))
         };
         let lines: Vec<String> = [Kind::Issue, Kind::Solution, Kind::Summary].into_iter().filter_map(line).collect();

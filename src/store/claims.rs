@@ -6,12 +6,8 @@ use crate::{
     format::{layout, record::Document},
     model::{Code, Error, Report, ReportId, Result},
 };
-use std::{
-    collections::{BTreeSet, HashMap},
-    fs,
-    io::Write,
-    path::Path,
-};
+use foldhash::HashMap;
+use std::{collections::BTreeSet, fs, io::Write, path::Path};
 
 fn folder() -> String {
     format!("{}/claims", layout::STATE)
@@ -56,18 +52,19 @@ impl View<'_> {
         is_lost.then_some(kept)
     }
 
-    /// Every lost claim, with the error that explains it. `active` are the active issues.
-    pub fn lost_claims<'r>(&self, active: impl Iterator<Item = &'r Report>) -> Vec<(Report, Error)> {
+    /// Every lost claim, with the error that explains it. `active` has each active issue's id, and
+    /// whether it is claimed.
+    pub fn lost_claims<'r>(&self, active: impl Iterator<Item = (&'r str, bool)>) -> Vec<(Report, Error)> {
         // A claim whose only file still has a holder has lost nothing that lets a second one in.
-        let mut is_held: HashMap<&ReportId, bool> = HashMap::new();
-        active.for_each(|issue| *is_held.entry(&issue.id).or_insert(true) &= issue.is_claimed());
+        let mut is_held: HashMap<&str, bool> = HashMap::default();
+        active.for_each(|(id, is_claimed)| *is_held.entry(id).or_insert(true) &= is_claimed);
         let lost = |id: ReportId| {
             let now = self.get(&id);
             let kept = self.lost_claim(&id, now.as_ref().ok().and_then(Option::as_ref))?;
             let error = now.map_or_else(|error| error, |now| went_backwards(&kept, now.as_ref()));
             Some((kept.record.report, error))
         };
-        self.remembered().into_iter().filter(|id| is_held.get(id) != Some(&true)).filter_map(lost).collect()
+        self.remembered().into_iter().filter(|id| is_held.get(&**id) != Some(&true)).filter_map(lost).collect()
     }
 
     /// The ids of all remembered claims.

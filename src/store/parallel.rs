@@ -28,10 +28,10 @@ fn elsewhere() -> impl Fn() + Sync {
     use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
     let home = sched_getcpu();
     move || {
-        let Ok(allowed) = sched_getaffinity(None) else { return };
-        let mut others = allowed;
-        others.unset(home);
-        let _ = sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+        let _ = sched_getaffinity(None).and_then(|mut others| {
+            others.unset(home);
+            sched_setaffinity(None, &others)
+        });
     }
 }
 
