@@ -9,12 +9,13 @@ mod peers;
 mod shapes;
 
 const SECTIONS: [(&str, fn()); 7] = [
-    ("commands", commands::table),
+    ("peers", peers::tables),
     ("plans", shapes::plans),
     ("shapes", shapes::odd),
     ("fronts", fronts::table),
     ("run", fronts::run),
-    ("peers", peers::tables),
+    // Last, since the disk stays busy for a while after its 100,000 files are removed.
+    ("commands", commands::table),
     ("keep", keep),
 ];
 

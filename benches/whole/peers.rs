@@ -2,7 +2,7 @@
 
 use crate::{
     ledger::{self, NEEDLE, prose, title},
-    measure::{RUNS, Site, figure, header, median, row},
+    measure::{RUNS, Site, figure, header, row},
 };
 use serde_json::json;
 
@@ -91,17 +91,12 @@ fn table(reports: usize, archived: bool) {
     let open: Vec<usize> = (0..).filter(|n| n % 5 != 4).take(RUNS + 1).collect();
     for (job, lines) in JOBS {
         let line = |tool: usize, run: usize| lines[tool].replace('#', &open[run].to_string()).replace("NEEDLE", NEEDLE);
-        let tools: Vec<usize> = (0..sites.len()).filter(|tool| !lines[*tool].is_empty()).collect();
-        let mut times = vec![vec![]; sites.len()];
-        for run in 0..RUNS {
-            for tool in &tools {
-                // No tool's sync should pay for what another left unwritten.
-                sites[*tool].settle();
-                times[*tool].push(sites[*tool].time(&line(*tool, run)));
-            }
-        }
-        let medians: Vec<Option<f64>> =
-            times.into_iter().map(|times| (!times.is_empty()).then(|| median(times))).collect();
+        let time = |(tool, site): (usize, &Site)| {
+            // No tool's syncs should pay for what another left unwritten.
+            site.settle();
+            (!lines[tool].is_empty()).then(|| site.median(|run| line(tool, run)))
+        };
+        let medians: Vec<Option<f64>> = sites.iter().enumerate().map(time).collect();
         let cell = |(tool, time): (usize, &Option<f64>)| {
             time.map_or("-".into(), |time| format!("{} ({:.0})", figure(time), sites[tool].peak(&line(tool, RUNS))))
         };

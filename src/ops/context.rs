@@ -202,7 +202,8 @@ impl Context {
         if self.cwd == self.root() { path.into() } else { self.root().join(path).display().to_string() }
     }
 
-    pub fn entry(&self, record: Record) -> Entry {
+    pub fn entry(&self, record: impl Into<Box<Record>>) -> Entry {
+        let record = record.into();
         Entry { path: self.shown(&record.path), record }
     }
 

@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 /// A report's front matter with its `title`, `path` and `handle`.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    pub record: Record,
+    pub record: Box<Record>,
     pub path: String,
 }
 

@@ -102,7 +102,7 @@ pub fn list(context: &Context, filter: &Filter) -> Result<Listing> {
     }
     items.sort_unstable_by(|(_, a), (_, b)| order(a, b));
     Ok(Listing {
-        reports: items.into_iter().map(|(_, record)| context.entry(*record)).collect(),
+        reports: items.into_iter().map(|(_, record)| context.entry(record)).collect(),
         unreadable: scan.unreadable.into_iter().map(Into::into).collect(),
     })
 }

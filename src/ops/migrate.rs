@@ -102,7 +102,7 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
         let mut files = transaction.files(layout::REPORTS)?;
         files.sort_unstable();
         let (reports, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| layout::is_report(path));
-        let mut scan = transaction.scan(&reports, |record, _| Some(record));
+        let mut scan = transaction.scan(&reports, |record, _| Some(Box::new(record)));
         scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in &scan.unreadable {
             context.remark(format!("{}:{} was left as it is: {}", file.path, file.line, file.message));
@@ -152,14 +152,14 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
     })
 }
 
-fn names(transaction: &Transaction<'_>, records: &[Record]) -> Result<Names> {
-    let (mut names, mut given) = (Names::new(), HashSet::new());
-    for Record { report, generation, path, .. } in records {
+fn names(transaction: &Transaction<'_>, records: &[Box<Record>]) -> Result<Names> {
+    let (mut names, mut given) = (Names::default(), HashSet::new());
+    for Record { report, generation, path, .. } in records.iter().map(|record| &**record) {
         let wanted =
             if *generation == Generation::Current { report.id.clone() } else { report.id.migrated(report.kind) };
         let is_free = |id: &ReportId| *id == report.id || !(given.contains(id) || transaction.is_taken(id));
         let id = (1..).map(|number| wanted.numbered(number)).find(is_free).expect("some number is free");
-        given.insert(id.clone());
+        given.extend((id != report.id).then(|| id.clone()));
         names.extend(
             report
                 .migrated_from

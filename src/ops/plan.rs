@@ -55,20 +55,19 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
             Code::BadInput.error(message, "remove one of the dependencies"),
         ));
     }
-    let drafts = (0..plan.tasks.len()).map(|index| draft(context, &plan, index)).collect::<Result<Vec<_>>>()?;
     let source = format!("from {}", name.rsplit(['/', '\\']).next().unwrap_or(name));
     let waves = graph.waves();
 
     context.write(|transaction| {
         let mut warnings: Vec<String> = plan.tasks.iter().filter_map(untestable).collect();
-        let (mut reports, mut created) = (vec![None; drafts.len()], 0);
+        let (mut reports, mut created) = (vec![None; plan.tasks.len()], 0);
         let mut own: HashSet<ReportId> = HashSet::new();
         let titles: HashMap<String, ReportId> =
             transaction.issues(|_| true).into_iter().map(|issue| (issue.title, issue.id)).collect();
         // Wave by wave, each issue is written with its dependencies already in place.
         for index in waves.iter().flatten().copied() {
             let task = &plan.tasks[index];
-            let mut change = Change { object: source.clone(), ..drafts[index].clone() };
+            let mut change = Change { object: source.clone(), ..draft(context, &plan, index)? };
             let record = match earlier_import(transaction, &change, &own)
                 .map_err(|error| plan.blame(index, "task_id", error))?
             {

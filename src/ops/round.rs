@@ -54,7 +54,7 @@ impl Round {
             record.shrink();
             Some(Closed { record, risk: risk.map(|risk| gist(prose::unguard(&risk), 300)), listed })
         });
-        scan.items.sort_unstable_by(|a, b| a.record.path.cmp(&b.record.path));
+        scan.items.sort_by_cached_key(|closed| closed.record.path.clone());
         let older = scan.items.iter().filter(|closed| closed.record.generation != Generation::Current).count();
         if older + scan.unreadable.len() > 0 {
             let count = counted(older + scan.unreadable.len(), "report");

@@ -92,7 +92,7 @@ impl<'a> Transaction<'a> {
     pub fn issues(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Report> {
         let paths: Vec<String> = self.rows().filter(|row| is_wanted(row)).map(|row| row.path.clone()).collect();
         let mut issues = self.scan(&paths, |record, _| Some(record.report)).items;
-        issues.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        issues.sort_by_cached_key(|issue| issue.id.clone());
         issues
     }
 

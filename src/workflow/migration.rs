@@ -12,8 +12,8 @@ use crate::{
     },
     model::{Action, Kind, ReportId, Result, Role, Settings, Status, Time},
 };
+use foldhash::HashMap;
 use serde_json::Value;
-use std::collections::HashMap;
 
 /// The key under which a migrated file keeps its old front matter lines.
 const RECORD_KEY: &str = "migrated_values";
@@ -81,8 +81,7 @@ pub fn mend(record: &Record, names: &Names) -> Option<Upgrade> {
             replaced.push(format!("a link was {}", std::mem::replace(link, new.clone())));
         }
     }
-    let old = record.values();
-    replaced.extend(moved_links(record, names).keys().map(|key| format!("{key} was {}", old[key])));
+    replaced.extend(moved_links(record, names).keys().map(|key| format!("{key} was {}", record.values()[key])));
     change.text = replaced.join("; ");
     (!replaced.is_empty()).then_some(Upgrade {
         change,

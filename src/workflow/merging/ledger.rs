@@ -5,9 +5,8 @@ use crate::{
     format::{
         layout, queue,
         record::{Document, Generation},
-        rewrite::{self, Revision},
     },
-    model::{Action, Code, Event, Identity, ReportId, Result, Role, Settings},
+    model::{Action, Code, ReportId, Result, Settings},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -217,17 +216,7 @@ impl Merger<'_> {
             return Ok(None);
         }
         report.version += 1;
-        let (actor, text) = (Identity::of(Role::MAIN), moves.into_iter().collect::<Vec<_>>().join("; "));
-        let event = Event {
-            version: report.version,
-            at: report.updated_at,
-            actor,
-            action: Action::Merged,
-            object: String::new(),
-            text,
-        };
-        rewrite::update(document, &Revision { report: &report, body: &[], event: &event, respell: &[] }, self.settings)
-            .map(Some)
+        report::write(document, &report, moves.into_iter().collect::<Vec<_>>().join("; "), self.settings).map(Some)
     }
 }
 

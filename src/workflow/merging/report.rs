@@ -146,8 +146,12 @@ pub fn unite(
     let united = Document { record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?, text };
     report.version = ours.report().version.max(theirs.report().version) + 1;
     report.updated_at = ours.report().updated_at.max(theirs.report().updated_at);
-    // Neither the clock nor the caller shows in the result, so that everyone derives the same bytes.
-    let (actor, text) = (Identity::of(Role::MAIN), judge.set_aside.join("\n\n"));
+    write(&united, &report, judge.set_aside.join("\n\n"), settings)
+}
+
+/// Writes a merged report. Neither the clock nor the caller shows, so that everyone derives the same bytes.
+pub(super) fn write(document: &Document, report: &Report, text: String, settings: &Settings) -> Result<Document> {
+    let actor = Identity::of(Role::MAIN);
     let event = Event {
         version: report.version,
         at: report.updated_at,
@@ -156,5 +160,5 @@ pub fn unite(
         object: String::new(),
         text,
     };
-    rewrite::update(&united, &Revision { report: &report, body: &[], event: &event, respell: &[] }, settings)
+    rewrite::update(document, &Revision { report, body: &[], event: &event, respell: &[] }, settings)
 }
