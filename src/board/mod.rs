@@ -8,13 +8,13 @@ pub use server::Server;
 
 use crate::{
     format::record::Document,
-    model::Result,
+    model::{Code, Result},
     ops::{Context, overview},
     store::disk::At,
 };
 use std::{
     fs::File,
-    io::{BufWriter, Write},
+    io::{BufWriter, Read, Write},
     path::Path,
 };
 
@@ -22,6 +22,17 @@ use std::{
 const BATCH: usize = 256;
 
 pub fn export(context: &Context, path: &Path) -> Result<()> {
+    let mut old = Vec::new();
+    let is_other = |file: File| {
+        file.take(2_000).read_to_end(&mut old).is_err()
+            || !(old.is_empty() || String::from_utf8_lossy(&old).contains("<title>teamctl board</title>"))
+    };
+    if path.is_file() && File::open(path).is_ok_and(is_other) {
+        return Code::Duplicate.fail(
+            format!("{} exists, and is not an earlier export", path.display()),
+            "name another file, or remove that one",
+        );
+    }
     let ((start, end), present, past) = (
         page::around(&page::secret()?),
         overview::present(context)?,

@@ -3,6 +3,7 @@
 use super::markdown;
 use crate::{
     format::{
+        prose,
         record::Document,
         sections::{self, Section},
         splice,
@@ -72,6 +73,14 @@ pub fn report(document: &Document, roles: &Roles) -> Value {
         .chain(title)
         .chain(logged)
         .map(|range| splice::Edit::replace(range, ""));
+    // Paths and evidence are not Markdown, although they stand in a Markdown list.
+    let lists = [Section::Changed, Section::Verification]
+        .into_iter()
+        .filter_map(|section| body.part(section))
+        .filter(|_| !history.is_empty());
+    let cuts = cuts.chain(lists.map(|part| {
+        splice::Edit::replace(part.content.clone(), format!("\n{}\n", prose::fenced(&body.content(part))))
+    }));
     let entry = |entry: &String| json!({ "text": entry, "captured": evidence::is_captured(entry) });
     json!({
         "card": Card { title: report.title.clone(), ..Card::of(report, roles) },

@@ -20,6 +20,17 @@ pub fn outside_ledger() -> Vec<String> {
 }
 
 impl Git {
+    pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
+        self.text(&["merge-base", "--is-ancestor", older, newer]).is_ok()
+    }
+
+    /// The top of the worktree that has this ref checked out.
+    pub fn worktree_of(&self, name: &str) -> Result<Option<std::path::PathBuf>> {
+        let (entries, wanted) = (self.entries(&["worktree", "list", "--porcelain", "-z"])?, format!("branch {name}"));
+        let found = entries.split(String::is_empty).find(|facts| facts.contains(&wanted));
+        Ok(found.and_then(|facts| facts[0].strip_prefix("worktree ")).map(Into::into))
+    }
+
     /// The uncommitted files, and those of this branch's own commits that none of `bases` has.
     pub fn changed_since(&self, bases: &[String]) -> Result<Vec<String>> {
         let mut changed = self.state()?.uncommitted;

@@ -58,7 +58,7 @@ impl Workshop {
 
     fn require_unused(&self) -> Result<()> {
         let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.git.entries(&["worktree", "list", "--porcelain", "-z"])?.contains(&format!("branch {}", self.branch)) {
+        if self.git.worktree_of(&self.branch)?.is_some() {
             return Code::Git.fail(
                 format!("{} is checked out, and run would move it", self.branch),
                 "switch to another branch, or set `branch` under [run]",
@@ -69,11 +69,9 @@ impl Workshop {
 
     /// Brings the user's commits into the integration branch, making it if need be.
     pub fn open(&self) -> Result<()> {
-        let is_ancestor =
-            |older: &str, newer: &str| self.git.text(&["merge-base", "--is-ancestor", older, newer]).is_ok();
-        let commit = if self.tip().is_err() || is_ancestor(&self.branch, "HEAD") {
+        let commit = if self.tip().is_err() || self.git.is_ancestor(&self.branch, "HEAD") {
             "HEAD".into()
-        } else if is_ancestor("HEAD", &self.branch) {
+        } else if self.git.is_ancestor("HEAD", &self.branch) {
             return Ok(());
         } else {
             let tree = self.git.text(&["merge-tree", "--write-tree", &self.branch, "HEAD"]).map_err(|_| {

@@ -35,7 +35,7 @@ impl Event {
     }
 }
 
-/// Where a claim was made: enough for the next worker to find the work, and no machine path.
+/// Where a step was taken: enough for the next worker to find the work, and no machine path.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub branch: Option<String>,
@@ -43,6 +43,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The branch on which the issue was last resolved.
+    pub fn of_result(history: &[Event]) -> Option<&str> {
+        history.iter().rfind(|event| event.action == Action::Resolved)?.object.strip_prefix("on ")
+    }
+
     /// That of the latest claim, but with the commit at which the work first began.
     pub fn of(history: &[Event]) -> Self {
         let round = history

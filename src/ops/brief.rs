@@ -9,11 +9,11 @@ use crate::{
         template::Template,
     },
     model::{
-        Action, Code, Event, Handle, Identity, Report, Result, Role, Status,
+        Action, Code, Event, Handle, Identity, Origin, Report, Result, Role, Status,
         text::{gist, visible},
     },
     store::View,
-    workflow::{require_issue, wrong_status},
+    workflow::{closing, require_issue, wrong_status},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -103,7 +103,9 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         } else {
             context.actor.role().clone()
         }),
-        _ if is_review && mode == Mode::Managed => context.actor.role().clone(),
+        _ if is_review && (mode == Mode::Managed || closing::may_verify(issue, context.turn()).is_ok()) => {
+            context.actor.role().clone()
+        }
         _ => issue.verifier.clone().filter(|_| is_review).unwrap_or(issue.owner.clone()),
     };
     let definition = context.settings().roles.definition(&role);
@@ -115,9 +117,12 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     let is_ours = |part: &&Part<'_>| ours.iter().any(|section| section.is_named(part.heading));
     let by_hand = |part: &&Part<'_>| Section::Notes.is_named(part.heading) && body.lead(Section::Notes).is_some();
     let written = body.parts.iter().filter(|part| !is_ours(part) || by_hand(part));
-    let mission = [issue.title.clone(), body.description()]
-        .into_iter()
-        .chain(written.map(|part| format!("### {}\n{}", part.heading, body.content(part))));
+    let mission = [
+        Some(issue.title.clone()).filter(|title| !body.description().starts_with(title)).unwrap_or_default(),
+        body.description(),
+    ]
+    .into_iter()
+    .chain(written.map(|part| format!("### {}\n{}", part.heading, body.content(part))));
     let mut input_files: Vec<String> =
         definition.iter().flat_map(|role| role.context.clone()).chain(issue.related_files.iter().cloned()).collect();
     input_files.extend(
@@ -139,7 +144,15 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         success_criteria.push("The mission is done, with evidence that shows it.".into());
     }
     let said = |wanted: &[Action]| {
-        let line = |event: &Event| format!("v{} {} {}: {}", event.version, event.actor.role, event.action, event.text);
+        let line = |event: &Event| {
+            format!(
+                "v{} {} {}: {}",
+                event.version,
+                event.actor.role,
+                format!("{} {}", event.action, event.object).trim_end(),
+                event.text
+            )
+        };
         history
             .iter()
             .filter(|event| wanted.contains(&event.action) && !event.text.is_empty())
@@ -149,7 +162,14 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     let conclusion = |id| {
         let dependency = view.follow(id).ok()?.filter(|found| found.report().is_verified())?;
         let result = dependency.body().lead(Section::Result).unwrap_or(dependency.report().title.clone());
-        Some(format!("{id}: {}", gist(&prose::unguard(&result).replace('\n', " "), CONCLUSION_BYTES)))
+        let history = dependency.history();
+        let branch =
+            Origin::of_result(&history).filter(|_| mode == Mode::Direct).map(|branch| format!(" (on branch {branch})"));
+        Some(format!(
+            "{id}{}: {}",
+            branch.unwrap_or_default(),
+            gist(&prose::unguard(&result).replace('\n', " "), CONCLUSION_BYTES)
+        ))
     };
     let mut brief = Brief {
         id: issue.id.to_string(),
@@ -168,6 +188,11 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         ..Brief::default()
     };
     instruct(&mut brief, issue, &flags(context, issue, role), mode);
+    let branch = Origin::of_result(&history).filter(|_| is_review && mode == Mode::Direct);
+    brief.tools_policy.splice(
+        0..0,
+        branch.map(|branch| format!("The work is on branch {branch}; check it where that is checked out or merged.")),
+    );
     Ok(brief)
 }
 
@@ -218,6 +243,7 @@ fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
             };
             let steps = [
                 format!("Finish, with the latest V printed: teamctl report resolve {id}@V --result TEXT {proof} {flags}"),
+                "In a worktree of your own, commit before you finish.".into(),
                 format!("Stuck: teamctl report block {id}@V --reason TEXT [--ask QUESTION] {flags}"),
                 format!("Other finding: teamctl report new TITLE --found-in {id} {flags}"),
             ];

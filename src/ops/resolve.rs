@@ -3,9 +3,10 @@
 use super::{Context, Written, block, capture::Offer, entry::apply, scope};
 use crate::{
     format::{record::Document, verdict::Outcome},
-    model::{Code, Handle, Kind, Line, Report, Result, Text},
+    model::{Code, Handle, Kind, Line, Origin, Report, Result, Text},
     store::Transaction,
     workflow::{
+        Change,
         closing::{self, Resolution},
         scope::Scope,
     },
@@ -51,6 +52,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
         changed: &changed,
         risk: request.risk.as_deref(),
     };
+    let origin = Origin { commit: None, ..context.origin() };
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let (issue, turn) = (document.report(), transaction.turn);
@@ -64,7 +66,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
             )
         };
         let start = earlier.as_ref().map_or_else(blank, |earlier| earlier.report().clone());
-        let change = closing::resolve(issue, &resolution, &start.id, turn)?;
+        let change = Change { object: origin.to_string(), ..closing::resolve(issue, &resolution, &start.id, turn)? };
         let solution = closing::solution(&start, &change.report, &resolution, turn)?;
         let solution = match &earlier {
             Some(earlier) => transaction.change(earlier, solution)?,

@@ -2,8 +2,9 @@
 
 use super::{Context, Written, block, capture::Offer, entry::apply, resolve::solution_of};
 use crate::{
-    format::verdict::Outcome,
-    model::{Handle, Result, Status},
+    format::{record::Document, verdict::Outcome},
+    git::Git,
+    model::{Code, Handle, Origin, Result, Status},
     workflow::{closing, readiness::Claims},
 };
 
@@ -12,6 +13,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
     if offer.runs_commands() {
         let document = context.read()?.load_versioned(handle)?;
         closing::may_verify(document.report(), context.turn())?;
+        require_work_here(context, &document)?;
         proof = offer.prove(context, document.report(), passes)?;
     }
     context.write(|transaction| {
@@ -39,6 +41,34 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             _ => Outcome::Fail,
         };
         let logs = proof.captured.iter().map(|run| context.shown(&run.log)).collect();
-        Ok(written.concluding(outcome, logs, &proof.lines()?.join("; ")))
+        let runs = proof.captured.iter().map(|run| format!("`{}`: {}", run.command, run.ending));
+        let summary: Vec<String> = proof.written.iter().map(ToString::to_string).chain(runs).collect();
+        Ok(written.concluding(outcome, logs, &summary.join("; ")))
     })
+}
+
+/// Commands that run where the work is not would prove nothing about it.
+fn require_work_here(context: &Context, document: &Document) -> Result<()> {
+    let (issue, history, git) = (document.report(), document.history(), context.git());
+    let elsewhere = Origin::of_result(&history).filter(|branch| context.origin().branch.as_deref() != Some(branch));
+    let Some((branch, folder)) =
+        elsewhere.and_then(|branch| Some((branch, git.worktree_of(&format!("refs/heads/{branch}")).ok()??)))
+    else {
+        return Ok(());
+    };
+    let folder = folder.join(context.location.prefix());
+    let is_uncommitted = || {
+        Git::at(&folder)
+            .state()
+            .is_ok_and(|state| state.uncommitted.iter().any(|path| issue.related_files.contains(path)))
+    };
+    if !folder.is_dir() || (git.is_ancestor(&format!("refs/heads/{branch}"), "HEAD") && !is_uncommitted()) {
+        return Ok(());
+    }
+    let message =
+        format!("{} was resolved on the branch {branch}, and this checkout does not have all of that work", issue.id);
+    Code::Forbidden.fail(
+        message,
+        format!("repeat the command in {}, or commit the work there and merge it first", folder.display()),
+    )
 }

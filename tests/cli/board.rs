@@ -96,3 +96,11 @@ fn it_works_in_a_browser_live_and_exported() {
     team.ok("board --export ../board.html");
     has(&team.sh(&format!("node '{PROJECT}/tests/node/board.js' '{}' ../board.html", board.url)), "the claim appeared");
 }
+
+#[test]
+fn an_export_replaces_only_an_export_and_keeps_paths_literal() {
+    let team = Team::new();
+    team.all("report new a\nreport resolve a@1 --result r --evidence '2*3*4' --changed pkg/__init__.py\nboard --export out.html\nboard --export out.html");
+    ["strong>init", "em>3"].iter().for_each(|markup| lacks(&team.read("out.html"), markup));
+    team.refused(3, "board --export ROSTER.md");
+}
