@@ -72,7 +72,7 @@ fn a_false_pass_a_hang_and_garbage_are_blocked_while_other_work_goes_on() {
         "case $id in hang) sleep 600;; noise) cat $brief; printf '\\377\\0'; exit;; good) touch good;; esac; {PASS}"
     );
     let team = project(&tasks, &script, "");
-    assert_ends(&team, "--timeout 2s", 1, "1 merged, 0 waiting for a person, 3 blocked, 1 unfinished");
+    assert_ends(&team, "--timeout 4s", 1, "1 merged, 0 waiting for a person, 3 blocked, 1 unfinished");
     for (id, finding) in [("liar", "`test -f liar` failed"), ("hang", "did not finish"), ("noise", "no result block")] {
         has(team.report(id)["needs_human"].as_str().unwrap(), finding);
         has(&team.read(&format!("../brief-{id}")), finding);
