@@ -83,7 +83,7 @@ impl Record {
     fn read(path: &str, text: &str, roles: &Roles) -> std::result::Result<Self, Fault> {
         let front = front::find(text)?;
         let (entries, body_start) = front.as_ref().map_or((&[][..], 0), |front| (&front.entries, front.body_start));
-        if text.trim_start_matches(splice::BOM).trim_start().is_empty() {
+        if splice::is_blank(text) {
             return Err(Fault::syntax(0, "the file is empty"));
         }
         let has = |key: &str| entries.iter().any(|entry| entry.key == key);

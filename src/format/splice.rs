@@ -59,6 +59,10 @@ pub fn is_conflict_marker(line: &str) -> bool {
         .any(|mark| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
 }
 
+pub fn is_blank(text: &str) -> bool {
+    text.trim_start_matches(BOM).trim().is_empty()
+}
+
 pub fn has_conflict(text: &str) -> bool {
     text.lines().any(is_conflict_marker)
 }

@@ -70,6 +70,16 @@ impl ReportId {
         self.kind() == Some(kind) && self.slug().split('-').all(is_word)
     }
 
+    /// This id, or the first of `id-2`, `id-3`… that is free.
+    pub fn first_free(&self, is_free: impl FnMut(&Self) -> bool) -> Self {
+        (1..).map(|number| self.numbered(number)).find(is_free).expect("some number is free")
+    }
+
+    /// The id that this name stands for if its `issue-` was left out.
+    pub fn with_issue_prefix(&self) -> Self {
+        Self::named_by(&format!("issue-{self}"))
+    }
+
     /// This id, then the same with `-2`, `-3` and so on.
     pub fn numbered(&self, number: usize) -> Self {
         if number < 2 { self.clone() } else { Self(format!("{self}-{number}")) }

@@ -133,6 +133,11 @@ impl Context {
             .map_or_else(Origin::default, |checkout| Origin { branch: checkout.branch(), commit: checkout.commit() })
     }
 
+    /// The same without the commit, which takes further reads to find.
+    pub fn branch(&self) -> Origin {
+        Origin { branch: self.location.checkout.as_ref().and_then(Checkout::branch), commit: None }
+    }
+
     /// What precedes any command: a sign of life, and a look at what may have gone astray.
     pub fn arrive(&self, thorough: bool) {
         self.beat();

@@ -158,7 +158,7 @@ fn names(transaction: &Transaction<'_>, records: &[Box<Record>]) -> Result<Names
         let wanted =
             if *generation == Generation::Current { report.id.clone() } else { report.id.migrated(report.kind) };
         let is_free = |id: &ReportId| *id == report.id || !(given.contains(id) || transaction.is_taken(id));
-        let id = (1..).map(|number| wanted.numbered(number)).find(is_free).expect("some number is free");
+        let id = wanted.first_free(is_free);
         given.extend((id != report.id).then(|| id.clone()));
         names.extend(
             report

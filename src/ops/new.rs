@@ -3,9 +3,7 @@
 use super::{Context, Written};
 use crate::{
     format::{queue::Row, rewrite::BodyEdit, sections::Section},
-    model::{
-        Action, Code, Handle, Kind, Line, Origin, Priority, Report, ReportId, Result, Settings, Text, text::strings,
-    },
+    model::{Action, Code, Handle, Kind, Line, Priority, Report, ReportId, Result, Settings, Text, text::strings},
     store::View,
     workflow::{Change, scope::Scope},
 };
@@ -59,7 +57,7 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
     require_usable(&issue.scope, &issue.checks, context.settings())?;
 
     // The branch tells apart two issues that were filed alike in the same second.
-    let origin = Origin { commit: None, ..context.origin() };
+    let origin = context.branch();
     context.write(|transaction| {
         if let Some(twin) = transaction.issues(Row::titled(title)).first().filter(|_| details.slug.is_none()) {
             let hint =

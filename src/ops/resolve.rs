@@ -3,7 +3,7 @@
 use super::{Context, Written, block, capture::Offer, entry::apply, scope};
 use crate::{
     format::{record::Document, verdict::Outcome},
-    model::{Code, Handle, Kind, Line, Origin, Report, Result, Text},
+    model::{Code, Handle, Kind, Line, Report, Result, Text},
     store::Transaction,
     workflow::{
         Change,
@@ -52,7 +52,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
         changed: &changed,
         risk: request.risk.as_deref(),
     };
-    let origin = Origin { commit: None, ..context.origin() };
+    let origin = context.branch();
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let (issue, turn) = (document.report(), transaction.turn);

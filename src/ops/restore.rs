@@ -3,7 +3,7 @@
 use super::{Context, Entry};
 use crate::{
     format::layout,
-    model::{Action, Code, Handle, ReportId, Result},
+    model::{Action, Code, Handle, Result},
     workflow::{
         Change,
         merging::{self, ledger::Merged},
@@ -22,7 +22,7 @@ pub struct Restored {
 
 pub fn restore(context: &Context, handle: &Handle, forget: bool) -> Result<Restored> {
     context.write(|transaction| {
-        let names = [handle.name.clone(), ReportId::named_by(&format!("issue-{}", handle.name))];
+        let names = [handle.name.clone(), handle.name.with_issue_prefix()];
         let id = names.iter().find(|id| transaction.remembered().contains(id)).unwrap_or(&handle.name);
         let copies = layout::places(id)
             .filter_map(|path| transaction.document(&path).transpose())

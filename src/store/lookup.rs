@@ -16,10 +16,7 @@ impl View<'_> {
 
     /// `id`, or the first of `id-2`, `id-3`… that no file has.
     pub fn free_id(&self, id: &ReportId) -> ReportId {
-        (1..)
-            .map(|number| id.numbered(number))
-            .find(|id| !self.is_taken(id) && self.lost_claim(id, None).is_none())
-            .expect("some number is free")
+        id.first_free(|id| !self.is_taken(id) && self.lost_claim(id, None).is_none())
     }
 
     pub fn document(&self, path: &str) -> Result<Option<Document>> {
@@ -75,12 +72,12 @@ impl View<'_> {
     pub fn find(&self, handle: &Handle) -> Result<Document> {
         let name = &handle.name;
         let found = match self.follow(name)? {
-            None => self.get(&ReportId::named_by(&format!("issue-{name}")))?,
+            None => self.get(&name.with_issue_prefix())?,
             found => found,
         };
         if found.is_none() {
             self.require_no_lost_claim(name, None)?;
-            self.require_no_lost_claim(&ReportId::named_by(&format!("issue-{name}")), None)?;
+            self.require_no_lost_claim(&name.with_issue_prefix(), None)?;
         }
         let document = found.map_or_else(|| self.search(name), Ok)?;
         match handle.expected {

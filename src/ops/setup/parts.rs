@@ -105,7 +105,7 @@ impl Part {
     /// Whether the file has this part, or the user's own version of it.
     pub fn is_in(&self, text: &str) -> Result<bool> {
         Ok(match self {
-            _ if text.trim_start_matches(splice::BOM).trim().is_empty() => false,
+            _ if splice::is_blank(text) => false,
             Self::Skill(_) => true,
             Self::Import => {
                 crate::format::sections::prose_lines(text, 0..text.len()).any(|line| line.text.trim() == IMPORT)
@@ -126,7 +126,7 @@ impl Part {
 
     pub fn add(&self, old: Option<&str>, empties: &mut Empties) -> Result<String> {
         let text = old.unwrap_or_default();
-        let is_blank = text.trim_start_matches(splice::BOM).trim().is_empty();
+        let is_blank = splice::is_blank(text);
         if is_blank && old.is_some() {
             empties.insert("file".into(), text.into());
         }
@@ -166,7 +166,7 @@ impl Part {
             Self::TomlServer => HASH.take(text, SERVER)?,
             Self::Hook(_) | Self::JsonServer => self.remove_entry(text, empties)?,
         };
-        let blank = rest.trim_start_matches(splice::BOM).trim().is_empty().then(|| empties.remove("file")).flatten();
+        let blank = splice::is_blank(&rest).then(|| empties.remove("file")).flatten();
         Ok(blank.or(Some(rest).filter(|rest| !rest.is_empty())))
     }
 

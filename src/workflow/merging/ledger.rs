@@ -138,7 +138,7 @@ impl Merger<'_> {
                 .unwrap_or(usize::from(is_theirs_later));
             let is_free =
                 |id: &ReportId| !(self.is_taken)(id) && !differences.contains_key(&**id) && !given.contains(id);
-            let new = (2..).map(|number| id.numbered(number)).find(is_free).expect("some number is free");
+            let new = id.first_free(is_free);
             given.insert(new.clone());
             renames[side].insert(id.clone(), new);
         }
