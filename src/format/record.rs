@@ -123,6 +123,9 @@ impl Record {
                 record.report.title =
                     crate::model::text::gist(stated.unwrap_or_default(), crate::model::limits::LINE_BYTES);
             }
+            if let Some(priority) = record.unread("priority").and_then(Priority::read_informal) {
+                record.report.priority = priority;
+            }
             // Only for ordering: these times have no zone, and are shown as typed.
             let zone = jiff::tz::TimeZone::UTC;
             let [created, updated] =
@@ -131,6 +134,12 @@ impl Record {
             record.report.updated_at = updated.unwrap_or(record.report.updated_at);
         }
         Ok(record)
+    }
+
+    /// The text of a value that was not understood, unless it is blank.
+    pub fn unread(&self, key: &str) -> Option<&str> {
+        let (_, value) = self.as_typed.iter().find(|(name, _)| name == key)?;
+        value.as_str().filter(|text| !text.trim().is_empty())
     }
 
     /// An older file's time without a zone: as typed, or else from a name like `20260710-1905-…`.

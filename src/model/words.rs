@@ -79,6 +79,24 @@ words!(SeatStatus, "seat status" {
 words!(Gate, "gate" { Human = "human" });
 words!(#[derive(Default)] Language, "language" { #[default] English = "en", Chinese = "zh" });
 
+impl Priority {
+    /// Reads a priority as people write it outside the protocol. The first word decides, as in `P1 - high`.
+    pub fn read_informal(text: &str) -> Option<Self> {
+        let first = text.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
+        match first.to_lowercase().trim_end_matches("优先级") {
+            "p0" | "critical" | "urgent" | "blocker" | "highest" | "紧急" | "严重" | "最高" => {
+                Some(Self::Critical)
+            }
+            "p1" | "high" | "major" | "important" | "高" | "重要" => Some(Self::High),
+            "p2" | "medium" | "med" | "normal" | "moderate" | "中" | "中等" | "普通" | "一般" => {
+                Some(Self::Medium)
+            }
+            "p3" | "p4" | "low" | "minor" | "trivial" | "lowest" | "低" | "最低" => Some(Self::Low),
+            _ => None,
+        }
+    }
+}
+
 impl Status {
     pub fn is_active(self) -> bool {
         match self {

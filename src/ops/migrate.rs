@@ -3,21 +3,21 @@
 use super::{Context, validate};
 use crate::{
     format::{
-        layout, queue,
-        record::{Document, Generation, Record},
+        layout,
+        record::{Document, Generation, Record, Unreadable},
     },
     git::Git,
     model::{Action, Code, Kind, Report, ReportId, Result, Status, Time, Verification},
     store::Transaction,
     workflow::{
         Change,
-        migration::{self, Names},
+        migration::{self, Names, OldQueue},
     },
 };
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// This many ids fit one summary's front matter, however long they are.
 const COVERED_BY_ONE: usize = 1_000;
@@ -50,6 +50,8 @@ struct Clocks {
     stated: Option<TimeZone>,
     /// When git first saw each file, by its name, in its author's zone.
     added: HashMap<ReportId, jiff::ZonedDateTime>,
+    /// The same by its path, for files that share a name.
+    added_at_path: HashMap<String, jiff::ZonedDateTime>,
 }
 
 impl Clocks {
@@ -62,20 +64,37 @@ impl Clocks {
         };
         let parser = jiff::fmt::temporal::DateTimeParser::new();
         let stated = zone.map(|zone| parser.parse_time_zone(zone).map_err(|_| unknown(zone))).transpose()?;
-        let log =
-            ["log", "--diff-filter=A", "--no-renames", "--name-only", "--format=/%ai", "-z", "--", layout::REPORTS];
-        let (mut added, mut when) = (HashMap::new(), None);
+        let log = [
+            "log",
+            "--diff-filter=A",
+            "--no-renames",
+            "--relative",
+            "--name-only",
+            "--format=/%ai",
+            "-z",
+            "--",
+            layout::REPORTS,
+        ];
+        let mut clocks = Self { stated, added: HashMap::new(), added_at_path: HashMap::new() };
+        let mut when = None;
         for entry in Git::at(context.root()).entries(&log).unwrap_or_default() {
-            match entry.trim_start().strip_prefix('/') {
-                Some(date) => when = jiff::ZonedDateTime::strptime("%Y-%m-%d %H:%M:%S %z", date).ok(),
-                None => added.extend(when.clone().map(|when| (ReportId::named_by(&entry), when))),
+            let entry = entry.trim_start();
+            if let Some(date) = entry.strip_prefix('/') {
+                when = jiff::ZonedDateTime::strptime("%Y-%m-%d %H:%M:%S %z", date).ok();
+            } else if let Some(when) = &when {
+                clocks.added.insert(ReportId::named_by(entry), when.clone());
+                clocks.added_at_path.insert(entry.into(), when.clone());
             }
         }
-        Ok(Self { stated, added })
+        Ok(clocks)
     }
 
-    fn times(&self, record: &Record, now: Time) -> Result<[Time; 2]> {
-        let added = self.added.get(&record.report.id);
+    fn times(&self, record: &Record, names: &Names, now: Time) -> Result<[Time; 2]> {
+        let added = if names.is_shared(record) {
+            self.added_at_path.get(&record.path)
+        } else {
+            self.added.get(&record.report.id)
+        };
         let read = |key: &str, stated: Time| {
             let Some(local) = record.local_time(key) else { return Ok(record.flaw(key).is_none().then_some(stated)) };
             let latest = || self.added.values().max().map(jiff::ZonedDateTime::time_zone);
@@ -102,49 +121,76 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
         let mut files = transaction.files(layout::REPORTS)?;
         files.sort_unstable();
         let (reports, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| layout::is_report(path));
-        let mut scan = transaction.scan(&reports, |record, _| Some(Box::new(record)));
+        let mut scan = transaction.scan(&reports, |record, _| Some(record));
         scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in &scan.unreadable {
             context.remark(format!("{}:{} was left as it is: {}", file.path, file.line, file.message));
         }
-        let names = names(transaction, &scan.items)?;
-        let (mut outcome, mut archived) = (Migrated::default(), vec![]);
+        let names = Names::assign(&scan.items, &scan.unreadable)?;
+        let queue_text = transaction.text(layout::QUEUE)?.unwrap_or_default();
+        let old_queue = OldQueue(&queue_text);
+        let priorities = old_queue.priorities(&names);
+        // Renamed files go first, since a file that keeps a shared name may belong where one of them is.
+        scan.items.sort_by_cached_key(|record| *names.id_of(record) == record.report.id);
+        let mut outcome = Migrated::default();
+        let mut archived = vec![];
+        let mut renamed: HashMap<&str, String> = HashMap::new();
         for (index, record) in scan.items.iter().enumerate() {
             progress(index, scan.items.len());
             let is_older = record.generation != Generation::Current;
-            let upgrade = match is_older {
-                true => Some(migration::upgrade(
-                    record,
-                    &names,
-                    clocks.times(record, transaction.turn.now)?,
-                    context.settings(),
-                )),
-                false => migration::mend(record, &names).filter(|_| record.require_writable().is_ok()),
+            if !is_older && record.require_writable().is_err() {
+                continue;
+            }
+            let Some(mut document) = transaction.document(&record.path)? else { continue };
+            let id = names.id_of(record);
+            let queued = priorities.get(id).copied();
+            let upgrade = if is_older {
+                let times = clocks.times(record, &names, transaction.turn.now)?;
+                migration::upgrade(&document, &names, queued, times, context.settings())
+            } else {
+                migration::mend(&document, &names, queued)
             };
-            let Some(upgrade) = upgrade else { continue };
-            let Some(document) = transaction.document(&record.path)? else { continue };
+            for message in upgrade.judgements {
+                outcome.judgements.push(Judgement { report: id.clone(), message });
+            }
+            let place = layout::path_of(&upgrade.change.report);
+            if let Some(namesake) = renamed.get(&*place) {
+                take_place(transaction, &mut document, place, namesake)?;
+            }
+            if !upgrade.is_needed {
+                continue;
+            }
             let write = if is_older { migration::write_upgraded } else { migration::write_mended };
-            let Document { record: Record { report, .. }, .. } =
-                transaction.stage(Some(&document), upgrade.change, |revision, settings| {
-                    write(&document, revision, &names, settings)
-                })?;
+            let written = transaction.stage(Some(&document), upgrade.change, |revision, settings| {
+                write(&document, revision, &upgrade.loose_links, settings)
+            })?;
             *(if is_older { &mut outcome.upgraded } else { &mut outcome.mended }) += 1;
             outcome.unverified += usize::from(upgrade.is_unverified);
-            outcome
-                .judgements
-                .extend(upgrade.judgements.into_iter().map(|message| Judgement { report: report.id.clone(), message }));
-            archived.extend(
-                (is_older && report.status == Status::Archived && report.kind != Kind::Summary).then_some(report.id),
-            );
+            if is_older && written.report().status == Status::Archived && written.report().kind != Kind::Summary {
+                archived.push(id.clone());
+            }
+            if *id != record.report.id {
+                renamed.insert(&record.path, written.record.path);
+            }
         }
+        outcome.judgements.sort_by(|a, b| a.report.cmp(&b.report));
+        archived.sort_unstable();
         for path in others.iter().filter(|path| layout::looks_like_report(path)) {
             let Some(text) = transaction.text(path)? else { continue };
             let aside = path.replacen(layout::REPORTS, layout::LEGACY, 1);
             transaction.put(Some((path, &text)), Some((&aside, text.clone())))?;
             outcome.moved.push(aside);
         }
-        outcome.summary = keep_old_queue(transaction, &archived, outcome.upgraded > 0)?;
-        if outcome.upgraded + outcome.mended + outcome.moved.len() > 0 || outcome.summary.is_some() {
+        let is_migrating = outcome.upgraded + outcome.mended + outcome.moved.len() > 0 || old_queue.is_only_prose();
+        if is_migrating {
+            let mut batches = archived.chunks(COVERED_BY_ONE);
+            if !old_queue.is_empty() {
+                let covered = batches.next().unwrap_or_default();
+                outcome.summary = Some(keep_old_queue(transaction, &old_queue, covered, &scan.unreadable)?);
+            }
+            for covered in batches {
+                summarize(transaction, covered, "")?;
+            }
             transaction.complete()?;
             outcome.fixed = validate::repair(transaction)?.len();
         }
@@ -152,62 +198,38 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
     })
 }
 
-fn names(transaction: &Transaction<'_>, records: &[Box<Record>]) -> Result<Names> {
-    let (mut names, mut given) = (Names::default(), HashSet::new());
-    for Record { report, generation, path, .. } in records.iter().map(|record| &**record) {
-        let wanted =
-            if *generation == Generation::Current { report.id.clone() } else { report.id.migrated(report.kind) };
-        let is_free = |id: &ReportId| *id == report.id || !(given.contains(id) || transaction.is_taken(id));
-        let id = wanted.first_free(is_free);
-        given.extend((id != report.id).then(|| id.clone()));
-        names.extend(
-            report
-                .migrated_from
-                .as_deref()
-                .map(|old| (ReportId::named_by(old), id.clone()))
-                .filter(|(old, _)| *old != report.id),
-        );
-        if names.insert(report.id.clone(), id).is_some() {
-            return Code::Duplicate.fail(
-                format!("{path} has the same name as another report"),
-                "remove or rename the wrong copy; `teamctl validate` lists both",
-            );
-        }
-    }
-    Ok(names)
+/// Moves `document` to `place`, from which another file has been staged to move to `namesake`. A commit
+/// moves files only to paths that were free when it began, so this becomes an edit of `place`, a new
+/// file and a removal.
+fn take_place(transaction: &mut Transaction<'_>, document: &mut Document, place: String, namesake: &str) -> Result<()> {
+    let namesake_text = transaction.text(namesake)?.expect("the namesake is staged");
+    transaction.put(Some((namesake, &namesake_text)), Some((&place, document.text.clone())))?;
+    transaction.put(None, Some((namesake, namesake_text)))?;
+    transaction.put(Some((&document.record.path, &document.text)), None)?;
+    document.record.path = place;
+    Ok(())
 }
 
-/// Moves the queue's prose into an archived summary, which also covers what was migrated as archived.
+/// Moves the whole queue into a summary, and gives that summary's id.
 fn keep_old_queue(
     transaction: &mut Transaction<'_>,
-    archived: &[ReportId],
-    is_migrating: bool,
-) -> Result<Option<ReportId>> {
-    let old = transaction.text(layout::QUEUE)?.unwrap_or_default();
-    let table = queue::find(&old);
-    let prose = table.clone().map_or(old.clone(), |table| [&old[..table.start], &old[table.end..]].concat());
-    let has_prose =
-        (is_migrating || table.is_none()) && prose.lines().filter(|line| !line.trim().is_empty()).count() > 1;
-    if has_prose {
-        transaction.put(
-            Some((layout::QUEUE, &old)),
-            Some((layout::QUEUE, table.map_or(String::new(), |table| format!("# Queue\n\n{}\n", &old[table])))),
-        )?;
-    }
-    let mut first = None;
-    for covered in archived.chunks(COVERED_BY_ONE).chain((has_prose && archived.is_empty()).then_some(archived)) {
-        let (turn, id) = (transaction.turn, transaction.free_id(&ReportId::named_by(layout::MIGRATION_SUMMARY)));
-        let mut summary = Report::new(
-            id,
-            Kind::Summary,
-            turn.say("The ledger before migration", "迁移前的台账").into(),
-            turn.actor.role().clone(),
-        );
-        (summary.status, summary.verification, summary.depends_on) =
-            (Status::Archived, Verification::NotApplicable, covered.into());
-        let written = transaction
-            .create(Change::new(&summary, Action::Created), if has_prose && first.is_none() { &prose } else { "" })?;
-        first = first.or(Some(written.record.report.id));
-    }
-    Ok(first)
+    old: &OldQueue<'_>,
+    covered: &[ReportId],
+    unreadable: &[Unreadable],
+) -> Result<ReportId> {
+    transaction.put(Some((layout::QUEUE, old.0)), Some((layout::QUEUE, old.afresh(unreadable))))?;
+    summarize(transaction, covered, old.0)
+}
+
+/// Stages an archived summary that covers reports which were migrated as archived.
+fn summarize(transaction: &mut Transaction<'_>, covered: &[ReportId], description: &str) -> Result<ReportId> {
+    let turn = transaction.turn;
+    let id = transaction.free_id(&ReportId::named_by(layout::MIGRATION_SUMMARY));
+    let title = turn.say("The ledger before migration", "迁移前的台账");
+    let mut summary = Report::new(id, Kind::Summary, title.into(), turn.actor.role().clone());
+    summary.status = Status::Archived;
+    summary.verification = Verification::NotApplicable;
+    summary.depends_on = covered.into();
+    transaction.create(Change::new(&summary, Action::Created), description)?;
+    Ok(summary.id)
 }

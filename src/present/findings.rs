@@ -53,7 +53,9 @@ impl Present for Migrated {
         let line =
             |(count, noun, what): (usize, &str, &str)| (count > 0).then(|| format!("{} {what}", counted(count, noun)));
         let mut lines: Vec<String> = counts.into_iter().filter_map(line).collect();
-        lines.extend(self.summary.iter().map(|id| format!("what the ledger held before is in {id}")));
+        lines.extend(
+            self.summary.iter().map(|id| format!("the old queue is kept whole in {id}, and QUEUE.md starts afresh")),
+        );
         lines.extend(
             self.judgements.iter().map(|judgement| format!("review {}: {}", judgement.report, judgement.message)),
         );

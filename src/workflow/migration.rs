@@ -1,7 +1,15 @@
 //! Brings one report to schema 1 without inventing anything: what is unknown claims the least, and
 //! every value that is replaced stays on record in the file.
 
-use super::{Change, evidence};
+mod links;
+mod names;
+mod old_queue;
+mod settling;
+
+pub use names::Names;
+pub use old_queue::OldQueue;
+
+use super::Change;
 use crate::{
     format::{
         front::{self, Values},
@@ -10,105 +18,86 @@ use crate::{
         sections::Section,
         splice,
     },
-    model::{Action, Kind, ReportId, Result, Role, Settings, Status, Time},
+    model::{Action, Kind, Priority, Result, Role, Settings, Status, Time},
 };
-use foldhash::HashMap;
 use serde_json::Value;
 
 /// The key under which a migrated file keeps its old front matter lines.
 const RECORD_KEY: &str = "migrated_values";
-/// Keys of real ledgers that hold links, although the protocol does not define them.
-const LOOSE_LINKS: [&str; 3] = ["related_issue", "related_reports", "related_report"];
-
-/// Every report's id after the migration, by its id before.
-pub type Names = HashMap<ReportId, ReportId>;
 
 pub struct Upgrade {
     pub change: Change,
     /// Calls that a person should look over.
     pub judgements: Vec<String>,
-    /// Whether the file said nothing about verification.
+    /// What each replaced value was. A schema 1 file keeps these in its history.
+    replaced: Vec<String>,
+    /// The new values of the links under keys that the protocol does not define.
+    pub loose_links: Values,
+    /// Whether an older file said nothing about verification.
     pub is_unverified: bool,
+    /// False for a schema 1 file that stays as it is.
+    pub is_needed: bool,
 }
 
-/// Replaces a verification that the status does not allow, or that has no evidence, and says why.
-fn settle_verification(record: &Record, change: &mut Change) -> Option<String> {
-    let report = &mut change.report;
-    let is_legal = report.status.verifications().contains(&report.verification) && !evidence::lacks_evidence(report);
-    if is_legal && record.flaw("verification_status").is_none() {
-        return None;
-    }
-    let was = match record.values().get("verification_status") {
-        Some(Value::String(was)) if evidence::lacks_evidence(report) => format!("was `{was}` with no evidence"),
-        Some(Value::String(was)) => format!("was `{was}`, which status {} does not allow", report.status),
-        _ => "was not recorded".into(),
-    };
-    report.verification = report.status.verifications()[0];
-    let reason = format!("verification {was}, so it is {}", report.verification);
-    report.evidence.push(format!("Migration: {reason}"));
-    change.respell.push("verification_status".into());
-    Some(reason)
-}
-
-fn follow(value: &Value, names: &Names) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(|item| follow(item, names)).collect(),
-        Value::String(link) => {
-            let old = ReportId::named_by(link);
-            names.get(&old).filter(|new| **new != old).map_or_else(|| value.clone(), |new| new.to_string().into())
-        }
-        other => other.clone(),
-    }
-}
-
-/// The loose links that a rename changes, with their new values.
-fn moved_links(record: &Record, names: &Names) -> Values {
-    let links = record.as_typed.iter().filter(|(key, _)| LOOSE_LINKS.contains(&&**key));
-    links
-        .map(|(key, old)| (key, old, follow(old, names)))
-        .filter(|(_, old, new)| *old != new)
-        .map(|(key, _, new)| (key.clone(), new))
-        .collect()
-}
-
-/// What a schema 1 report needs, if anything: links that follow renames, and an honest verification.
-pub fn mend(record: &Record, names: &Names) -> Option<Upgrade> {
-    let mut change = Change::new(&record.report, Action::Migrated);
-    let judgement = settle_verification(record, &mut change);
-    let mut replaced: Vec<String> = judgement.iter().cloned().collect();
-    for link in change.report.links_mut() {
-        if let Some(new) = names.get(link).filter(|new| *new != link) {
-            replaced.push(format!("a link was {}", std::mem::replace(link, new.clone())));
+impl Upgrade {
+    fn of(record: &Record) -> Self {
+        Self {
+            change: Change::new(&record.report, Action::Migrated),
+            judgements: vec![],
+            replaced: vec![],
+            loose_links: Values::new(),
+            is_unverified: false,
+            is_needed: true,
         }
     }
-    replaced.extend(moved_links(record, names).keys().map(|key| format!("{key} was {}", record.values()[key])));
-    change.text = replaced.join("; ");
-    (!replaced.is_empty()).then_some(Upgrade {
-        change,
-        judgements: judgement.into_iter().collect(),
-        is_unverified: false,
-    })
+}
+
+/// What a schema 1 report needs: links that follow renames, a priority that the protocol knows, and
+/// an honest verification. `queued` is the priority in its row of the old queue.
+pub fn mend(document: &Document, names: &Names, queued: Option<Priority>) -> Upgrade {
+    let record = &document.record;
+    let mut upgrade = Upgrade::of(record);
+    let reason = settling::verification(record, &mut upgrade);
+    upgrade.judgements.extend(reason);
+    settling::priority(record, queued, &mut upgrade);
+    links::follow(document, names, &mut upgrade);
+    upgrade.change.text = upgrade.replaced.join("; ");
+    upgrade.is_needed = !upgrade.replaced.is_empty();
+    upgrade
 }
 
 pub fn write_mended(
     document: &Document,
     revision: &Revision<'_>,
-    names: &Names,
+    loose_links: &Values,
     settings: &Settings,
 ) -> Result<Document> {
-    let (Document { record, text }, links) = (document, moved_links(&document.record, names));
+    let Document { record, text } = document;
     let entries = front::find(text).ok().flatten().map_or(vec![], |front| front.entries);
-    let edits = entries.iter().filter_map(|entry| Some(entry.set(links.get(&*entry.key)?, true))).collect();
+    let edits = entries.iter().filter_map(|entry| Some(entry.set(loose_links.get(&*entry.key)?, true))).collect();
     rewrite::update(&Document::parse(&record.path, splice::apply(text, edits), &settings.roles)?, revision, settings)
 }
 
 /// An older report at schema 1. `times` are when it was created and last updated.
-pub fn upgrade(record: &Record, names: &Names, times: [Time; 2], settings: &Settings) -> Upgrade {
-    let mut change = Change::new(&record.report, Action::Migrated).because(&format!("from {}", record.generation));
-    let (report, mut judgements) = (&mut change.report, vec![]);
-    (report.id, report.version, report.migrated_from) =
-        (names[&record.report.id].clone(), 0, Some(record.path.clone()));
+pub fn upgrade(
+    document: &Document,
+    names: &Names,
+    queued: Option<Priority>,
+    times: [Time; 2],
+    settings: &Settings,
+) -> Upgrade {
+    let record = &document.record;
+    let mut upgrade = Upgrade::of(record);
+    upgrade.change.text = format!("from {}", record.generation);
+    let report = &mut upgrade.change.report;
+    let judgements = &mut upgrade.judgements;
+    report.id = names.id_of(record).clone();
+    report.version = 0;
+    report.migrated_from = Some(record.path.clone());
     [report.created_at, report.updated_at] = times;
+    if names.is_shared(record) {
+        judgements.push(format!("it was {}, and another file has the same name", record.path));
+    }
     if report.title.is_empty() {
         report.title = record.report.id.to_string();
     }
@@ -138,24 +127,21 @@ pub fn upgrade(record: &Record, names: &Names, times: [Time; 2], settings: &Sett
         report.suggested_owner = Some(owner).filter(|owner| !owner.is_main()).or(report.suggested_owner.take());
         report.clear_holder();
     }
-    if report.status.is_active() {
-        let missing = report.depends_on.iter().filter(|id| !names.contains_key(id));
-        judgements.extend(missing.map(|id| format!("it depended on {id}, which does not exist, so that link is gone")));
+    links::follow(document, names, &mut upgrade);
+    settling::priority(record, queued, &mut upgrade);
+    let reason = settling::verification(record, &mut upgrade);
+    upgrade.is_unverified = settling::stated_verification(record).is_none();
+    if !upgrade.is_unverified {
+        upgrade.judgements.extend(reason);
     }
-    report.depends_on = report.depends_on.iter().filter_map(|id| names.get(id).cloned()).collect();
-    for link in [&mut report.found_in, &mut report.superseded_by, &mut report.solution_report] {
-        *link = link.take().and_then(|id| names.get(&id).cloned());
-    }
-    let is_unverified = !matches!(record.values().get("verification_status"), Some(Value::String(_)));
-    judgements.extend(settle_verification(record, &mut change).filter(|_| !is_unverified));
-    Upgrade { change, judgements, is_unverified }
+    upgrade
 }
 
 /// New front matter, the old body byte for byte, and a history after it.
 pub fn write_upgraded(
     document: &Document,
     revision: &Revision<'_>,
-    names: &Names,
+    loose_links: &Values,
     settings: &Settings,
 ) -> Result<Document> {
     let Document { record, text } = document;
@@ -166,9 +152,7 @@ pub fn write_upgraded(
     for (key, value) in
         record.as_typed.iter().filter(|(key, value)| record.flaw(key).is_none() && is_key(key) && is_flat(value))
     {
-        values
-            .entry(key)
-            .or_insert_with(|| if LOOSE_LINKS.contains(&&**key) { follow(value, names) } else { value.clone() });
+        values.entry(key).or_insert_with(|| loose_links.get(key).unwrap_or(value).clone());
     }
     let written = format!("\n{}", front::render(&values, 0));
     if let Some(old) = front::find(text).ok().flatten().filter(|_| record.generation == Generation::Early) {
