@@ -2,7 +2,7 @@
 
 use super::{args::file_twin, terminal};
 use crate::{
-    model::{Code, Handle, Line, Result, Span, Text, Time, Word, limits},
+    model::{Code, Handle, Line, Result, Script, Span, Text, Time, Word, limits},
     ops::{Context, Options},
     present::{Look, Output, Present},
     store::disk::At,
@@ -178,8 +178,16 @@ impl<'a> Call<'a> {
         Ok(text.trim_start_matches(crate::format::splice::BOM).replace("\r\n", "\n"))
     }
 
-    /// The values of a prose argument and of its `-file` twin, in the order that they were given.
     pub fn texts(&self, name: &str) -> Result<Vec<Text>> {
+        self.prose(name, Text::new)
+    }
+
+    pub fn scripts(&self, name: &str) -> Result<Vec<Script>> {
+        self.prose(name, Script::new)
+    }
+
+    /// The values of a prose argument and of its `-file` twin, in the order that they were given.
+    fn prose<T>(&self, name: &str, parse: fn(String) -> Result<T>) -> Result<Vec<T>> {
         let (twin, mut texts) = (file_twin(name), Vec::new());
         let indexes = |name: &str| self.matches.indices_of(name).into_iter().flatten();
         for (index, word) in indexes(name).zip(self.words(name)) {
@@ -206,7 +214,7 @@ impl<'a> Call<'a> {
             texts.push((index, self.read(path, limits::REPORT_BYTES)?.trim_end_matches('\n').to_owned()));
         }
         texts.sort_unstable();
-        texts.into_iter().map(|(_, text)| Text::new(text).map_err(|error| error.at(self.label(name)))).collect()
+        texts.into_iter().map(|(_, text)| parse(text).map_err(|error| error.at(self.label(name)))).collect()
     }
 
     pub fn text(&self, name: &str) -> Result<Option<Text>> {

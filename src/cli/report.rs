@@ -36,7 +36,8 @@ fn evidence(command: Command) -> Command {
 }
 
 fn offer(call: &Call<'_>) -> Result<Offer> {
-    let (written, run) = (call.texts("evidence")?, call.texts("run")?);
+    let written = call.texts("evidence")?;
+    let run = call.scripts("run")?;
     Ok(Offer { written, run, run_checks: call.flag("run-checks"), timeout: call.span("timeout")?, captured: vec![] })
 }
 

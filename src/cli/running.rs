@@ -6,7 +6,7 @@ use super::{
     terminal,
 };
 use crate::{
-    model::{Code, Handle, ReportId, Result, agent::RunLimits, text::visible},
+    model::{Code, Handle, ReportId, Result, agent::RunLimits, credentials::mask, text::visible},
     ops::{self, stats::Period},
     present::{self, Look, Output, Present},
     runner::{Ran, Run},
@@ -83,7 +83,10 @@ fn run(call: &Call<'_>) -> Result<Output> {
             visible(&text).into()
         }));
     }
-    terminal::remark(&[run.describe()]);
+    let programs = run.describe();
+    // Someone who is asked to approve commands must see them whole.
+    let shown = if call.flag("yes") { mask(&programs).into() } else { programs };
+    terminal::remark(&[shown]);
     approve(call)?;
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
         signal_hook::flag::register(signal, context.cancelled.clone())

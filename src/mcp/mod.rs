@@ -4,7 +4,7 @@
 mod tools;
 
 use crate::{
-    model::{Code, Result},
+    model::{Code, Result, credentials::mask},
     ops::Options,
     present::{self, Failure},
 };
@@ -52,7 +52,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let unknown = || ErrorData::invalid_params(format!("there is no tool called {}", request.name), None);
+        let unknown = || ErrorData::invalid_params(format!("there is no tool called {}", mask(&request.name)), None);
         let tool = TOOLS.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
         let thread = call.meta.0.0.get("threadId").and_then(|id| id.as_str()).map(Into::into);
         let options = Options { thread: thread.or(self.options.thread.clone()), ..self.options.clone() };

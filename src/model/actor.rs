@@ -1,6 +1,6 @@
 //! Who is acting, and when two identities are the same worker.
 
-use super::{Code, Result, Role, text::shell_word};
+use super::{Code, Result, Role, credentials, text::shell_word};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -69,7 +69,10 @@ impl Actor {
                 Code::BadInput
                     .fail("an agent or thread id is one line of at most 200 bytes", "check --agent and --thread")
             }
-            Some(id) => Ok(Some(id.to_owned())),
+            Some(id) => {
+                credentials::require_none(id).map_err(|error| error.at("the agent or thread id"))?;
+                Ok(Some(id.to_owned()))
+            }
         };
         let stated = role.is_some();
         Ok(Self {

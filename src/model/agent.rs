@@ -1,6 +1,6 @@
 //! The settings for `teamctl run`, and what one call of an agent cost.
 
-use super::{Span, words::words};
+use super::{Span, credentials, words::words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::fmt;
@@ -77,7 +77,8 @@ impl Cost {
     pub fn thread_id(text: &str) -> Option<String> {
         let is_id = text.starts_with(char::is_alphanumeric)
             && text.len() <= 100
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            && credentials::require_none(text).is_ok();
         is_id.then(|| text.into())
     }
 }

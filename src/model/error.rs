@@ -1,5 +1,7 @@
-//! The one error type: a stable code, the facts, and the next step.
+//! The one error type: a stable code, the facts, and the next step. Errors quote their input,
+//! so credentials are masked as one is made.
 
+use super::credentials::mask;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -65,7 +67,7 @@ impl Code {
     }
 
     pub fn error(self, message: impl Into<String>, hint: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: hint.into() }
+        Error { code: self, message: mask(&message.into()).into(), hint: mask(&hint.into()).into() }
     }
 
     pub fn fail<T>(self, message: impl Into<String>, hint: impl Into<String>) -> Result<T> {
@@ -76,7 +78,7 @@ impl Code {
 impl Error {
     /// Says where the fault is, ahead of what it is.
     pub fn at(mut self, place: impl std::fmt::Display) -> Self {
-        self.message = format!("{place}: {}", self.message);
+        self.message = format!("{}: {}", mask(&place.to_string()), self.message);
         self
     }
 }

@@ -1,6 +1,6 @@
 //! Report ids, and the handles by which people and agents name a report at a version.
 
-use super::{Code, Error, Kind, Result, Word};
+use super::{Code, Error, Kind, Result, Word, credentials};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{fmt, ops::Deref};
@@ -28,6 +28,7 @@ impl ReportId {
     }
 
     pub fn from_slug(kind: Kind, chosen: &str) -> Result<Self> {
+        credentials::require_none(chosen).map_err(|error| error.at("the slug"))?;
         let id = Self(format!("{kind}-{chosen}"));
         if id.is_well_formed(kind) && chosen.len() <= CHOSEN_SLUG_BYTES {
             return Ok(id);

@@ -2,6 +2,7 @@
 
 pub mod actor;
 pub mod agent;
+pub mod credentials;
 pub mod error;
 pub mod history;
 pub mod id;
@@ -22,6 +23,6 @@ pub use report::Report;
 pub use role::{Role, Roles};
 pub use seat::Seat;
 pub use settings::Settings;
-pub use text::{Line, Text};
+pub use text::{Line, Script, Text};
 pub use time::{Span, Time};
 pub use words::{Gate, Kind, Language, Priority, SeatStatus, Status, Verification, Word};

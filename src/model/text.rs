@@ -1,11 +1,11 @@
 //! Prose from a user, checked once where it enters.
 
-use super::{Code, Error, Result, limits};
+use super::{Code, Error, Result, credentials, limits};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::Deref;
 
-/// Prose of any number of lines. Never blank.
+/// Prose of any number of lines. Never blank, and never holds a credential.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline, description = "")]
@@ -17,7 +17,19 @@ pub struct Text(String);
 #[schemars(inline, description = "")]
 pub struct Line(String);
 
+/// A shell command to run now. It may hold a credential, so it is masked wherever it is recorded.
+#[derive(Clone, Debug)]
+pub struct Script(String);
+
 impl Text {
+    pub fn new(text: impl Into<String>) -> Result<Self> {
+        let Script(text) = Script::new(text)?;
+        credentials::require_none(&text)?;
+        Ok(Self(text))
+    }
+}
+
+impl Script {
     pub fn new(text: impl Into<String>) -> Result<Self> {
         let text = text.into();
         if text.trim().is_empty() {
@@ -31,6 +43,10 @@ impl Text {
             return Code::BadInput.fail("the text holds a NUL byte", "give UTF-8 text; name a binary file by its path");
         }
         Ok(Self(text))
+    }
+
+    pub fn as_given(&self) -> &str {
+        &self.0
     }
 }
 
@@ -58,11 +74,14 @@ pub fn is_line_break(c: char) -> bool {
 }
 
 /// The first line of `text`, cut to at most `bytes` with an ellipsis where anything was left out.
+/// Credentials are masked first, since the start of one could no longer be recognised.
 pub fn gist(text: &str, bytes: usize) -> String {
     let text = text.trim();
     let line = text.split(is_line_break).next().unwrap_or_default().trim_end();
-    if line.len() == text.len() && line.len() <= bytes {
-        return line.to_owned();
+    let is_only_line = line.len() == text.len();
+    let line = credentials::mask(line);
+    if is_only_line && line.len() <= bytes {
+        return line.into_owned();
     }
     format!("{}…", &line[..line.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))])
 }

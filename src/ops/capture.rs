@@ -4,7 +4,7 @@ use super::Context;
 use crate::{
     exec::{self, Ending},
     format::layout,
-    model::{Code, Error, Report, Result, Span, Text, text::gist},
+    model::{Code, Error, Report, Result, Script, Span, Text, credentials::mask, text::gist},
     store::disk::{self, At},
     workflow::evidence::{self, Proof, Run},
 };
@@ -24,7 +24,7 @@ const TAIL_LINES: usize = 20;
 #[derive(Clone, Debug, Default)]
 pub struct Offer {
     pub written: Vec<Text>,
-    pub run: Vec<Text>,
+    pub run: Vec<Script>,
     pub run_checks: bool,
     pub timeout: Option<Span>,
     /// Runs that a caller inside teamctl has already made.
@@ -45,7 +45,8 @@ impl Offer {
         let mut proof = self.given();
         proof.lines()?;
         let stored = issue.checks.iter().filter(|_| self.run_checks).map(|check| context.settings().command(check));
-        let commands: Vec<&str> = stored.chain(self.run.iter().map(|command| Ok(&**command))).collect::<Result<_>>()?;
+        let commands: Vec<&str> =
+            stored.chain(self.run.iter().map(|command| Ok(command.as_given()))).collect::<Result<_>>()?;
         if commands.is_empty() && self.written.is_empty() {
             return Code::EvidenceRequired
                 .fail(format!("{} has no checks to run", issue.id), "give --run CMD or --evidence TEXT");
@@ -53,9 +54,10 @@ impl Offer {
         if must_pass {
             evidence::require_checks_among(issue, &commands, context.turn())?;
         }
-        commands.iter().for_each(|command| {
-            (context.progress)(&format!("{} {command}", if context.dry_run { "would run:" } else { "running:" }))
-        });
+        let doing = if context.dry_run { "would run:" } else { "running:" };
+        for command in &commands {
+            (context.progress)(&format!("{doing} {}", mask(command)));
+        }
         let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
         proof.captured.extend(run_all(context, issue, &commands, timeout, must_pass)?);
         match proof.captured.iter().find(|run| must_pass && !run.succeeded) {
@@ -161,6 +163,7 @@ pub fn tail(path: &Path, bytes: u64) -> String {
 
 fn failure(context: &Context, run: &Run) -> Error {
     let tail = tail(&context.root().join(&run.log), TAIL_BYTES);
+    let tail = mask(&tail);
     let lines: Vec<&str> = tail.lines().collect();
     let shown: String =
         lines[lines.len().saturating_sub(TAIL_LINES)..].iter().map(|line| format!("\n  | {line}")).collect();

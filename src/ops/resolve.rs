@@ -3,7 +3,7 @@
 use super::{Context, Written, block, capture::Offer, entry::apply, scope};
 use crate::{
     format::{record::Document, verdict::Outcome},
-    model::{Code, Handle, Kind, Line, Report, Result, Text},
+    model::{Code, Handle, Kind, Line, Report, Result, Text, credentials::mask},
     store::Transaction,
     workflow::{
         Change,
@@ -61,7 +61,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
             Report::new(
                 transaction.free_id(&issue.id.with_kind(Kind::Solution)),
                 Kind::Solution,
-                issue.title.clone(),
+                mask(&issue.title).into(),
                 turn.actor.role().clone(),
             )
         };

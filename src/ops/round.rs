@@ -11,6 +11,7 @@ use crate::{
     git::state::State,
     model::{
         Action, Handle, Kind, Report, ReportId, Result, Seat, Status, Verification,
+        credentials::mask,
         text::{counted, gist},
     },
     store::{Transaction, View},
@@ -231,7 +232,9 @@ pub fn listed(summary: Option<&Document>, section: Section) -> Vec<String> {
     prose::items(&lead.unwrap_or_default())
 }
 
+/// A summary's section. Its items come from other files, which may have been edited by hand.
 fn list(section: Section, items: Vec<String>, turn: Turn<'_>) -> BodyEdit {
+    let items: Vec<String> = items.iter().map(|item| mask(item).into()).collect();
     let [english, chinese] = if section == Section::Risk { NOT_STATED } else { ["None.", "无。"] };
     if items.is_empty() { BodyEdit::prose(section, turn.say(english, chinese)) } else { BodyEdit::List(section, items) }
 }

@@ -4,7 +4,7 @@ use super::{Context, Written, block, capture::Offer, entry::apply, resolve::solu
 use crate::{
     format::{record::Document, verdict::Outcome},
     git::Git,
-    model::{Code, Handle, Origin, Result, Status},
+    model::{Code, Handle, Origin, Result, Status, credentials::mask},
     workflow::{closing, readiness::Claims},
 };
 
@@ -41,7 +41,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             _ => Outcome::Fail,
         };
         let logs = proof.captured.iter().map(|run| context.shown(&run.log)).collect();
-        let runs = proof.captured.iter().map(|run| format!("`{}`: {}", run.command, run.ending));
+        let runs = proof.captured.iter().map(|run| format!("`{}`: {}", mask(&run.command), run.ending));
         let summary: Vec<String> = proof.written.iter().map(ToString::to_string).chain(runs).collect();
         Ok(written.concluding(outcome, logs, &summary.join("; ")))
     })

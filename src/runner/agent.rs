@@ -6,6 +6,7 @@ use crate::{
     model::{
         ReportId, Result, Span,
         agent::{Agent, Cost, Preset},
+        credentials::mask,
     },
     ops::{Context, capture},
     store::disk::At,
@@ -123,7 +124,8 @@ pub fn call(
         tokens = tokens.map(|tokens| tokens.saturating_sub(before));
     }
     let cost = Cost { seconds: started.elapsed().as_secs_f64(), tokens, thread: own_thread };
-    let record = serde_json::json!({ "command": arguments, "ending": ending.to_string(), "seconds": cost.seconds, "tokens": cost.tokens, "thread_id": cost.thread });
+    let masked: Vec<_> = arguments.iter().map(|argument| mask(argument)).collect();
+    let record = serde_json::json!({ "command": masked, "ending": ending.to_string(), "seconds": cost.seconds, "tokens": cost.tokens, "thread_id": cost.thread });
     std::fs::write(path("call.json"), format!("{record:#}\n")).at(&path("call.json"))?;
     Ok(Answer { ending, text, cost, logs })
 }

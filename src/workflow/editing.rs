@@ -3,7 +3,7 @@
 use super::{Change, Turn, ownership};
 use crate::{
     format::{prose, record::Document, rewrite::BodyEdit, sections::Section},
-    model::{Action, Code, Priority, ReportId, Result, Status},
+    model::{Action, Code, Priority, ReportId, Result, Status, credentials::mask},
 };
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ pub struct Amendment {
     pub checks: Option<Vec<String>>,
 }
 
-/// The names of the fields that changed, and what each said before.
+/// The names of the fields that changed, and what each said before, with credentials masked.
 #[derive(Default)]
 struct Replaced(Vec<(&'static str, String)>);
 
@@ -33,7 +33,7 @@ impl Replaced {
         show: impl Fn(&T) -> String,
     ) -> bool {
         let Some(new) = new.filter(|new| new != field) else { return false };
-        self.0.push((name, show(field)));
+        self.0.push((name, mask(&show(field)).into()));
         *field = new;
         true
     }

@@ -1,7 +1,7 @@
 //! What counts as proof, and the one gate through which anything becomes `passed`.
 
 use super::Turn;
-use crate::model::{Code, Report, Result, Text, Verification};
+use crate::model::{Code, Report, Result, Text, Verification, credentials::mask};
 
 /// Starts every entry that teamctl captured itself, and no other.
 const CAPTURED: &str = "[teamctl ran]";
@@ -9,6 +9,7 @@ const CAPTURED: &str = "[teamctl ran]";
 /// One command that teamctl ran.
 #[derive(Clone, Debug)]
 pub struct Run {
+    /// As it was run, to compare with the checks. It is masked wherever it is recorded.
     pub command: String,
     pub succeeded: bool,
     /// Such as `exit 0` or `timed out`.
@@ -45,6 +46,7 @@ impl Proof {
     pub fn lines(&self) -> Result<Vec<String>> {
         self.written.iter().try_for_each(|text| require_written(text))?;
         let captured = self.captured.iter().map(|Run { command, ending, seconds, checkout, log, sha256, .. }| {
+            let command = mask(command);
             format!("{CAPTURED} {command} => {ending} in {seconds:.2}s, {checkout}, log {log} sha256:{sha256}")
         });
         Ok(self.written.iter().map(ToString::to_string).chain(captured).collect())

@@ -23,6 +23,7 @@ mod races;
 mod resume;
 mod rules;
 mod run;
+mod secrets;
 mod setup;
 mod stats;
 mod sync;

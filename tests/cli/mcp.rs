@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 
 /// Sends each request after the older handshake, and gives the results.
-fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
+pub fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
     let mut server = team.command("mcp").stdin(std::process::Stdio::piped()).spawn().unwrap();
     let (mut input, mut lines) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
     let hello = (
@@ -25,7 +25,7 @@ fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
     results.split_off(1)
 }
 
-fn call(name: &str, thread: &str, arguments: Value) -> (&'static str, Value) {
+pub fn call(name: &str, thread: &str, arguments: Value) -> (&'static str, Value) {
     ("tools/call", json!({ "name": name, "arguments": arguments, "_meta": { "threadId": thread } }))
 }
 

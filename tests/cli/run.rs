@@ -14,7 +14,7 @@ fn made(id: &str, depends_on: &[&str]) -> Value {
 }
 
 /// A project whose agent runs `script`, with `$id` the task, `$call` its call number and the brief in `$brief`.
-fn project(tasks: &[Value], script: &str, settings: &str) -> Team {
+pub fn project(tasks: &[Value], script: &str, settings: &str) -> Team {
     let team = Team::in_git();
     let prelude = "id=${TEAMCTL_ISSUE#issue-}; echo \"$TEAMCTL_ROLE\" >> ~/calls-$id; call=$(grep -c \"$TEAMCTL_ROLE\" ~/calls-$id); brief=~/brief-$id; cat > $brief\n";
     team.write("../agent.sh", format!("{prelude}{script}\n"));

@@ -9,7 +9,7 @@ use super::{Listener, Run, is_ours, lineup::Task};
 use crate::{
     format::record::Document,
     git::workshop::Bench,
-    model::{Handle, Result, Role, Status, Text, text::gist},
+    model::{Handle, Result, Role, Status, Text, credentials::mask, text::gist},
     ops::{self, Context, capture::Offer},
     workflow::evidence,
 };
@@ -81,6 +81,7 @@ fn text(raw: &str) -> Text {
     if evidence::require_written(&safe).is_err() {
         safe = safe.replace('[', "(").replace(']', ")");
     }
+    let safe = mask(&safe);
     Text::new(&safe[..safe.floor_char_boundary(FINDING_BYTES)])
         .or_else(|_| Text::new("(nothing was said)"))
         .expect("that is text")
