@@ -12,6 +12,7 @@ pub mod plan;
 pub mod prose;
 pub mod queue;
 pub mod record;
+pub mod redaction;
 pub mod rewrite;
 pub mod roster;
 pub mod scalar;

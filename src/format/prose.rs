@@ -9,7 +9,7 @@ use super::{
 use pulldown_cmark::{Event, Parser, Tag};
 
 const FENCE_INFO: &str = "text verbatim";
-const ITEM_INDENT: &str = "\n    ";
+pub(super) const ITEM_INDENT: &str = "\n    ";
 
 /// Whether `text` could open a heading that `is_reserved`, pass for a history line or a conflict, or
 /// swallow what follows it.
