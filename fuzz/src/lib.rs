@@ -103,12 +103,20 @@ pub fn queue(text: &str) {
     let (text, title) = text.split_once('\0').unwrap_or((text, "title"));
     let mut record = report_with("").record;
     record.report.title = title.into();
-    let (table, derived) =
-        (queue::find(text).unwrap_or_default(), queue::derive(text, queue::Row::of(&record).iter(), &[]));
+    let row = queue::Row::of(&record);
+    let change = queue::RowChange { id: record.report.id.clone(), earlier: vec![], now: row.clone() };
+    if let Some(updated) = queue::update(text, &[change]) {
+        let others = |text| {
+            queue::rows(text).filter(|(id, _)| *id != record.report.id).map(|(_, line)| line.text).collect::<Vec<_>>()
+        };
+        assert_eq!(others(&updated), others(text));
+    }
+    let rebuild = |text: &str| queue::rebuild(text, row.iter().cloned().collect(), &[], &|_| None);
+    let (table, derived) = (queue::find(text).unwrap_or_default(), rebuild(text));
     assert_kept(text, &derived, |at| (table.start.saturating_sub(3)..table.end).contains(&at) && !table.is_empty());
     let rows: Vec<_> = queue::rows(&derived).map(|(id, line)| (id, queue::cells(line.text).count())).collect();
     assert_eq!(rows, [(record.report.id.clone(), queue::COLUMNS.len())]);
-    assert_eq!(queue::derive(&derived, queue::Row::of(&record).iter(), &[]), derived);
+    assert_eq!(rebuild(&derived), derived);
 }
 
 pub fn result_block(text: &str) {

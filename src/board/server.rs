@@ -59,7 +59,7 @@ impl Server {
             Code::Io.error(format!("port {port} cannot be used: {error}"), "leave out --port to get a free one")
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        let (files, (counter, changes)) = (Watch::start(Context::open(&options)?.root())?, watch::channel(0));
+        let (mut files, (counter, changes)) = (Watch::start(Context::open(&options)?.root())?, watch::channel(0));
         std::thread::spawn(move || {
             while !counter.is_closed() {
                 if files.wait(POLL) {

@@ -30,7 +30,9 @@ pub fn rolled_back(pair: &Pair) -> Option<Hit> {
     if new < old {
         return Some(Hit::key(&after.record, "version", format!("the version went back from {old} to {new}")));
     }
-    let lost = before.history_missing_from(after).into_iter().next()?;
+    let kept = after.history();
+    let is_lost = |event: &Event| !kept.iter().any(|other| other.is_same_step(event));
+    let lost = before.history_missing_from(after).into_iter().find(is_lost)?;
     Some(Hit::key(&after.record, "version", format!("the history has lost v{}: {}", lost.version, lost.gist(60))))
 }
 
@@ -50,7 +52,7 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
         after.history().iter().any(|event| event.version > old.version && wanted.contains(&event.action))
     };
     let needed = match (old.status, new.status) {
-        _ if old.status == new.status || did(&[Action::Merged, Action::Migrated]) => 0,
+        _ if old.status == new.status || did(&[Action::Merged, Action::Migrated, Action::Undid]) => 0,
         _ if new.kind != Kind::Issue => 1,
         (Status::Archived, _) if !did(&[Action::Reopened]) => u64::MAX,
         (_, Status::Archived) if new.dropped.is_some() => 1,
@@ -61,7 +63,10 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
     };
     let is_aside = |event: &&Event| {
         event.version > old.version
-            && matches!(event.action, Action::Noted | Action::Edited | Action::Repaired | Action::Ran)
+            && matches!(
+                event.action,
+                Action::Noted | Action::Edited | Action::Repaired | Action::Ran | Action::Redacted
+            )
     };
     let writes = (new.version - old.version).saturating_sub(after.history().iter().filter(is_aside).count() as u64);
     (writes < needed).then(|| {

@@ -2,6 +2,7 @@
 
 mod changes;
 mod file;
+mod journal;
 mod links;
 mod queue;
 mod roster;
@@ -58,6 +59,16 @@ pub struct Snapshot<'a> {
     pub queue: &'a Result<Option<String>, Unreadable>,
     /// Claims whose holder has gone silent, by index into `records`.
     pub stale: &'a [(usize, Span)],
+    pub behind: Option<&'a Behind>,
+    /// Each file that disagrees with the journal in a way that only a person can settle, and why.
+    pub conflicts: &'a [(String, String)],
+}
+
+/// The files that lack what the journal has.
+pub struct Behind {
+    pub paths: Vec<String>,
+    /// Whether writes leave them as they are, so that git can still go back.
+    pub is_held: bool,
 }
 
 /// A change that an authoritative file determines.
@@ -69,6 +80,8 @@ pub enum Repair {
     AddSeat(Role),
     FillSeat(Identity, Time),
     DeriveQueue,
+    /// Any write does this.
+    CatchUp,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

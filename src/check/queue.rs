@@ -34,7 +34,9 @@ fn defect(text: &str) -> Option<(usize, &'static str)> {
 }
 
 fn readable<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
-    snapshot.queue.as_ref().ok()?.as_deref().filter(|text| sections::conflict_marker(text).is_none())
+    let text = snapshot.queue.as_ref().ok()?.as_deref()?;
+    // Files that are behind cannot be expected to agree with the journal's reports.
+    (snapshot.behind.is_none() && sections::conflict_marker(text).is_none()).then_some(text)
 }
 
 fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
@@ -42,7 +44,7 @@ fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
 }
 
 pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    if matches!(snapshot.queue, Ok(None)) {
+    if matches!(snapshot.queue, Ok(None)) && snapshot.behind.is_none() {
         return vec![derivable(1, "the file does not exist")];
     }
     let Some(text) = readable(snapshot) else { return vec![] };
@@ -100,20 +102,16 @@ pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let Some(text) = sound(snapshot) else { return vec![] };
     let mut active = active(snapshot);
     let hit = |(id, found, line): (ReportId, &str, usize)| {
-        let wanted = queue::row(active.remove(&id).filter(|record| record.generation == Generation::Current)?);
-        if found == wanted {
-            return None;
-        }
-        // People put paths in backticks and leave `<` and `&` as they are.
-        let meant = |cell: &str| cell.trim_matches('`').replace("&#60;", "<").replace("&#38;", "&");
-        let differs = |(column, (found, wanted)): &(&str, (&str, &str))| match *column {
-            "summary" | "report" => meant(found) != meant(wanted),
+        let record = active.remove(&id).filter(|record| record.generation == Generation::Current)?;
+        let wanted = queue::Row::of(record)?;
+        let differs = |(column, (found, wanted)): &(&str, (&str, &String))| match *column {
+            "summary" | "report" => !queue::is_same_cell(found, wanted),
             _ => found != wanted,
         };
         let message = match queue::cells(found).count() {
             8 => {
                 let (column, (found, wanted)) =
-                    COLUMNS.into_iter().zip(queue::cells(found).zip(queue::cells(&wanted))).find(differs)?;
+                    COLUMNS.into_iter().zip(queue::cells(found).zip(&wanted.0)).find(differs)?;
                 format!("`{column}` of {id} is `{}`, but the report says `{}`", gist(found, 60), gist(wanted, 60))
             }
             count => format!("the row of {id} has {count} cells, not 8"),

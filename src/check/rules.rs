@@ -2,7 +2,7 @@
 
 use super::{
     Check::{self, Active, Change, File, Whole},
-    Rule, Severity, changes, file, links, queue, roster,
+    Rule, Severity, changes, file, journal, links, queue, roster,
 };
 
 const fn error(name: &'static str, check: Check, summary: &'static str, remedy: &'static str) -> Rule {
@@ -24,6 +24,12 @@ pub const RULES: &[Rule] = &[
     error("conflict-markers", Active(links::conflicted),
         "Git left conflict markers in a report, the roster or the queue.",
         "run `teamctl merge`, or settle the conflict by hand"),
+    warning("files-behind", Active(journal::behind),
+        "Git or a crash took files back to before what the journal has. Answers come from the journal.",
+        "go back with git, or write them now with `teamctl restore`; `teamctl restore --forget` accepts them as they are"),
+    error("journal-conflict", Active(journal::conflicts),
+        "A report's file and the journal both changed the same thing. Answers come from the journal.",
+        "`teamctl report restore ID` takes the journal's side, and with --forget the file's"),
     error("older-active-file", Active(links::older_active),
         "An active issue is in an older format, so it cannot be claimed or written.",
         "run `teamctl migrate`"),

@@ -87,7 +87,7 @@ fn validate(call: &Call<'_>) -> Result<Output> {
             output
         });
     }
-    let watch = Watch::start(context.root())?;
+    let mut watch = Watch::start(context.root())?;
     loop {
         // The settings may have changed too.
         match Context::open(&call.options()?).and_then(|context| once(&context, &request, format)) {

@@ -5,6 +5,7 @@ mod call;
 mod checking;
 mod hosting;
 mod planning;
+mod recovering;
 pub mod reference;
 mod report;
 mod running;
@@ -41,6 +42,7 @@ fn singles() -> impl Iterator<Item = &'static Spec> {
         team::COMMANDS,
         checking::COMMANDS,
         planning::COMMANDS,
+        recovering::COMMANDS,
         sharing::COMMANDS,
         hosting::COMMANDS,
         running::COMMANDS,

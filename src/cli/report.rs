@@ -247,13 +247,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         },
         run: |call| call.show(ops::archive::archive(call.context()?, &call.all("id", Handle::parse)?)),
     },
-    Spec {
-        name: "restore",
-        about: "Bring back a claim that a branch switch, stash or reset took away",
-        example: "teamctl report restore login-loop",
-        args: |command| command.args([id(), flag("forget", "Let the claim go instead; for its holder or Main Thread")]),
-        run: |call| call.show(ops::restore::restore(call.context()?, &call.handle()?, call.flag("forget"))),
-    },
+    super::recovering::RESTORE,
 ];
 
 fn new(call: &Call<'_>) -> Result<Output> {

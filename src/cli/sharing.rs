@@ -33,7 +33,7 @@ pub(super) const COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "merge",
-        about: "Settle the ledger's conflicts after git has stopped in a merge, rebase or cherry-pick",
+        about: "Settle the ledger's conflicts after git has stopped in a merge, squash, rebase, cherry-pick or stash pop",
         example: "teamctl merge --theirs login-loop",
         args: |command| {
             pick_flags(
@@ -49,7 +49,7 @@ pub(super) const COMMANDS: &[Spec] = &[
     },
     Spec {
         name: "sync",
-        about: "Exchange the ledger with other clones, through the remote in the settings",
+        about: "Exchange the ledger with other clones, through the remote in the settings or the ledger's own branch",
         example: "teamctl sync",
         args: |command| {
             pick_flags(

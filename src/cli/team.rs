@@ -5,7 +5,7 @@ use super::{
     args::{Prose, flag, id, one_of, option, positional},
 };
 use crate::{
-    model::{Handle, Language, Line, SeatStatus},
+    model::{Handle, Language, Line, SeatStatus, settings::Layout},
     ops,
     present::{self, Output},
 };
@@ -51,14 +51,17 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Set up the ledger in this project; safe to repeat",
         example: "teamctl init --lang zh",
         args: |command| {
-            command.arg(one_of::<Language>(option(
-                "lang",
-                "LANG",
-                "The language of reports and of the block in AGENTS.md",
-            )))
+            command
+                .arg(flag("branch", "Version the ledger on the branch teamctl-ledger, and ignore it on all others"))
+                .arg(one_of::<Language>(option(
+                    "lang",
+                    "LANG",
+                    "The language of reports and of the block in AGENTS.md",
+                )))
         },
         run: |call| {
-            let (context, outcome) = ops::init::init(&call.options()?, call.choice("lang")?)?;
+            let (context, outcome) =
+                ops::init::init(&call.options()?, call.choice("lang")?, call.flag("branch").then_some(Layout::Branch))?;
             Ok(call.show_in(&context, outcome))
         },
     },

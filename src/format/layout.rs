@@ -11,7 +11,7 @@ pub const TEMPLATES: &str = ".teamctl/templates";
 pub const LEGACY: &str = ".teamctl/legacy";
 /// The summary in which `migrate` keeps the old queue. It closes no round.
 pub const MIGRATION_SUMMARY: &str = "integration-summary-before-migration";
-/// Git-ignored: the journal, liveness and remembered claims.
+/// Git-ignored: the journal, and what else only this clone knows.
 pub const STATE: &str = ".teamctl/state";
 /// Git-ignored, since logs can hold secrets.
 pub const RUNS: &str = ".agent-runs";
@@ -38,6 +38,25 @@ pub fn places(id: &ReportId) -> impl Iterator<Item = String> {
         .chain([format!("{REPORTS}/{id}.md")])
         .filter(|path| is_report(path))
 }
+
+/// What a file is known by, wherever it moves: a report by its id, and any other file by its path.
+pub fn key(path: &str) -> &str {
+    let name = &path[path.rfind('/').map_or(0, |slash| slash + 1)..];
+    name.strip_suffix(".md").filter(|_| is_report(path)).unwrap_or(path)
+}
+
+/// Whether this key is a report's id.
+pub fn is_id(key: &str) -> bool {
+    !key.contains('/') && key != ROSTER
+}
+
+/// Every path at which the file with this key is looked for.
+pub fn places_of(key: &str) -> Vec<String> {
+    if is_id(key) { places(&ReportId::named_by(key)).collect() } else { vec![key.into()] }
+}
+
+/// A path and its text.
+pub type File = (String, String);
 
 fn within_reports(path: &str) -> Option<&str> {
     path.strip_prefix(REPORTS)?.strip_prefix('/')
@@ -73,6 +92,13 @@ pub fn is_contained(path: &str) -> bool {
 pub fn is_ledger_file(path: &str) -> bool {
     let under = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
     is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY))
+}
+
+/// Whether clones exchange this file: the roster, and the reports in their folders.
+pub fn is_shared(path: &str) -> bool {
+    let id = ReportId::named_by(path);
+    let is_placed = FOLDERS.iter().any(|status| self::path(*status, &id) == path);
+    path == ROSTER || (is_placed && id.kind().is_some_and(|kind| id.is_well_formed(kind)))
 }
 
 /// Whether the path is teamctl's own, and so no part of anyone's work.

@@ -260,8 +260,23 @@ impl Document {
 
     /// The events of this document that `other` does not have.
     pub fn history_missing_from(&self, other: &Self) -> Vec<crate::model::Event> {
-        let known: std::collections::HashSet<_> = other.history().into_iter().collect();
-        self.history().into_iter().filter(|event| !known.contains(event)).collect()
+        let mut known: std::collections::HashMap<u64, Vec<crate::model::Event>> = std::collections::HashMap::new();
+        for event in other.history() {
+            known.entry(event.version).or_default().push(event);
+        }
+        let is_known = |event: &crate::model::Event| {
+            known
+                .get(&event.version)
+                .into_iter()
+                .flatten()
+                .any(|other| other.is_same_step(event) && other.says_the_same(event))
+        };
+        self.history().into_iter().filter(|event| !is_known(event)).collect()
+    }
+
+    /// The events that still count.
+    pub fn steps_in_force(&self) -> Vec<crate::model::Event> {
+        crate::model::history::in_force(self.history())
     }
 }
 

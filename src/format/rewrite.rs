@@ -64,7 +64,20 @@ pub fn create(skeleton: &str, revision: &Revision<'_>, settings: &Settings) -> R
 }
 
 pub fn update(document: &Document, revision: &Revision<'_>, settings: &Settings) -> Result<Document> {
-    let Document { record, text } = document;
+    let (text, body_start) = with_values(document, revision.report, &respelled(&document.record, revision))?;
+    finish(text, body_start, revision, settings)
+}
+
+/// The document with other values in its front matter, and no step in its history.
+pub fn set_values(document: &Document, report: &Report, settings: &Settings) -> Result<Document> {
+    let (text, _) = with_values(document, report, &[])?;
+    let path =
+        if report.status == document.report().status { document.record.path.clone() } else { layout::path_of(report) };
+    Ok(Document::parse(&path, text, &settings.roles)?)
+}
+
+/// The new text, and where its body starts.
+fn with_values(Document { record, text }: &Document, report: &Report, respell: &[String]) -> Result<(String, usize)> {
     let unreadable = |fault| Unreadable::from_fault(&record.path, text, fault);
     if let Some(at) = sections::conflict_marker(text) {
         return Err(unreadable(super::mapping::Fault::conflict(at)).into());
@@ -72,11 +85,10 @@ pub fn update(document: &Document, revision: &Revision<'_>, settings: &Settings)
     let front = front::find(text)
         .map_err(unreadable)?
         .ok_or_else(|| Unreadable::new(&record.path, "there is no front matter"))?;
-    let values = (&front::values(&record.report), &front::values(revision.report));
-    let edits = front::edits(&front.entries, values, &respelled(record, revision), front.inside.end, 0);
-    let edited = splice::apply(text, edits);
+    let values = (&front::values(&record.report), &front::values(report));
+    let edited = splice::apply(text, front::edits(&front.entries, values, respell, front.inside.end, 0));
     let body_start = record.body_start + edited.len() - text.len();
-    finish(edited, body_start, revision, settings)
+    Ok((edited, body_start))
 }
 
 /// A value that was not understood reads as a default, so setting that default must still write it.

@@ -1,6 +1,8 @@
 //! A checkout's folders, branch and commit, read from files: starting git would cost more than most
 //! commands do.
 
+use super::Git;
+use serde::{Deserialize, Serialize};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -13,6 +15,28 @@ pub struct Checkout {
     /// What all worktrees of the repository share.
     pub common_dir: PathBuf,
 }
+
+/// Where a checkout stands, as far as that tells whether git can go back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub branch: Option<String>,
+    pub commit: Option<String>,
+    /// The latest stash.
+    pub stash: Option<String>,
+}
+
+impl Position {
+    /// Whether a switch or a stash has been made since `earlier`, and is still to be taken back.
+    pub fn has_left(&self, earlier: &Self) -> bool {
+        let has_switched = self.branch != earlier.branch || (self.branch.is_none() && self.commit != earlier.commit);
+        let has_stashed = self.stash.is_some() && self.stash != earlier.stash;
+        has_switched || has_stashed
+    }
+}
+
+/// What git keeps in its folder while a command runs, or has stopped part of the way.
+const UNFINISHED: [&str; 7] =
+    ["index.lock", "BISECT_LOG", "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
 fn line(path: &Path) -> Option<String> {
     fs::read_to_string(path).ok().map(|text| text.trim_end().to_owned())
@@ -42,6 +66,49 @@ impl Checkout {
     pub fn branch(&self) -> Option<String> {
         let head = line(&self.git_dir.join("HEAD"))?;
         head.strip_prefix("ref: refs/heads/").filter(|branch| *branch != ".invalid").map(Into::into)
+    }
+
+    pub fn position(&self) -> Position {
+        if self.common_dir.join("reftable").exists() {
+            let git = Git::at(&self.top);
+            return Position {
+                branch: git.text(&["symbolic-ref", "--quiet", "--short", "HEAD"]).ok(),
+                commit: git.commit("HEAD").ok(),
+                stash: git.commit("refs/stash").ok(),
+            };
+        }
+        let stashes = fs::read(self.common_dir.join("logs/refs/stash")).unwrap_or_default();
+        let stash =
+            String::from_utf8_lossy(&stashes).lines().last().and_then(|line| line.split(' ').nth(1)).map(Into::into);
+        Position { branch: self.branch(), commit: self.commit(), stash }
+    }
+
+    pub fn is_in_progress(&self) -> bool {
+        UNFINISHED.iter().any(|name| self.git_dir.join(name).exists())
+    }
+
+    /// Whether this checkout is sparse, or once was.
+    pub fn has_been_sparse(&self) -> bool {
+        self.git_dir.join("info/sparse-checkout").exists()
+    }
+
+    /// The way from the top to `folder`, with a final `/` unless it is empty.
+    pub fn prefix(&self, folder: &Path) -> String {
+        let below = folder.strip_prefix(&self.top).into_iter().flatten();
+        below.map(|name| format!("{}/", name.to_string_lossy())).collect()
+    }
+
+    /// Has git ignore `pattern` on every branch and in every worktree.
+    pub fn exclude(&self, pattern: &str) -> std::io::Result<()> {
+        let path = self.common_dir.join("info/exclude");
+        let known = fs::read(&path).unwrap_or_default();
+        if String::from_utf8_lossy(&known).lines().any(|line| line == pattern) {
+            return Ok(());
+        }
+        fs::create_dir_all(self.common_dir.join("info"))?;
+        let mut file = fs::File::options().append(true).create(true).open(path)?;
+        let gap = if known.is_empty() || known.ends_with(b"\n") { "" } else { "\n" };
+        std::io::Write::write_all(&mut file, format!("{gap}{pattern}\n").as_bytes())
     }
 
     /// `None` before the first commit, and where refs are not kept as files.

@@ -1,9 +1,12 @@
 //! The `git` program as a subprocess.
 
 pub mod head;
+pub mod history;
+pub mod ledger_branch;
 pub mod objects;
-pub mod remote;
+mod search;
 pub mod state;
+pub mod stopped;
 pub mod workshop;
 
 use crate::model::{Code, Result, text::gist};

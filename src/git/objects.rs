@@ -29,6 +29,11 @@ impl Git {
         self.tree(&["ls-tree", "-r", "-z", commit, "--", layout::REPORTS, layout::ROSTER])
     }
 
+    /// The regular files below these paths in the index.
+    pub fn index_tree(&self, paths: &[&str]) -> Result<Tree> {
+        self.tree(&[&["ls-files", "-z", "--format=%(objectmode) %(objectname)%x09%(path)", "--"], paths].concat())
+    }
+
     /// The regular files that an `ls-tree -z` command lists.
     pub fn tree(&self, args: &[&str]) -> Result<Tree> {
         let file = |entry: &String| {

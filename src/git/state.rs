@@ -59,6 +59,13 @@ impl Git {
         Ok(changed)
     }
 
+    /// The paths of the reports that differ from HEAD's, or none if git cannot say.
+    pub fn uncommitted_reports(&self) -> Vec<String> {
+        let listed = |args: &[&str]| self.entries(&[args, &["-z", "--", layout::REPORTS]].concat()).unwrap_or_default();
+        let changed = listed(&["diff", "--name-only", "--no-renames", "--relative", "HEAD"]);
+        changed.into_iter().chain(listed(&["ls-files", "--others"])).filter(|path| layout::is_report(path)).collect()
+    }
+
     pub fn state(&self) -> Result<State> {
         let mut args = ["status", "--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all", "-z"]
             .map(String::from)

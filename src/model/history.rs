@@ -1,6 +1,6 @@
 //! What one write did to a report.
 
-use super::{Identity, Time, words::words};
+use super::{Identity, Time, credentials::MARK, words::words};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ words!(Action, "history action" {
     Released = "released", Noted = "noted", Edited = "edited", Blocked = "blocked", Unblocked = "unblocked",
     Resolved = "resolved", Verified = "verified", Rejected = "rejected", Reopened = "reopened", Dropped = "dropped",
     Archived = "archived", Revised = "revised", Repaired = "repaired", Migrated = "migrated", Merged = "merged",
-    Restored = "restored", Ran = "ran",
+    Restored = "restored", Ran = "ran", Undid = "undid", Redacted = "redacted",
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -25,7 +25,29 @@ pub struct Event {
     pub text: String,
 }
 
+/// The events that still count: none that was undone, and no undoing.
+pub fn in_force(mut history: Vec<Event>) -> Vec<Event> {
+    let undone: Vec<u64> = history.iter().filter_map(Event::undone_version).collect();
+    history.retain(|event| event.action != Action::Undid && !undone.contains(&event.version));
+    history
+}
+
 impl Event {
+    /// Whether the two are one step, whatever has become of its text.
+    pub fn is_same_step(&self, other: &Self) -> bool {
+        (self.version, self.at, &self.actor, self.action) == (other.version, other.at, &other.actor, other.action)
+    }
+
+    /// Whether the two have one text, apart from what was redacted.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        let is_redacted = |event: &Self| event.text.contains(MARK) || event.object.contains(MARK);
+        (&self.object, &self.text) == (&other.object, &other.text) || is_redacted(self) || is_redacted(other)
+    }
+
+    /// The version whose step this one took back.
+    pub fn undone_version(&self) -> Option<u64> {
+        if self.action == Action::Undid { self.object.strip_prefix('v')?.parse().ok() } else { None }
+    }
     /// The action, its object and the start of its text, for messages.
     pub fn gist(&self, bytes: usize) -> String {
         let object = if self.object.is_empty() { String::new() } else { format!(" {}", self.object) };

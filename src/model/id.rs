@@ -50,10 +50,7 @@ impl ReportId {
     }
 
     pub fn kind(&self) -> Option<Kind> {
-        Kind::ALL
-            .iter()
-            .copied()
-            .find(|kind| self.0.strip_prefix(kind.as_str()).is_some_and(|rest| rest.starts_with('-')))
+        Kind::leading(&self.0)
     }
 
     /// The id without its type.
@@ -84,6 +81,14 @@ impl ReportId {
     /// This id, then the same with `-2`, `-3` and so on.
     pub fn numbered(&self, number: usize) -> Self {
         if number < 2 { self.clone() } else { Self(format!("{self}-{number}")) }
+    }
+}
+
+impl Kind {
+    /// The type that an id starts with.
+    pub fn leading(id: &str) -> Option<Self> {
+        let leads = |kind: &Self| id.strip_prefix(kind.as_str()).is_some_and(|rest| rest.starts_with('-'));
+        Self::ALL.iter().copied().find(leads)
     }
 }
 

@@ -6,12 +6,16 @@ use super::{
     words::words,
 };
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, num::NonZeroU64};
 
 pub const SETTINGS_PATH: &str = ".teamctl/config.toml";
 
+pub const LEDGER_BRANCH: &str = "teamctl-ledger";
+
 words!(Worktrees, "worktree mode" { Shared = "shared", Separate = "separate" });
+
+words!(Layout, "ledger layout" { Tracked = "tracked", Branch = "branch" });
 
 /// The settings in `.teamctl/config.toml`. Every key is optional.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -31,6 +35,8 @@ pub struct Settings {
     pub max_attempts: NonZeroU64,
     /// Whether linked worktrees use the main checkout's ledger or their own. Default: shared.
     pub worktrees: Worktrees,
+    /// Whether the ledger's files are tracked with the code, or versioned on a branch of their own. Default: tracked.
+    pub ledger: Layout,
     /// Shares the ledger with other clones. Without it nothing touches the network.
     pub sync: Option<Sync>,
     /// The programs that `run` calls: `default`, or a role's name. The test role's also reviews.
@@ -38,7 +44,7 @@ pub struct Settings {
     pub run: RunLimits,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sync {
     /// The name of a git remote, such as "origin".
@@ -49,7 +55,7 @@ pub struct Sync {
 }
 
 fn ledger_branch() -> String {
-    "teamctl-ledger".into()
+    LEDGER_BRANCH.into()
 }
 
 impl Default for Settings {
@@ -62,6 +68,7 @@ impl Default for Settings {
             stale_after: Span::seconds(2 * 3_600),
             max_attempts: NonZeroU64::new(3).expect("3 is not zero"),
             worktrees: Worktrees::Shared,
+            ledger: Layout::Tracked,
             sync: None,
             agents: BTreeMap::new(),
             run: RunLimits::default(),
@@ -114,16 +121,12 @@ impl Settings {
     }
 }
 
-/// The text of the settings with another language, and everything else as it was.
-pub fn with_language(text: &str, language: Language) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Stated {
-        language: Option<toml::Spanned<String>>,
-    }
-    let stated: Stated =
+/// The text of the settings with another word under a top-level key, and everything else as it was.
+pub fn with_word(text: &str, key: &str, word: impl std::fmt::Display) -> Result<String> {
+    let stated: BTreeMap<String, toml::Spanned<toml::Value>> =
         toml::from_str(text).map_err(|error| Code::BadSettings.error(error.message(), "correct the file"))?;
-    Ok(match stated.language.map(|value| value.span()) {
-        Some(span) => format!("{}\"{language}\"{}", &text[..span.start], &text[span.end..]),
-        None => format!("language = \"{language}\"\n{}", text.trim_start_matches('\u{feff}')),
+    Ok(match stated.get(key).map(|value| value.span()) {
+        Some(span) => format!("{}\"{word}\"{}", &text[..span.start], &text[span.end..]),
+        None => format!("{key} = \"{word}\"\n{}", text.trim_start_matches('\u{feff}')),
     })
 }

@@ -16,7 +16,7 @@ pub fn assign(context: &Context, handle: &Handle, to: &str, reason: Option<&Text
         let change = match reason {
             Some(reason) if is_taken => {
                 require_version(handle, issue)?;
-                ownership::reassign(issue, &document.history(), &to, reason, turn)?
+                ownership::reassign(issue, &document.steps_in_force(), &to, reason, turn)?
             }
             None if is_taken && handle.expected != Expected::Unstated => {
                 let message = format!("{} belongs to {}, so moving it needs a reason", issue.id, issue.worker());

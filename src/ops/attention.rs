@@ -182,7 +182,7 @@ impl<'a> Situation<'a> {
     }
 
     fn history(&self, issue: &Report) -> Vec<Event> {
-        self.view.get(&issue.id).ok().flatten().map_or(vec![], |document| document.history())
+        self.view.get(&issue.id).ok().flatten().map_or(vec![], |document| document.steps_in_force())
     }
 
     fn state(&self, issue: &Report, readiness: &Readiness<'_>) -> String {
@@ -210,20 +210,11 @@ impl<'a> Situation<'a> {
         Item { calls, ..self.item(issue, &format!("{}{}", issue.status, said.unwrap_or_default()), command) }
     }
 
-    /// Claims that a checkout took away, seats that need an agent, and claims that have gone stale.
+    /// Seats that need an agent, and claims that have gone stale.
     fn recovery(&self) -> Group {
         let (me, roles) = (self.turn.actor.role(), &self.turn.settings.roles);
         let is_mine = |role: &Role| me.is_main() || role == me;
         let mut items = Vec::new();
-        for (issue, error) in self
-            .view
-            .lost_claims(self.issues().into_iter().map(|issue| (&*issue.id, issue.is_claimed())))
-            .into_iter()
-            .filter(|(issue, _)| is_mine(&issue.owner))
-        {
-            let command = Some(format!("teamctl report restore {}", issue.id));
-            items.push(Item { report: Some(issue.id.to_string()), text: error.message, command, calls: true });
-        }
         for (role, count) in self.unseated().into_iter().filter(|_| me.is_main()) {
             let (text, command) = (
                 format!("{role} has {} and no live agent", counted(count, "issue")),
@@ -293,6 +284,7 @@ impl<'a> Situation<'a> {
         self.group(Topic::Drift, "validate", by_rule.into_values().collect(), |(finding, count)| {
             let command = match finding.rule {
                 "older-active-file" => "teamctl migrate",
+                "journal-conflict" => "teamctl restore",
                 _ if finding.fixable => "teamctl validate --fix",
                 _ => "teamctl validate",
             };

@@ -38,15 +38,18 @@ pub fn unblock(context: &Context, handle: &Handle, answer: &Text) -> Result<Writ
 }
 
 /// Unblocks what waited for `issue`, if that is now verified, and gives the new handles.
-pub(super) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Vec<String> {
-    let blocked = transaction.issues(|row| issue.is_verified() && row.status == Status::Blocked);
+pub(super) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Result<Vec<String>> {
+    if !issue.is_verified() {
+        return Ok(vec![]);
+    }
+    let blocked = transaction.taken_issues()?.into_iter().filter(|other| other.status == Status::Blocked);
     let mut lifted = Vec::new();
-    for Report { id, .. } in blocked.into_iter().filter(|other| other.depends_on.contains(&issue.id)) {
+    for Report { id, .. } in blocked.filter(|other| other.depends_on.contains(&issue.id)) {
         // A waiter that cannot be written must not keep this issue from being verified.
         let Ok(document) = transaction.load(&Handle::latest(&id)) else { continue };
-        if let Some(change) = pausing::lift(document.report(), &document.history(), &issue.id) {
+        if let Some(change) = pausing::lift(document.report(), &document.steps_in_force(), &issue.id) {
             lifted.extend(transaction.change(&document, change).ok().map(|after| after.report().handle()));
         }
     }
-    lifted
+    Ok(lifted)
 }

@@ -95,7 +95,7 @@ pub fn brief(context: &Context, handle: &Handle, budget: Option<usize>, mode: Mo
 }
 
 fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -> Result<Brief> {
-    let (issue, body, history) = (document.report(), document.body(), document.history());
+    let (issue, body, history) = (document.report(), document.body(), document.steps_in_force());
     let is_review = issue.awaits_verification();
     let role = match issue.status {
         Status::Open => issue.suggested_owner.clone().unwrap_or(if context.actor.is_main() {
@@ -162,7 +162,7 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     let conclusion = |id| {
         let dependency = view.follow(id).ok()?.filter(|found| found.report().is_verified())?;
         let result = dependency.body().lead(Section::Result).unwrap_or(dependency.report().title.clone());
-        let history = dependency.history();
+        let history = dependency.steps_in_force();
         let branch =
             Origin::of_result(&history).filter(|_| mode == Mode::Direct).map(|branch| format!(" (on branch {branch})"));
         Some(format!(

@@ -98,7 +98,7 @@ pub fn run_all(
 
 /// A new file in the folder of logs, with its path from the root.
 pub fn new_log(context: &Context, id: &str, name: &str) -> Result<(String, File)> {
-    disk::make_ignored_folder(context.root(), layout::RUNS)?;
+    crate::store::state::make_private_folder(context.root(), layout::RUNS)?;
     let folder = format!("{}/{id}", layout::RUNS);
     disk::make_folder(context.root(), &folder)?;
     let stamp = context.now().instant().strftime("%Y%m%d-%H%M%S");

@@ -2,10 +2,10 @@
 
 use super::{Context, Written, entry::apply, ready::Readiness};
 use crate::{
-    format::{queue::Row, record::Document},
+    format::record::Document,
     model::{Code, Handle, Report, Result, Status, Text, text::counted},
     store::Transaction,
-    workflow::{ownership, readiness, scope::Scope},
+    workflow::{ownership, readiness},
 };
 
 const REASONS_SHOWN: usize = 5;
@@ -17,17 +17,12 @@ pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) 
     context.write(|transaction| {
         let named = handle.map(|handle| transaction.load(handle)).transpose()?;
         // For a named issue, another claim matters only if their scopes meet or its worker has no name.
-        let scope = named.as_ref().map(|named| Scope::new(&named.report().scope));
-        let is_anonymous = context.actor.identity.agent_id.is_none();
-        let is_rival = |row: &Row, own: &Scope| {
-            row.claim.as_ref().is_some_and(|held| is_anonymous || Scope::new(held).overlaps(own))
+        let issues = match &named {
+            None => transaction.active_issues()?,
+            Some(named) if named.report().scope.is_empty() && context.actor.identity.agent_id.is_some() => vec![],
+            Some(_) => transaction.taken_issues()?,
         };
-        let issues = transaction.issues(|row| scope.as_ref().is_none_or(|own| is_rival(row, own)));
-        let readiness = Readiness::among(
-            transaction,
-            issues.iter(),
-            transaction.rows().map(|row| (row.id(), row.claim.is_some())).collect(),
-        );
+        let readiness = Readiness::new(transaction, issues.iter());
         let document = named.map_or_else(|| next(transaction, issues.iter().collect(), &readiness), Ok)?;
         let (issue, turn) = (document.report(), transaction.turn);
         let change =

@@ -44,13 +44,14 @@ pub struct Context {
     pub cancelled: Arc<AtomicBool>,
     /// Hears of a long step before it starts.
     pub progress: fn(&str),
-    now: Option<Time>,
-    diff: Arc<Mutex<String>>,
+    pub(super) now: Option<Time>,
+    pub(super) diff: Arc<Mutex<String>>,
 }
 
 impl Context {
     pub fn open(options: &Options) -> Result<Self> {
-        Self::at(root::find(&options.cwd, options.root.as_deref())?, options)
+        let context = Self::at(root::find(&options.cwd, options.root.as_deref())?, options)?;
+        context.take_in_branch().map(|()| context)
     }
 
     /// The caller's own copy of the ledger, even in a worktree that otherwise shares one.
@@ -141,8 +142,17 @@ impl Context {
     /// What precedes any command: a sign of life, and a look at what may have gone astray.
     pub fn arrive(&self, thorough: bool) {
         self.beat();
+        self.watch_over_state();
         self.finish_pending_push();
         self.watch_over_copy(thorough);
+    }
+
+    fn watch_over_state(&self) {
+        if self.ledger.has_recalled_sharing {
+            self.remark("the checked-out settings are older than those that share this ledger, which still hold; `teamctl restore --forget` accepts them");
+        } else if !self.dry_run {
+            self.ledger.remember_sharing();
+        }
     }
 
     /// Renews the actor's liveness.
@@ -155,22 +165,28 @@ impl Context {
     }
 
     pub fn read(&self) -> Result<View<'_>> {
-        View::open(&self.ledger)
+        self.ledger.read()
     }
 
     pub(super) fn begin(&self) -> Result<Transaction<'_>> {
         Transaction::begin(&self.ledger, &self.actor, || self.now())
     }
 
-    /// Decides under the lock and commits, or under `--dry-run` only collects the diff. With sync
-    /// on, `decide` runs again each time that another clone gets in first.
-    pub fn write<T>(&self, decide: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        self.write_shared(&decide)
+    /// Writes without any remote.
+    pub(super) fn write_here<T>(&self, decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        self.conclude(self.begin()?, decide)
     }
 
-    /// The same, without any remote.
-    pub(super) fn write_here<T>(&self, decide: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        let mut transaction = self.begin()?;
+    /// Writes the files as they are, while git is in the middle of merging them.
+    pub(super) fn write_past_journal<T>(&self, decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+        self.conclude(Transaction::begin_past_journal(&self.ledger, &self.actor, || self.now())?, decide)
+    }
+
+    fn conclude<T>(
+        &self,
+        mut transaction: Transaction<'_>,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
         let outcome = decide(&mut transaction)?;
         match self.dry_run {
             true => self.add_diff(&transaction.preview()?),

@@ -42,7 +42,8 @@ pub fn edit(context: &Context, handle: &Handle, edit: &Edit) -> Result<Written> 
         let change = editing::edit(&document, amendment, transaction.turn)?;
         let (before, after) = (document.report(), &change.report);
         require_no_new_cycle(transaction, before, after)?;
-        let taken = transaction.issues(|row| row.is_taken() && after.is_claimed() && after.scope != before.scope);
+        let taken =
+            if after.is_claimed() && after.scope != before.scope { transaction.taken_issues()? } else { vec![] };
         if let Some(other) = Claims::new(taken.iter()).overlapping(after) {
             let message = format!("that scope overlaps {}, which {} holds", other.id, other.worker());
             return Code::Held.fail(message, format!("narrow it, or wait: teamctl wait {}", other.id));
@@ -56,7 +57,7 @@ pub(super) fn require_no_new_cycle(transaction: &Transaction<'_>, before: &Repor
     if added.is_empty() {
         return Ok(());
     }
-    let issues = transaction.issues(|_| true);
+    let issues = transaction.active_issues()?;
     let active: HashMap<&ReportId, &[ReportId]> =
         issues.iter().map(|issue| (&issue.id, &issue.depends_on[..])).collect();
     editing::require_acyclic(&after.id, &added, |id| active.get(id).copied().unwrap_or_default())

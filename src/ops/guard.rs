@@ -95,7 +95,7 @@ pub fn thread_claims(context: &Context) -> Result<Vec<Report>> {
 pub fn reminder(context: &Context) -> Result<Option<String>> {
     let mut lines = Vec::new();
     for issue in thread_claims(context)?.iter().filter(|issue| issue.status == Status::Assigned) {
-        let history = context.read()?.get(&issue.id)?.map_or(vec![], |document| document.history());
+        let history = context.read()?.get(&issue.id)?.map_or(vec![], |document| document.steps_in_force());
         let last = history.iter().rfind(|event| issue.worker().is_held_by(&event.actor));
         let Some(claim) = last.filter(|event| matches!(event.action, Action::Claimed | Action::Recovered)) else {
             continue;
@@ -103,7 +103,7 @@ pub fn reminder(context: &Context) -> Result<Option<String>> {
         let (mark, stamp) =
             (format!("{}/reminded/{}", layout::STATE, issue.id), format!("{} {}", claim.version, claim.at));
         if disk::read_file(context.root(), &mark)? != Some(stamp.clone()) {
-            disk::make_ignored_folder(context.root(), layout::STATE)?;
+            crate::store::state::make_private_folder(context.root(), layout::STATE)?;
             disk::replace(context.root(), &mark, &stamp)?;
             lines.push(format!("{} ({})", issue.handle(), issue.worker().flags(&context.settings().roles)));
         }

@@ -51,7 +51,10 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
             .filter(|_| record.generation == Generation::Current)
     };
     let stale: Vec<_> = scan.items.iter().enumerate().filter_map(silence).collect();
+    let (behind, conflicts) = (view.behind(), view.conflicts());
     let snapshot = Snapshot {
+        behind: behind.as_ref(),
+        conflicts: &conflicts,
         settings,
         records: &scan.items,
         unreadable: &scan.unreadable,

@@ -25,7 +25,8 @@ pub struct Whereabouts {
 }
 
 pub fn locate(context: &Context) -> Whereabouts {
-    let probe = disk::require_writable(&context.root().join(layout::REPORTS));
+    let reports = context.root().join(layout::REPORTS);
+    let probe = disk::require_writable(if reports.exists() { &reports } else { context.root() });
     if let Err(error) = &probe {
         context.remark(format!("{error}; {}", error.hint));
     }

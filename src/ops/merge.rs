@@ -2,13 +2,19 @@
 
 use super::Context;
 use crate::{
-    format::{layout, record::Document, splice},
+    format::{
+        layout::{self, File},
+        queue::Row,
+        record::Document,
+        splice,
+    },
     git::{Git, objects::Tree},
-    model::{Code, ReportId, Result},
-    store::{Transaction, disk},
+    model::{ReportId, Result},
+    store::{Transaction, disk, state},
     workflow::merging::{
         Picks,
-        ledger::{self, Differences, File, Merged, Merger},
+        ledger::{Differences, Merged, Merger},
+        versions::{self, Incoming, Versions},
     },
 };
 use schemars::JsonSchema;
@@ -24,31 +30,13 @@ pub struct Settled {
     pub next: String,
 }
 
-/// What git has stopped in: its command, and the commits of the ancestor and of the other side.
-fn stopped(git: &Git) -> Result<(&'static str, Option<String>, String)> {
-    git.text(&["rev-parse", "--git-dir"])?;
-    if let Ok(theirs) = git.commit("MERGE_HEAD") {
-        return Ok(("merge", git.text(&["merge-base", "HEAD", &theirs]).ok(), theirs));
-    }
-    let is_rebasing = ["rebase-merge", "rebase-apply"].iter().any(|name| {
-        git.text(&["rev-parse", "--path-format=absolute", "--git-path", name])
-            .is_ok_and(|path| std::path::Path::new(&path).exists())
-    });
-    let (command, head) = if is_rebasing { ("rebase", "REBASE_HEAD") } else { ("cherry-pick", "CHERRY_PICK_HEAD") };
-    let theirs = git.commit(head).map_err(|_| {
-        Code::NotFound.error(
-            "git has not stopped in a merge, rebase or cherry-pick",
-            "start one of those; markers left by anything else are settled by hand",
-        )
-    })?;
-    Ok((command, git.commit(&format!("{theirs}^")).ok(), theirs))
-}
+/// A tree's files by their key: the path, and the object's id.
+pub(super) type Keyed = BTreeMap<String, (String, String)>;
 
-/// A tree's files by their key in a merge: the path, and the object's id.
-pub(super) fn by_key(tree: Tree) -> BTreeMap<String, (String, String)> {
+pub(super) fn by_key(tree: Tree) -> Keyed {
     tree.into_iter()
         .filter(|(path, _)| layout::is_ledger_file(path))
-        .map(|(path, object)| (ledger::key(&path), (path, object)))
+        .map(|(path, object)| (layout::key(&path).to_owned(), (path, object)))
         .collect()
 }
 
@@ -66,9 +54,12 @@ pub(super) fn texts<'a>(git: &Git, objects: impl Iterator<Item = &'a String>) ->
 /// Give it the caller's own checkout: that is where git has stopped.
 pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     let git = Git::at(context.root());
-    let (command, base, theirs) = stopped(&git)?;
-    let tree = |commit: Option<&str>| commit.map_or(Ok(Tree::new()), |commit| git.ledger_tree(commit)).map(by_key);
-    let trees = [tree(base.as_deref())?, tree(Some("HEAD"))?, tree(Some(&theirs))?];
+    let stopped = git.stopped()?;
+    let tree = |commits: &[String]| -> Result<Keyed> {
+        let trees = commits.iter().map(|commit| git.ledger_tree(commit)).collect::<Result<Vec<Tree>>>()?;
+        Ok(trees.into_iter().flat_map(by_key).collect())
+    };
+    let trees = [tree(stopped.base.as_slice())?, tree(&["HEAD".into()])?, tree(&stopped.theirs)?];
     let listed = |args: &[&str]| {
         git.entries(
             &[args, &["--name-only", "--no-renames", "--relative", "-z", "--", layout::REPORTS, layout::ROSTER]]
@@ -84,15 +75,15 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     let file = |tree: usize, key: &String| {
         trees[tree].get(key).and_then(|(path, object)| Some((path.clone(), texts.get(object)?.clone())))
     };
-    let by_git: BTreeSet<String> = touched.iter().map(|path| ledger::key(path)).collect();
+    let by_git: BTreeSet<String> = touched.iter().map(|path| layout::key(path).to_owned()).collect();
 
-    let (mut settled, renamed) = context.write_here(|transaction| {
+    let (mut settled, renamed) = context.write_past_journal(|transaction| {
         let mut differences = Differences::new();
         for key in keys
             .iter()
             .filter(|key| trees.iter().all(|tree| tree.get(**key).is_none_or(|(_, object)| texts.contains_key(object))))
         {
-            let mut versions = ledger::Versions { base: file(0, key), sides: [file(1, key), file(2, key)] };
+            let mut versions = Versions { base: file(0, key), sides: [file(1, key), file(2, key)] };
             let present = present(transaction, key)?;
             if !by_git.contains(*key) && versions.base == versions.sides[1] {
                 // Git left this one alone, so it may hold changes that are not committed.
@@ -104,18 +95,24 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             }
             differences.insert((*key).clone(), versions);
         }
+        let states = differences.values().flat_map(|versions| versions.sides.iter().chain([&versions.base]).flatten());
+        transaction
+            .replace_rows(states.filter_map(|file| Row::of(&versions::document(file, context.settings())?.record)));
+        transaction.rebuild_queue = true;
         let is_taken = |id: &ReportId| transaction.is_taken(id) || trees.iter().any(|tree| tree.contains_key(&**id));
         let merged = Merger {
             settings: context.settings(),
             picks,
             is_taken: &is_taken,
             published: None,
-            replaying: command != "merge",
+            incoming: if stopped.is_replaying { Incoming::OneCommit } else { Incoming::Everything },
         }
         .unite(differences)?;
         Ok((place(transaction, &merged)?, merged.renamed))
     })?;
-    settled.extend(touched.into_iter().filter(|path| keys.contains(&ledger::key(path))).chain([layout::QUEUE.into()]));
+    settled.extend(
+        touched.into_iter().filter(|path| keys.contains(&layout::key(path).to_owned())).chain([layout::QUEUE.into()]),
+    );
     settled.sort();
     settled.dedup();
     if !context.dry_run {
@@ -124,21 +121,19 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     }
     let others = git.entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?.into_iter().find(|_| !context.dry_run);
     let next = others.map_or(String::new(), |path| format!("settle the other conflicts, such as {path}; then "));
-    Ok(Settled { settled, renamed, next: format!("{next}git {command} --continue") })
+    Ok(Settled { settled, renamed, next: next + &stopped.next })
 }
 
 /// The files that hold this key now.
 pub(super) fn present(transaction: &Transaction<'_>, key: &str) -> Result<Vec<File>> {
-    let paths: Vec<String> =
-        if key.ends_with(".md") { vec![key.into()] } else { layout::places(&ReportId::named_by(key)).collect() };
-    paths
+    layout::places_of(key)
         .into_iter()
         .filter_map(|path| transaction.text(&path).map(|text| Some((path, text?))).map_err(Into::into).transpose())
         .collect()
 }
 
 /// A file that both sides changed, and that a person has already made whole.
-fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versions: &ledger::Versions) -> Option<File> {
+fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versions: &Versions) -> Option<File> {
     let own = present.pop().filter(|(_, text)| present.is_empty() && !splice::has_conflict(text))?;
     let is_new = |side: &Option<File>| side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base;
     let parse = |(path, text): &File| Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok();
@@ -154,8 +149,8 @@ fn keep_if_typed_in(context: &Context, (path, text): &File, texts: &BTreeMap<Str
     let is_typed =
         |line: &str| !line.starts_with(['<', '=', '>', '|']) && texts.values().all(|known| !known.contains(line));
     if splice::has_conflict(text) && !context.dry_run && text.lines().any(is_typed) {
-        let aside = format!("{}/before-merge/{}.txt", layout::STATE, ledger::key(path));
-        disk::make_ignored_folder(context.root(), layout::STATE)
+        let aside = format!("{}/before-merge/{}.txt", layout::STATE, layout::key(path));
+        state::make_private_folder(context.root(), layout::STATE)
             .and_then(|()| disk::replace(context.root(), &aside, text))?;
         context.remark(format!("{path} was edited among its conflict markers; that version is kept in {aside}"));
     }
@@ -164,7 +159,7 @@ fn keep_if_typed_in(context: &Context, (path, text): &File, texts: &BTreeMap<Str
 
 /// Stages the result of a merge in place of what the ledger holds, and gives the paths that change.
 pub(super) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Result<Vec<String>> {
-    let (mut changed, remembered) = (Vec::new(), transaction.remembered());
+    let mut changed = Vec::new();
     for (key, wanted) in &merged.files {
         let mut present = present(transaction, key)?;
         let same_path = present.iter().position(|(path, _)| Some(path) == wanted.as_ref().map(|(wanted, _)| wanted));
@@ -183,14 +178,10 @@ pub(super) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Resul
                 wanted.as_ref().map(|(path, text)| (&**path, text.clone())),
             )?;
             present.extend(old.into_iter().chain(wanted.clone()));
-            if let Some(id) = remembered.iter().find(|id| ***id == **key) {
-                let claimed = transaction.get(id).ok().flatten().filter(|document| document.report().is_claimed());
-                transaction.remember_claim(id, claimed.as_ref().map(|document| &*document.record.path));
-            }
         }
         changed.extend(present.into_iter().map(|(path, _)| path));
     }
     transaction.reload_roster();
-    transaction.refresh_queue = true;
+
     Ok(changed)
 }

@@ -4,7 +4,7 @@ use super::{Context, validate};
 use crate::{
     format::{
         layout,
-        record::{Document, Generation, Record, Unreadable},
+        record::{Generation, Record, Unreadable},
     },
     git::Git,
     model::{Action, Code, Kind, Report, ReportId, Result, Status, Time, Verification},
@@ -34,13 +34,13 @@ pub struct Migrated {
     pub upgraded: usize,
     /// How many of those said nothing about verification, and so claim none.
     pub unverified: usize,
-    /// Schema 1 files whose links or verification changed.
+    /// Schema 1 files whose links, priority or verification changed.
     pub mended: usize,
     /// What `validate --fix` then mended.
     pub fixed: usize,
     /// Read-me files and templates, now under `.teamctl/legacy/`.
     pub moved: Vec<String>,
-    /// The archived summary that holds the old queue's prose.
+    /// The archived summary that holds the old queue.
     pub summary: Option<ReportId>,
     pub judgements: Vec<Judgement>,
 }
@@ -134,14 +134,14 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
         scan.items.sort_by_cached_key(|record| *names.id_of(record) == record.report.id);
         let mut outcome = Migrated::default();
         let mut archived = vec![];
-        let mut renamed: HashMap<&str, String> = HashMap::new();
+
         for (index, record) in scan.items.iter().enumerate() {
             progress(index, scan.items.len());
             let is_older = record.generation != Generation::Current;
             if !is_older && record.require_writable().is_err() {
                 continue;
             }
-            let Some(mut document) = transaction.document(&record.path)? else { continue };
+            let Some(document) = transaction.document(&record.path)? else { continue };
             let id = names.id_of(record);
             let queued = priorities.get(id).copied();
             let upgrade = if is_older {
@@ -152,10 +152,6 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
             };
             for message in upgrade.judgements {
                 outcome.judgements.push(Judgement { report: id.clone(), message });
-            }
-            let place = layout::path_of(&upgrade.change.report);
-            if let Some(namesake) = renamed.get(&*place) {
-                take_place(transaction, &mut document, place, namesake)?;
             }
             if !upgrade.is_needed {
                 continue;
@@ -168,9 +164,6 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
             outcome.unverified += usize::from(upgrade.is_unverified);
             if is_older && written.report().status == Status::Archived && written.report().kind != Kind::Summary {
                 archived.push(id.clone());
-            }
-            if *id != record.report.id {
-                renamed.insert(&record.path, written.record.path);
             }
         }
         outcome.judgements.sort_by(|a, b| a.report.cmp(&b.report));
@@ -196,18 +189,6 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
         }
         Ok(outcome)
     })
-}
-
-/// Moves `document` to `place`, from which another file has been staged to move to `namesake`. A commit
-/// moves files only to paths that were free when it began, so this becomes an edit of `place`, a new
-/// file and a removal.
-fn take_place(transaction: &mut Transaction<'_>, document: &mut Document, place: String, namesake: &str) -> Result<()> {
-    let namesake_text = transaction.text(namesake)?.expect("the namesake is staged");
-    transaction.put(Some((namesake, &namesake_text)), Some((&place, document.text.clone())))?;
-    transaction.put(None, Some((namesake, namesake_text)))?;
-    transaction.put(Some((&document.record.path, &document.text)), None)?;
-    document.record.path = place;
-    Ok(())
 }
 
 /// Moves the whole queue into a summary, and gives that summary's id.

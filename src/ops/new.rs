@@ -2,8 +2,10 @@
 
 use super::{Context, Written};
 use crate::{
-    format::{queue::Row, rewrite::BodyEdit, sections::Section},
-    model::{Action, Code, Handle, Kind, Line, Priority, Report, ReportId, Result, Settings, Text, text::strings},
+    format::{rewrite::BodyEdit, sections::Section},
+    model::{
+        Action, Code, Handle, Kind, Line, Priority, Report, ReportId, Result, Settings, Status, Text, text::strings,
+    },
     store::View,
     workflow::{Change, scope::Scope},
 };
@@ -44,6 +46,15 @@ pub(super) fn require_usable(scope: &[String], checks: &[String], settings: &Set
     checks.iter().try_for_each(|check| settings.command(check).map(drop))
 }
 
+/// An active issue with this title, in any letter case.
+fn active_titled(view: &View<'_>, title: &str) -> Result<Option<Report>> {
+    let title = title.to_lowercase();
+    let paths = view.reports_in(&[Status::Open, Status::Assigned])?;
+    let is_twin = |issue: &Report| issue.is_active_issue() && issue.title.to_lowercase() == title;
+    let twins = view.scan(&paths, |record, _| Some(record.report).filter(is_twin)).items;
+    Ok(twins.into_iter().min_by(|a, b| a.id.cmp(&b.id)))
+}
+
 pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written> {
     let wanted = match &details.slug {
         Some(slug) => ReportId::from_slug(Kind::Issue, slug)?,
@@ -59,7 +70,8 @@ pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written
     // The branch tells apart two issues that were filed alike in the same second.
     let origin = context.branch();
     context.write(|transaction| {
-        if let Some(twin) = transaction.issues(Row::titled(title)).first().filter(|_| details.slug.is_none()) {
+        let twin = if details.slug.is_none() { active_titled(transaction, title)? } else { None };
+        if let Some(twin) = twin {
             let hint =
                 format!("add to it with `teamctl report note {} TEXT`, or file another with --slug NAME", twin.id);
             return Code::Duplicate.fail(format!("{} is active and has the same title", twin.handle()), hint);

@@ -8,12 +8,7 @@ use crate::{
 
 pub fn note(context: &Context, handle: &Handle, text: &Text) -> Result<Written> {
     context.write(|transaction| {
-        // A note takes nothing from anyone, so it may go on a report whose claim has gone missing.
-        let document = transaction.find(handle)?;
-        document.record.require_writable()?;
-        if let Err(lost) = transaction.require_no_lost_claim(&document.report().id, Some(&document)) {
-            context.remark(format!("{lost}; {}", lost.hint));
-        }
+        let document = transaction.load(handle)?;
         let change = Change::new(document.report(), Action::Noted).because(text);
         Ok(Written { next: None, ..apply(context, transaction, &document, change)? })
     })

@@ -63,7 +63,7 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
         let (mut reports, mut created) = (vec![None; plan.tasks.len()], 0);
         let mut own: HashSet<ReportId> = HashSet::new();
         let titles: HashMap<String, ReportId> =
-            transaction.issues(|_| true).into_iter().map(|issue| (issue.title, issue.id)).collect();
+            transaction.active_issues()?.into_iter().map(|issue| (issue.title, issue.id)).collect();
         // Wave by wave, each issue is written with its dependencies already in place.
         for index in waves.iter().flatten().copied() {
             let task = &plan.tasks[index];

@@ -13,31 +13,17 @@ use std::{
 pub struct Readiness<'a> {
     view: &'a View<'a>,
     issues: Vec<&'a Report>,
-    /// The id of every active issue, and whether it is claimed.
-    all: Vec<(&'a str, bool)>,
     claims: Claims<'a>,
     active: OnceCell<HashMap<&'a ReportId, Standing>>,
     closed: RefCell<HashMap<ReportId, Standing>>,
-    /// Claims that a checkout took away still hold their issue and its scope.
-    lost: OnceCell<Vec<Report>>,
 }
 
 impl<'a> Readiness<'a> {
-    pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report> + Clone) -> Self {
-        Self::among(view, active.clone(), active.map(|issue| (&*issue.id, issue.is_claimed())).collect())
-    }
-
-    /// For a caller that has read only the `relevant` ones of `all` active issues.
-    pub fn among(view: &'a View<'a>, relevant: impl Iterator<Item = &'a Report>, all: Vec<(&'a str, bool)>) -> Self {
-        let issues: Vec<&Report> = relevant.collect();
+    /// `active` must have each claimed issue whose scope matters. Other dependencies are looked up.
+    pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report>) -> Self {
+        let issues: Vec<&Report> = active.collect();
         let claims = Claims::new(issues.iter().copied());
-        Self { view, issues, all, claims, active: OnceCell::new(), closed: RefCell::default(), lost: OnceCell::new() }
-    }
-
-    fn lost(&self) -> &[Report] {
-        self.lost.get_or_init(|| {
-            self.view.lost_claims(self.all.iter().copied()).into_iter().map(|(issue, _)| issue).collect()
-        })
+        Self { view, issues, claims, active: OnceCell::new(), closed: RefCell::default() }
     }
 
     pub fn obstacle(&self, issue: &Report) -> Option<Obstacle> {
@@ -47,19 +33,10 @@ impl<'a> Readiness<'a> {
             let closed = || *self.closed.borrow_mut().entry(id.clone()).or_insert_with(|| self.view.standing(id));
             active.get(id).copied().unwrap_or_else(closed)
         };
-        self.claims.obstacle(issue, standing).or_else(|| {
-            let lost = Some(issue)
-                .filter(|issue| !issue.scope.is_empty())
-                .map(|_| self.lost())
-                .filter(|lost| !lost.is_empty())?;
-            Some(Obstacle::Overlap(Claims::new(lost.iter()).overlapping(issue)?.id.clone()))
-        })
+        self.claims.obstacle(issue, standing)
     }
 
     pub fn is_ready(&self, issue: &Report) -> bool {
-        issue.version > 0
-            && readiness::is_free(issue)
-            && self.obstacle(issue).is_none()
-            && self.lost().iter().all(|lost| lost.id != issue.id)
+        issue.version > 0 && readiness::is_free(issue) && self.obstacle(issue).is_none()
     }
 }

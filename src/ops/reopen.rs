@@ -31,7 +31,7 @@ pub fn drop(context: &Context, handle: &Handle, reason: &Text, superseded_by: Op
             transaction.change(&solution, change)?;
         }
         if let Some(waiting) = transaction
-            .issues(|_| true)
+            .active_issues()?
             .iter()
             .find(|other| other.depends_on.contains(&issue.id))
             .map(|other| &other.id)

@@ -3,7 +3,7 @@
 use super::{Context, Written, block, capture::Offer, entry::apply, scope};
 use crate::{
     format::{record::Document, verdict::Outcome},
-    model::{Code, Handle, Kind, Line, Report, Result, Text, credentials::mask},
+    model::{Action, Code, Handle, Kind, Line, Report, Result, Text, credentials::mask},
     store::Transaction,
     workflow::{
         Change,
@@ -56,7 +56,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let (issue, turn) = (document.report(), transaction.turn);
-        let earlier = solution_of(transaction, issue);
+        let earlier = solution_of(transaction, issue).or_else(|| undone_solution(transaction, issue));
         let blank = || {
             Report::new(
                 transaction.free_id(&issue.id.with_kind(Kind::Solution)),
@@ -73,7 +73,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
             None => transaction.create(solution, "")?,
         };
         let mut written = apply(context, transaction, &document, change)?;
-        written.unblocked = block::lift(transaction, &written.report);
+        written.unblocked = block::lift(transaction, &written.report)?;
         written.solution = Some(context.entry(solution.record));
         let artifacts =
             written.solution.iter().map(|solution| solution.path.clone()).chain(changed.iter().cloned()).collect();
@@ -85,6 +85,13 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
 pub(super) fn solution_of(transaction: &Transaction<'_>, issue: &Report) -> Option<Document> {
     let solution = transaction.follow(issue.solution_report.as_ref()?).ok()??;
     (solution.report().kind == Kind::Solution && solution.record.require_writable().is_ok()).then_some(solution)
+}
+
+/// The solution that an undone resolving left behind.
+fn undone_solution(transaction: &Transaction<'_>, issue: &Report) -> Option<Document> {
+    let solution = transaction.get(&issue.id.with_kind(Kind::Solution)).ok()??;
+    let was_undone = solution.history().last().is_some_and(|event| event.action == Action::Undid);
+    (was_undone && solution.report().depends_on.contains(&issue.id)).then_some(solution)
 }
 
 fn changed_in_scope(context: &Context, document: &Document) -> Vec<String> {

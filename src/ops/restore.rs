@@ -1,59 +1,127 @@
-//! `report restore`: brings back, or lets go of, a claim that a checkout took away.
+//! `restore`: writes the files that are behind the journal, or accepts them as they are.
 
-use super::{Context, Entry};
+use super::{Context, Entry, merge};
 use crate::{
     format::layout,
-    model::{Action, Code, Handle, Result},
+    model::{Code, Handle, ReportId, Result},
+    store::{Filing, Transaction, state, transaction::Lagging},
     workflow::{
-        Change,
-        merging::{self, ledger::Merged},
+        merging::{
+            Picks, Side,
+            ledger::Merger,
+            versions::{self, Incoming, Versions},
+        },
         ownership,
     },
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Serialize, JsonSchema)]
-pub struct Restored {
-    /// The claimed report, as restored or as it was last known.
-    pub report: Entry,
-    pub forgotten: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Winner {
+    Journal,
+    Files,
 }
 
-pub fn restore(context: &Context, handle: &Handle, forget: bool) -> Result<Restored> {
-    context.write(|transaction| {
-        let names = [handle.name.clone(), handle.name.with_issue_prefix()];
-        let id = names.iter().find(|id| transaction.remembered().contains(id)).unwrap_or(&handle.name);
-        let copies = layout::places(id)
-            .filter_map(|path| transaction.document(&path).transpose())
-            .collect::<Result<Vec<_>>>()?;
-        let Some(kept) = transaction.lost_claim(id, copies.first()) else {
-            return Code::NotFound
-                .fail(format!("no claim on {id} has gone missing"), "see what needs attention with `teamctl resume`");
-        };
-        if forget {
-            context.actor.require_stated("take an issue from its owner")?;
-            if !context.actor.is_main() && !ownership::is_holder(kept.report(), transaction.turn) {
-                return Err(ownership::held(kept.report(), transaction.turn));
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Restored {
+    /// The report that was named, as restored or as the journal last knew it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Entry>,
+    /// The ids of the reports that were behind, and the paths of other files.
+    pub files: Vec<String>,
+    pub forgotten: bool,
+    /// Reports that were left, since someone has to pick a side. If there are any, the exit status is 3.
+    pub conflicts: Vec<String>,
+}
+
+pub fn restore(context: &Context, handle: Option<&Handle>, winner: Winner) -> Result<Restored> {
+    if let Some(checkout) = context.ledger.checkout.as_ref().filter(|_| winner == Winner::Journal && !context.dry_run) {
+        state::use_spare(checkout, context.root())?;
+    }
+    let restored = context.write_here(|transaction| match handle {
+        Some(handle) => restore_one(context, transaction, handle, winner),
+        None => restore_all(transaction, winner),
+    })?;
+    if handle.is_none() && winner == Winner::Files && !context.dry_run {
+        context.ledger.forget_sharing();
+    }
+    Ok(restored)
+}
+
+fn restore_all(transaction: &mut Transaction<'_>, winner: Winner) -> Result<Restored> {
+    let mut restored = Restored { forgotten: winner == Winner::Files, ..Restored::default() };
+    transaction.set_filing(Filing::Now);
+    for file in transaction.lagging() {
+        match winner {
+            Winner::Files => forget(transaction, &file)?,
+            Winner::Journal if file.conflict.is_some() => {
+                restored.conflicts.push(file.key);
+                continue;
             }
-            for leftover in copies.iter().skip(1).filter(|copy| copy.text == kept.text) {
-                transaction.put(Some((&leftover.record.path, &leftover.text)), None)?;
-            }
-            transaction.remember_claim(id, None);
-            return Ok(Restored { report: context.entry(kept.record), forgotten: true });
+            Winner::Journal => {}
         }
-        // What the files gained on their own way is united with the copy, not overwritten.
-        let mut whole = kept;
-        for copy in &copies {
-            if copy.text != whole.text {
-                whole =
-                    merging::report::unite(None, [&whole, copy], Some(merging::Side::Ours), false, context.settings())?;
-            }
+        restored.files.push(file.key);
+    }
+    Ok(restored)
+}
+
+fn restore_one(
+    context: &Context,
+    transaction: &mut Transaction<'_>,
+    handle: &Handle,
+    winner: Winner,
+) -> Result<Restored> {
+    let mut document = transaction.find(&Handle::latest(&handle.name))?;
+    let id = document.report().id.clone();
+    let file = transaction.lagging().into_iter().find(|file| file.key == *id);
+    transaction.set_filing(Filing::Only(id.to_string()));
+    match (&file, winner) {
+        (None, Winner::Files) => {
+            let message = format!("the file of {id} has all that the journal has, so there is nothing to forget");
+            return Code::NotFound.fail(message, "see what needs attention with `teamctl resume`");
         }
-        let files = [(id.to_string(), Some((layout::path_of(whole.report()), whole.text.clone())))].into();
-        super::merge::place(transaction, &Merged { files, renamed: vec![] })?;
-        let whole = transaction.find(&Handle::latest(id))?;
-        let restored = transaction.change(&whole, Change::new(whole.report(), Action::Restored))?;
-        Ok(Restored { report: context.entry(restored.record), forgotten: false })
+        (Some(file), Winner::Files) => forget(transaction, file)?,
+        (Some(Lagging { conflict: Some(versions), .. }), Winner::Journal) => {
+            let kept = settle(transaction, &id, versions.clone())?;
+            document = transaction.find(&Handle::latest(&kept))?;
+        }
+        (_, Winner::Journal) => {}
+    }
+    Ok(Restored {
+        report: Some(context.entry(document.record)),
+        files: file.into_iter().map(|file| file.key).collect(),
+        forgotten: winner == Winner::Files,
+        conflicts: vec![],
     })
+}
+
+/// Only its holder or Main Thread lets a claim go.
+fn forget(transaction: &mut Transaction<'_>, file: &Lagging) -> Result<()> {
+    let turn = transaction.turn;
+    let read = |file| Some(versions::document(file, turn.settings)?.record.report);
+    if let Some(known) = file.stands.as_ref().and_then(read).filter(|known| known.is_claimed()) {
+        let is_kept = file.found.iter().filter_map(read).all(|found| found.holder() == known.holder());
+        if file.found.is_empty() || !is_kept {
+            turn.actor.require_stated("take an issue from its owner")?;
+            if !turn.actor.is_main() && !ownership::is_holder(&known, turn) {
+                return Err(ownership::held(&known, turn));
+            }
+        }
+    }
+    transaction.accept(file)
+}
+
+/// Takes the journal's side, and gives the id that its report then has. The history keeps the other side.
+fn settle(transaction: &mut Transaction<'_>, id: &ReportId, versions: Versions) -> Result<ReportId> {
+    let merger = Merger {
+        settings: transaction.turn.settings,
+        picks: &Picks::new([(None, Side::Ours)].into_iter())?,
+        is_taken: &|id| transaction.is_taken(id),
+        published: Some(Side::Theirs),
+        incoming: Incoming::Everything,
+    };
+    let merged = merger.unite([(layout::key(id).to_owned(), versions)].into())?;
+    merge::place(transaction, &merged)?;
+    Ok(merged.renamed.first().map_or(id, |[_, new]| new).clone())
 }

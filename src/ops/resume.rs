@@ -113,7 +113,7 @@ fn recover(context: &Context, transaction: &mut Transaction<'_>, takeover: Optio
             && !ownership::is_holder(issue, turn)
             && transaction.liveness().stale_claim(issue, &transaction.seats, history).is_some()
     };
-    let taken = transaction.issues(|row| row.is_taken() && (takeover.is_some() || me.agent_id.is_some()));
+    let taken = if takeover.is_some() || me.agent_id.is_some() { transaction.taken_issues()? } else { vec![] };
     let claims = taken.iter().filter(|issue| issue.is_claimed() && issue.owner == me.role);
     let moving: Vec<(ReportId, Identity)> = claims
         .filter(|issue| is_named(issue) || is_abandoned(issue))

@@ -116,7 +116,7 @@ impl Round {
     pub fn is_covered(&self, view: &View<'_>, report: &Report) -> bool {
         self.covered.get(&report.id).is_some_and(|version| {
             let was_redone = |now: Document| {
-                now.history().iter().any(|event| event.version > *version && event.action == Action::Resolved)
+                now.steps_in_force().iter().any(|event| event.version > *version && event.action == Action::Resolved)
             };
             report.version <= *version || !view.get(&report.id).ok().flatten().is_some_and(was_redone)
         })
@@ -152,7 +152,7 @@ impl Round {
             parts.last_mut().expect("there is a first part").push(*report);
         }
         let previous = last_summary(transaction, &transaction.reports_in(&[Status::Resolved])?)?;
-        let shared = self.surroundings(transaction, previous.as_ref(), git);
+        let shared = self.surroundings(transaction, previous.as_ref(), git)?;
         // A round that closed nothing has settled none of the last one's risks.
         let carried = listed(previous.as_ref().filter(|_| work.is_empty()), Section::Risk);
         let stamp = turn.now.instant().strftime("%Y%m%d-%H%M%S");
@@ -200,10 +200,10 @@ impl Round {
         transaction: &Transaction<'_>,
         previous: Option<&Document>,
         git: Option<&State>,
-    ) -> Vec<BodyEdit> {
+    ) -> Result<Vec<BodyEdit>> {
         let turn = transaction.turn;
         let earlier = |section| listed(previous, section);
-        let active = transaction.issues(|_| true);
+        let active = transaction.active_issues()?;
         let mut open: Vec<&Report> =
             active.iter().chain(self.reports().filter(|report| report.awaits_verification())).collect();
         open.sort_by_key(|issue| issue.urgency());
@@ -218,11 +218,11 @@ impl Round {
             open.iter()
                 .map(|issue| format!("{} ({}, {}): {}", issue.id, state(issue), issue.owner, gist(&issue.title, 200))),
         );
-        vec![
+        Ok(vec![
             list(Section::Seats, seat_lines(&transaction.seats, &earlier(Section::Seats), turn), turn),
             list(Section::StillOpen, open, turn),
             list(Section::Git, git_lines(git, &earlier(Section::Git)), turn),
-        ]
+        ])
     }
 }
 
@@ -282,13 +282,13 @@ pub fn git_state(context: &Context) -> Option<State> {
 
 /// The latest summary, given the paths in `resolved/`. Of `archived/` only names and summaries are read.
 pub fn last_summary(view: &View<'_>, resolved: &[String]) -> Result<Option<Document>> {
-    let archived = view.files_where(&layout::folder(Status::Archived), |name| name.contains("integration-summary"))?;
+    let archived = view.files(&layout::folder(Status::Archived))?;
     let paths = resolved
         .iter()
+        .chain(&archived)
         .filter(|path| path.contains("integration-summary"))
-        .cloned()
-        .chain(archived)
-        .filter(|path| !path.contains(layout::MIGRATION_SUMMARY));
+        .filter(|path| !path.contains(layout::MIGRATION_SUMMARY))
+        .cloned();
     let is_automatic = |path: &String| {
         ReportId::named_by(path).strip_prefix(AUTOMATIC).is_some_and(|rest| rest.len() >= 15 && rest.starts_with('2'))
     };

@@ -27,7 +27,7 @@ pub struct Compared {
 
 /// The caller's uncommitted files, and those that it has committed since the issue was claimed.
 pub(super) fn changed_files(context: &Context, issue: &Document) -> Result<Vec<String>> {
-    let mut bases: Vec<String> = Origin::of(&issue.history()).commit.into_iter().collect();
+    let mut bases: Vec<String> = Origin::of(&issue.steps_in_force()).commit.into_iter().collect();
     if context.location.reason == Reason::MainCheckout {
         // In a worktree, what the main checkout has is not this worker's, even after a rebase.
         let main = crate::git::head::Checkout::containing(context.root()).and_then(|main| main.commit());

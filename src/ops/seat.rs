@@ -52,7 +52,7 @@ pub fn set(
     context.write(|transaction| {
         let turn = transaction.turn;
         let claim = transaction
-            .issues(|row| row.is_taken() && status.is_some())
+            .taken_issues()?
             .iter()
             .find(|issue| issue.is_claimed() && issue.owner == role)
             .map(|issue| issue.handle());

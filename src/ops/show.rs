@@ -4,7 +4,6 @@ use super::{Context, Entry};
 use crate::{
     format::splice,
     model::{Event, Expected, Handle, Result},
-    store::claims,
     workflow::advice,
 };
 use schemars::JsonSchema;
@@ -31,8 +30,10 @@ pub fn show(context: &Context, handle: &Handle) -> Result<Shown> {
     if matches!(handle.expected, Expected::Version(had) if had != report.version) {
         context.remark(format!("this is the current version, {}", report.handle()));
     }
-    let lost = view.lost_claim(&report.id, Some(&document)).map(|kept| claims::went_backwards(&kept, Some(&document)));
-    if let Some(trouble) = lost.or(document.record.require_writable().err()) {
+    for (_, why) in view.conflicts() {
+        context.remark(why);
+    }
+    if let Err(trouble) = document.record.require_writable() {
         context.remark(format!("{trouble}; {}", trouble.hint));
     }
     Ok(Shown {

@@ -55,7 +55,7 @@ impl Sample {
     pub fn of(record: &Record, history: &[Event]) -> Option<Self> {
         let issue = Some(&record.report).filter(|report| report.kind == Kind::Issue)?;
         let has_history = history.iter().any(|event| event.action != crate::model::Action::Migrated);
-        let course = has_history.then(|| Course::of(issue, history));
+        let course = has_history.then(|| Course::of(issue, &crate::model::history::in_force(history.to_vec())));
         let calls =
             history.iter().filter_map(|event| Some((event.actor.role.clone(), event.at, Cost::of(event)?))).collect();
         let at = course.as_ref().and_then(|course| course.done_at).unwrap_or(issue.updated_at);

@@ -5,6 +5,7 @@ use super::{
     round::{self, Round},
 };
 use crate::model::{Handle, Kind, Line, Report, Result, Text};
+use crate::store::Filing;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -19,7 +20,8 @@ pub struct Summarized {
 
 pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: bool) -> Result<Summarized> {
     let git = round::git_state(context);
-    context.write(|transaction| {
+    let summarized = context.write(|transaction| {
+        transaction.set_filing(Filing::Now);
         let round = Round::read(transaction)?;
         let work: Vec<&Report> =
             archive::everything(&round).into_iter().filter(|issue| !round.is_covered(transaction, issue)).collect();
@@ -33,5 +35,11 @@ pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: b
             issues,
             archived,
         })
-    })
+    })?;
+    if context.settings().sync.is_none()
+        && let Err(error) = context.save_to_branch()
+    {
+        context.remark(format!("the ledger's branch was not brought up to date: {error}; {}", error.hint));
+    }
+    Ok(summarized)
 }

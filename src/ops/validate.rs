@@ -11,10 +11,14 @@ use crate::{
         record::{Document, Record},
     },
     git::Git,
-    model::{Action, Code, ReportId, Result, settings::SETTINGS_PATH},
+    model::{
+        Action, Code, ReportId, Result,
+        settings::{Layout, SETTINGS_PATH},
+    },
     store::{
         Ledger, Transaction, View, beats,
         disk::{self, At},
+        lock::Access,
     },
     workflow::{Change, liveness::Liveness, seats},
 };
@@ -34,7 +38,7 @@ pub struct Validate {
     pub staged: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Validation {
     /// Paths are from the ledger's root.
     pub findings: Vec<Finding>,
@@ -78,16 +82,22 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
     };
     if request.staged {
         let copy = export_index(&git)?;
-        return look(&View::open(&Ledger::at(copy.path())?)?, vec![]);
+        if context.settings().ledger == Layout::Branch && !copy.path().join(layout::ROSTER).exists() {
+            context.remark("the ledger has a branch of its own, so none of it is staged here");
+            return Ok(Validation { ok: true, ..Validation::default() });
+        }
+        return look(&View::of_files(&Ledger::at(copy.path())?, Access::Read)?, vec![]);
     }
-    let found = look(&context.read()?, vec![])?;
+    let view = || if earlier.is_some() { View::of_files(&context.ledger, Access::Read) } else { context.read() };
+    let found = look(&view()?, vec![])?;
     if !request.fix || !found.findings.iter().any(|finding| finding.fixable) {
         return Ok(found);
     }
-    context.write_here(|transaction| {
-        let fixed = repair(transaction)?;
-        look(transaction, fixed)
-    })
+    if context.dry_run {
+        return context.write_here(|transaction| repair(transaction).and_then(|fixed| look(transaction, fixed)));
+    }
+    let fixed = context.write_here(repair)?;
+    look(&view()?, fixed)
 }
 
 /// Stages every repair that the rule table offers, and gives the findings that they mend.
@@ -113,7 +123,8 @@ pub(super) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
                 Repair::FillSeat(holder, seen) => {
                     seats::seat_of(&mut transaction.seats, &holder.role, now).bind(holder, *seen)
                 }
-                Repair::DeriveQueue => transaction.refresh_queue = true,
+                Repair::DeriveQueue => transaction.rebuild_queue = true,
+                Repair::CatchUp => {}
             }
         }
         for (path, (rules, respell)) in by_report {
@@ -137,8 +148,7 @@ pub(super) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
 fn export_index(git: &Git) -> Result<tempfile::TempDir> {
     let copy = tempfile::tempdir().at(&std::env::temp_dir())?;
     disk::make_folder(copy.path(), layout::REPORTS)?;
-    let format = "--format=%(objectmode) %(objectname)%x09%(path)";
-    let tree = git.tree(&["ls-files", "-z", format, "--", layout::REPORTS, layout::ROSTER, SETTINGS_PATH])?;
+    let tree = git.index_tree(&[layout::REPORTS, layout::ROSTER, SETTINGS_PATH])?;
     for (path, bytes) in tree.keys().zip(git.blobs(tree.values())?).filter(|(path, _)| layout::is_contained(path)) {
         disk::make_folder(copy.path(), disk::parent(path))?;
         std::fs::write(copy.path().join(path), bytes).at(copy.path())?;

@@ -24,7 +24,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             false => closing::fail(
                 issue,
                 &proof,
-                Claims::new(transaction.issues(|row| row.claim.is_some()).iter()).overlapping(issue).is_some(),
+                Claims::new(transaction.taken_issues()?.iter()).overlapping(issue).is_some(),
                 turn,
             )?,
         };
@@ -34,7 +34,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
                 transaction.change(&solution, closing::withdraw(solution.report(), "its issue failed verification"))?;
             written.solution = Some(context.entry(withdrawn.record));
         }
-        written.unblocked = block::lift(transaction, &written.report);
+        written.unblocked = block::lift(transaction, &written.report)?;
         let outcome = match written.report.status {
             Status::Blocked => Outcome::Blocked,
             _ if passes => Outcome::Pass,
@@ -49,7 +49,7 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
 
 /// Commands that run where the work is not would prove nothing about it.
 fn require_work_here(context: &Context, document: &Document) -> Result<()> {
-    let (issue, history, git) = (document.report(), document.history(), context.git());
+    let (issue, history, git) = (document.report(), document.steps_in_force(), context.git());
     let elsewhere = Origin::of_result(&history).filter(|branch| context.origin().branch.as_deref() != Some(branch));
     let Some((branch, folder)) =
         elsewhere.and_then(|branch| Some((branch, git.worktree_of(&format!("refs/heads/{branch}")).ok()??)))

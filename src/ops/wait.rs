@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     model::{Code, Event, Expected, Handle, Result, Span},
-    store::watch::Watch,
+    store::{lock::Lock, watch::Watch},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -30,7 +30,8 @@ pub struct Woken {
 
 pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -> Result<Woken> {
     context.catch_up();
-    let (watch, started) = (Watch::start(context.root())?, Instant::now());
+    let mut watch = Watch::start(context.root())?;
+    let started = Instant::now();
     let first = handle.map(|handle| context.read()?.find(&Handle::latest(&handle.name))).transpose()?;
     let had = match handle.map(|handle| handle.expected) {
         Some(Expected::Version(version)) => version,
@@ -41,6 +42,8 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
             .fail(format!("{} has no version {had}", report.id), format!("wait for {}", report.handle()));
     }
     loop {
+        // Every write wakes every waiter. They look one at a time, so that the next write waits for one at most.
+        let turn = if first.is_none() { Lock::named(context.root(), "wait-lock", Lock::TIMEOUT).ok() } else { None };
         let view = context.read()?;
         if let Some(first) = &first {
             let now = view.find(&Handle::latest(&first.report().id))?;
@@ -57,6 +60,7 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
             }
         }
         drop(view);
+        drop(turn);
         let left = timeout.map_or(PULSE, |timeout| timeout.0.saturating_sub(started.elapsed()));
         if let Some(timeout) = timeout.filter(|_| left.is_zero()) {
             let what = first.map_or(format!("nothing needed {}", context.actor.role()), |first| {

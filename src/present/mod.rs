@@ -3,6 +3,7 @@
 pub mod findings;
 pub mod mermaid;
 mod planning;
+mod recovering;
 mod reports;
 mod sharing;
 mod stats;

@@ -6,12 +6,12 @@ use crate::{
         Kind, Word,
         text::{counted, gist},
     },
-    ops::{Entry, Written, archive::Archived, list::Listing, restore::Restored, show::Shown, summary::Summarized},
+    ops::{Entry, Written, archive::Archived, list::Listing, show::Shown, summary::Summarized},
     workflow::advice,
 };
 use serde_json::Value;
 
-fn state(entry: &Entry, look: &Look<'_>) -> String {
+pub(super) fn state(entry: &Entry, look: &Look<'_>) -> String {
     let who = advice::who(entry, &look.context.settings().roles);
     who.map_or_else(|| entry.status.to_string(), |who| format!("{}, {who}", entry.status))
 }
@@ -94,14 +94,5 @@ impl Present for Archived {
         };
         let lines: Vec<String> = [Kind::Issue, Kind::Solution, Kind::Summary].into_iter().filter_map(line).collect();
         if lines.is_empty() { "nothing to archive".into() } else { lines.join("\n") }
-    }
-}
-
-impl Present for Restored {
-    fn text(&self, look: &Look<'_>) -> String {
-        match self.forgotten {
-            true => format!("forgot the claim on {}", self.report.id),
-            false => format!("restored {} ({})", self.report.handle(), state(&self.report, look)),
-        }
     }
 }

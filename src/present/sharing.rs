@@ -45,10 +45,11 @@ impl Present for Settled {
 impl Present for Synced {
     fn text(&self, _: &Look<'_>) -> String {
         format!(
-            "pulled {}, pushed {}{}",
+            "pulled {}, pushed {}{}{}",
             counted(self.pulled, "change"),
             counted(self.pushed, "file"),
-            renames(&self.renamed)
+            renames(&self.renamed),
+            self.next.as_ref().map(|next| format!("\nnext: {next}")).unwrap_or_default()
         )
     }
 }

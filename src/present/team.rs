@@ -27,7 +27,7 @@ impl Present for Initialized {
         } else {
             format!("wrote {}", files.join(", "))
         };
-        format!("{done}\nnext: teamctl report new TITLE")
+        format!("{done}\nnext: {}", self.next.as_deref().unwrap_or("teamctl report new TITLE"))
     }
 }
 

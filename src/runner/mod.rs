@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
 
     pub fn go(self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
         self.workshop.open()?;
-        disk::make_ignored_folder(self.context.root(), layout::RUNS)?;
+        crate::store::state::make_private_folder(self.context.root(), layout::RUNS)?;
         let (mut started, mut running, (sender, ended)) = (BTreeSet::new(), BTreeSet::new(), mpsc::channel());
         std::thread::scope(|scope| {
             loop {

@@ -1,7 +1,7 @@
 //! Signs of life, one small git-ignored file for each worker. They are hints: a sandbox may not let
 //! them be written, so no failure here fails a command.
 
-use super::{disk, journal::digest};
+use super::{disk, journal, state};
 use crate::{
     format::layout,
     model::{Span, Time},
@@ -14,9 +14,9 @@ fn folder() -> String {
 }
 
 pub fn record(root: &Path, beat: &Beat) {
-    let name = digest(format!("{:?}", (&beat.role, &beat.agent_id, &beat.thread_id)).as_bytes());
+    let name = journal::hash(&format!("{:?}", (&beat.role, &beat.agent_id, &beat.thread_id)));
     let path = root.join(folder()).join(format!("{name:016x}"));
-    if disk::make_ignored_folder(root, layout::STATE).and_then(|()| disk::make_folder(root, &folder())).is_ok() {
+    if state::make_private_folder(root, layout::STATE).and_then(|()| disk::make_folder(root, &folder())).is_ok() {
         // One worker's beats all have the same length, so writing in place shows readers no gap.
         let text = serde_json::to_vec(beat).unwrap_or_default();
         let _ = disk::options()

@@ -8,6 +8,7 @@ use std::{
     fs::{self, File, OpenOptions},
     io::{self, ErrorKind, Read, Write},
     path::Path,
+    time::SystemTime,
 };
 
 pub fn io_error(path: &Path, error: &io::Error) -> Error {
@@ -99,25 +100,19 @@ impl<'a> Reader<'a> {
         Ok(openat(folder, name, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
     }
 
-    /// A number that any later change of the file changes. There is none for a file so fresh that
-    /// another change could fall in the same tick of the file system's clock.
+    /// When the file or folder last changed in any way. On Unix no program can set this back.
     #[cfg(unix)]
-    pub fn fingerprint(&mut self, path: &str) -> Option<u64> {
-        let now = std::time::UNIX_EPOCH.elapsed().ok()?.as_nanos() as i128;
+    pub fn changed_at(&mut self, path: &str) -> Option<SystemTime> {
         let (folder, name) = self.enter(path).ok()?;
         let found = rustix::fs::statat(folder, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
-        let changed = i128::from(found.st_ctime) * 1_000_000_000 + i128::from(found.st_ctime_nsec);
-        // Times in whole hundredths suggest a clock that may tick only every two seconds.
-        let tick = if changed % 10_000_000 == 0 { 3_000_000_000 } else { 50_000_000 };
-        let facts =
-            [changed, found.st_mtime.into(), found.st_mtime_nsec.into(), found.st_ino.into(), found.st_size.into()];
-        let seed = xxhash_rust::xxh3::xxh3_64(facts.map(i128::to_le_bytes).as_flattened());
-        (now - changed > tick).then(|| xxhash_rust::xxh3::xxh3_64_with_seed(path.as_bytes(), seed))
+        let since_epoch =
+            std::time::Duration::new(found.st_ctime.try_into().ok()?, found.st_ctime_nsec.try_into().ok()?);
+        Some(SystemTime::UNIX_EPOCH + since_epoch)
     }
 
     #[cfg(not(unix))]
-    pub fn fingerprint(&mut self, _: &str) -> Option<u64> {
-        None
+    pub fn changed_at(&mut self, path: &str) -> Option<SystemTime> {
+        fs::symlink_metadata(self.root.join(path)).and_then(|found| found.modified()).ok()
     }
 
     #[cfg(not(unix))]
@@ -166,10 +161,6 @@ pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>,
 
 /// Every file below `folder`, at any depth, as paths from the root. Symlinks are listed, not followed.
 pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
-    list_where(root, folder, &|_| true)
-}
-
-pub fn list_where(root: &Path, folder: &str, is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {
     let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(folder) = waiting.pop() {
         let path = root.join(&folder);
@@ -184,7 +175,7 @@ pub fn list_where(root: &Path, folder: &str, is_wanted: &dyn Fn(&str) -> bool) -
             let child = || [&folder, "/", &name].concat();
             if entry.file_type().at(&path)?.is_dir() {
                 waiting.push(child());
-            } else if is_wanted(&name) {
+            } else {
                 files.push(child());
             }
         }
@@ -219,16 +210,6 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// Makes a folder that git ignores even where nobody has run `init`.
-pub fn make_ignored_folder(root: &Path, folder: &str) -> Result<()> {
-    make_folder(root, folder)?;
-    let rule = root.join(folder).join(".gitignore");
-    if fs::symlink_metadata(&rule).is_ok_and(|found| found.len() > 0) {
-        return Ok(());
-    }
-    options().write(true).create(true).open(&rule).and_then(|mut file| file.write_all(b"*\n")).at(&rule)
-}
-
 /// Replaces one file that is not part of the ledger, whole or not at all, keeping its mode.
 pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
     make_folder(root, parent(path))?;
@@ -247,6 +228,12 @@ pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
         file.persist(&target).map(drop).map_err(io::Error::from)
     };
     write().at(&target)
+}
+
+/// Changes a log in place, so that a program which is still appending to it goes on doing so.
+pub fn overwrite(root: &Path, path: &str, bytes: &[u8]) -> Result<()> {
+    let file = options().write(true).truncate(true).open(root.join(path));
+    file.and_then(|mut file| file.write_all(bytes)).at(&root.join(path))
 }
 
 /// Makes renames and removals in a folder durable. Only Unix can.

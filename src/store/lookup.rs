@@ -16,7 +16,7 @@ impl View<'_> {
 
     /// `id`, or the first of `id-2`, `id-3`… that no file has.
     pub fn free_id(&self, id: &ReportId) -> ReportId {
-        id.first_free(|id| !self.is_taken(id) && self.lost_claim(id, None).is_none())
+        id.first_free(|id| !self.is_taken(id))
     }
 
     pub fn document(&self, path: &str) -> Result<Option<Document>> {
@@ -28,13 +28,6 @@ impl View<'_> {
         match &layout::places(id).filter(|path| self.exists(path)).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [path] => self.document(path),
-            // A stash or reset brings the tracked file back, and leaves the claimed one that git never knew.
-            [first, ..]
-                if let Some(kept) =
-                    self.lost_claim(id, self.document(first)?.as_ref()).filter(|kept| kept.record.path != *first) =>
-            {
-                Err(super::claims::went_backwards(&kept, self.document(first)?.as_ref()))
-            }
             [first, second, ..] => Code::Duplicate.fail(
                 format!("{id} exists twice: {first} and {second}"),
                 "remove or rename the wrong copy, then run `teamctl validate --fix`",
@@ -75,14 +68,9 @@ impl View<'_> {
             None => self.get(&name.with_issue_prefix())?,
             found => found,
         };
-        if found.is_none() {
-            self.require_no_lost_claim(name, None)?;
-            self.require_no_lost_claim(&name.with_issue_prefix(), None)?;
-        }
         let document = found.map_or_else(|| self.search(name), Ok)?;
         match handle.expected {
             Expected::Version(version) if version != document.report().version && document.report().version != 0 => {
-                self.require_no_lost_claim(&document.report().id, Some(&document))?;
                 Err(stale(&document, version))
             }
             _ => Ok(document),
@@ -93,7 +81,7 @@ impl View<'_> {
     pub fn load(&self, handle: &Handle) -> Result<Document> {
         let document = self.find(handle)?;
         document.record.require_writable()?;
-        self.require_no_lost_claim(&document.report().id, Some(&document))?;
+
         Ok(document)
     }
 

@@ -1,25 +1,37 @@
 //! Files on disk: finding a ledger, reading it under a lock, and [`Transaction`], its only writer.
 
 pub mod beats;
-pub mod claims;
+mod commit;
+mod comparison;
 pub mod disk;
 mod journal;
 pub mod lock;
 pub mod lookup;
 mod parallel;
-mod prepared;
+mod past;
+mod queue;
+mod recorder;
+mod released;
+mod replacement;
 pub mod root;
-mod rows;
+mod sharing;
+pub mod state;
+mod survey;
+mod surveyed;
 pub mod transaction;
 pub mod view;
 pub mod watch;
 
+pub use commit::Filing;
+pub use past::{SharedPast, Step};
+pub use recorder::Shared;
 pub use transaction::Transaction;
 pub use view::{Scan, View};
 
 use crate::{
     format::{layout, template::Template},
-    model::{Language, Result, Settings, settings::SETTINGS_PATH},
+    git::head::Checkout,
+    model::{Actor, Language, Result, Settings, Time, settings::SETTINGS_PATH},
 };
 use std::{
     path::{Path, PathBuf},
@@ -30,14 +42,53 @@ use std::{
 pub struct Ledger {
     pub root: PathBuf,
     pub settings: Settings,
+    /// The checkout that the files are in.
+    pub checkout: Option<Checkout>,
+    /// Whether the settings say more about sharing than the checked-out file does.
+    pub has_recalled_sharing: bool,
     remarks: Mutex<Vec<String>>,
+}
+
+/// The settings as the file has them.
+fn read_settings(root: &Path) -> Result<Settings> {
+    disk::read_file(root, SETTINGS_PATH)?.map_or_else(|| Ok(Settings::default()), |text| Settings::parse(&text))
 }
 
 impl Ledger {
     pub fn at(root: &Path) -> Result<Self> {
-        let settings = disk::read_file(root, SETTINGS_PATH)?
-            .map_or_else(|| Ok(Settings::default()), |text| Settings::parse(&text))?;
-        Ok(Self { root: root.into(), settings, remarks: Mutex::default() })
+        let mut settings = read_settings(root)?;
+        let checkout = Checkout::containing(root);
+        // A sparse checkout removes a tracked folder with all that is ignored in it.
+        if let Some(checkout) = checkout.as_ref().filter(|checkout| checkout.has_been_sparse()) {
+            state::use_spare(checkout, root)?;
+        }
+        let has_recalled_sharing =
+            checkout.as_ref().is_some_and(|checkout| sharing::recall(root, checkout, &mut settings));
+        Ok(Self { root: root.into(), settings, checkout, has_recalled_sharing, remarks: Mutex::default() })
+    }
+
+    /// A view for reading. It finishes first what a crash or an earlier release left, if it may write.
+    pub fn read(&self) -> Result<View<'_>> {
+        let view = View::shared(self)?;
+        if !view.comparison.was_interrupted() && !released::is_waiting(&self.root) {
+            return Ok(view);
+        }
+        drop(view);
+        let nobody = Actor::new(None, None, None)?;
+        let _ = Transaction::begin(self, &nobody, Time::default).and_then(Transaction::commit);
+        View::shared(self)
+    }
+
+    pub fn remember_sharing(&self) {
+        self.checkout.iter().for_each(|checkout| sharing::remember(&self.root, checkout, &self.settings));
+    }
+
+    pub fn forget_sharing(&self) {
+        sharing::forget(&self.root);
+    }
+
+    fn withdraw_remark(&self, remark: &str) {
+        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).retain(|known| known != remark);
     }
 
     /// Notes something that the caller should hear of although the command goes on.

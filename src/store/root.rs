@@ -1,10 +1,14 @@
 //! Finds the ledger that a command means.
 
-use super::{Ledger, disk::At};
+use super::{disk::At, read_settings, state};
 use crate::{
     format::layout,
     git::{Git, head::Checkout},
-    model::{Code, Result, settings::Worktrees, words::words},
+    model::{
+        Code, Result,
+        settings::{Layout, Worktrees},
+        words::words,
+    },
 };
 use std::path::{Path, PathBuf};
 
@@ -25,13 +29,20 @@ pub struct Location {
 impl Location {
     /// The way from the top of the repository to the project, with a final `/` unless it is empty.
     pub fn prefix(&self) -> String {
-        let below = self.checkout.as_ref().and_then(|checkout| self.work.strip_prefix(&checkout.top).ok());
-        below.into_iter().flatten().map(|name| format!("{}/", name.to_string_lossy())).collect()
+        self.checkout.as_ref().map(|checkout| checkout.prefix(&self.work)).unwrap_or_default()
     }
 }
 
-fn has_ledger(folder: &Path) -> bool {
+/// Git may have removed the files, or on a ledger with a branch of its own never checked them out.
+pub fn has_ledger(folder: &Path) -> bool {
+    let has_spare = || {
+        folder.join(".git").exists()
+            && Checkout::containing(folder).is_some_and(|checkout| state::has_only_spare(&checkout, folder))
+    };
     folder.join(layout::REPORTS).is_dir()
+        || state::has_journal(folder)
+        || read_settings(folder).is_ok_and(|settings| settings.ledger == Layout::Branch)
+        || has_spare()
 }
 
 /// The top of the main checkout. A bare repository has none.
@@ -79,7 +90,7 @@ pub fn for_init(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     let shared = upward().find_map(|folder| Some((folder, in_main(folder).filter(|root| has_ledger(root))?)));
     // The main checkout's settings decide, so that one worktree cannot opt out alone.
     let deciding = shared.as_ref().map_or(&own, |(_, root)| root);
-    if Ledger::at(deciding)?.settings.worktrees == Worktrees::Separate {
+    if read_settings(deciding)?.worktrees == Worktrees::Separate {
         return Ok(Location { work: own.clone(), root: own, checkout, reason: Reason::Separate });
     }
     let Some((work, root)) = shared.or_else(|| Some((&*own, in_main(&own)?))) else {

@@ -1,99 +1,150 @@
-//! The only writer. It bumps versions, appends history, keeps seats true and derives the queue, so
+//! The only writer. It bumps versions, appends history, and keeps seats and the queue's rows true, so
 //! that no operation can forget to.
 
 use super::{
-    Ledger, View, beats, disk,
-    journal::{Step, digest},
-    prepared::Prepared,
-    rows::Rows,
+    Filing, Ledger, Shared, View, beats, commit::Changes, comparison::Verdict, journal::digest, lock::Access,
+    survey::Survey,
 };
 use crate::{
     format::{
-        layout, prose,
-        queue::{self, Row},
+        layout::{self, File},
+        prose,
+        queue::Row,
         record::{Document, Generation, Record, Unreadable},
         rewrite::{self, BodyEdit, Revision},
         roster::Roster,
         template::Template,
     },
-    model::{Actor, Code, Event, Kind, Report, ReportId, Result, Role, Seat, Status, Time},
-    workflow::{Change, Turn, evidence, liveness::Liveness, seats},
+    model::{Actor, Code, Event, Kind, Report, Result, Role, Seat, Status, Time},
+    workflow::{
+        Change, Turn, evidence,
+        liveness::Liveness,
+        merging::versions::{self, Versions},
+        seats,
+    },
 };
 use std::{
     cell::OnceCell,
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, HashMap},
     ops::Deref,
 };
 
 pub struct Transaction<'a> {
     view: View<'a>,
+    /// `None` if this transaction goes past the journal.
+    survey: Option<Survey>,
     pub turn: Turn<'a>,
-    /// `open/` and `assigned/` as they were when the lock was taken.
-    found: Rows,
-    /// What this transaction has put in those folders.
-    staged: BTreeMap<String, Row>,
-    steps: Vec<Step>,
-    /// Which step writes a path.
-    step_of: HashMap<String, usize>,
+    changes: Changes,
+    /// The path that each staged file had when it was read.
+    origins: HashMap<String, String>,
+    /// The queue's rows for the reports that were replaced.
+    replaced_rows: Vec<Row>,
     /// A roster that cannot be read stops only a write that would change it.
     roster: std::result::Result<Roster, Unreadable>,
     pub seats: Vec<Seat>,
-    /// Roles whose work changed status, and whose seats may so be blocked or freed.
-    moved: BTreeSet<Role>,
-    /// The path of each staged report that is claimed, and `None` for each claim that has ended.
-    claims: BTreeMap<ReportId, Option<String>>,
+    /// Roles whose work changed status, and whose seats may so be blocked or freed. Each has its claim
+    /// that can go on, if the change left one.
+    moved: BTreeMap<Role, Option<Report>>,
     liveness: OnceCell<Liveness<'a>>,
     templates: HashMap<Kind, String>,
     /// Also rewrite the roster's values in the protocol's spelling.
     pub tidy_roster: bool,
-    /// Derive the queue even if nothing else changes.
-    pub refresh_queue: bool,
+    /// Derive every row of the queue, and not only those of the reports that change.
+    pub rebuild_queue: bool,
     /// Whether an issue goes to another worker or to none.
     pub changes_owner: bool,
 }
 
 impl<'a> Deref for Transaction<'a> {
     type Target = View<'a>;
+
     fn deref(&self) -> &View<'a> {
         &self.view
     }
 }
 
+/// A file that is behind the journal.
+pub struct Lagging {
+    pub key: String,
+    pub stands: Option<File>,
+    pub found: Vec<File>,
+    /// What a person has to pick from, if the two cannot be merged.
+    pub conflict: Option<Versions>,
+}
+
 impl<'a> Transaction<'a> {
     /// Takes the lock, and only then reads the clock and the files.
     pub fn begin(ledger: &'a Ledger, actor: &'a Actor, clock: impl FnOnce() -> Time) -> Result<Self> {
-        let view = View::exclusive(ledger)?;
+        let (view, survey) = View::exclusive(ledger)?;
+        Ok(Self::new(view, Some(survey), actor, clock()))
+    }
+
+    /// The same on the files as they are, for a merge in which git has stopped.
+    pub fn begin_past_journal(ledger: &'a Ledger, actor: &'a Actor, clock: impl FnOnce() -> Time) -> Result<Self> {
+        let view = View::of_files(ledger, Access::Write)?;
+        Ok(Self::new(view, None, actor, clock()))
+    }
+
+    fn new(view: View<'a>, survey: Option<Survey>, actor: &'a Actor, now: Time) -> Self {
         let roster = view.roster();
-        Ok(Self {
-            turn: Turn { actor, now: clock(), settings: &ledger.settings },
-            found: Rows::read(&view)?,
+        Self {
+            turn: Turn { actor, now, settings: &view.ledger.settings },
             seats: roster.as_ref().map_or(vec![], Roster::seats),
             view,
+            survey,
             roster,
-            staged: BTreeMap::new(),
-            steps: vec![],
-            step_of: HashMap::new(),
-            moved: BTreeSet::new(),
-            claims: BTreeMap::new(),
+            changes: Changes { actor: Some(actor.identity.clone()), ..Changes::default() },
+            origins: HashMap::new(),
+            replaced_rows: vec![],
+            moved: BTreeMap::new(),
             liveness: OnceCell::new(),
             templates: HashMap::new(),
             tidy_roster: false,
-            refresh_queue: false,
+            rebuild_queue: false,
             changes_owner: false,
-        })
+        }
     }
 
-    /// A row for each active issue, with this transaction's changes.
-    pub fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.found.iter().filter(|row| !self.view.overlay.contains_key(&row.path)).chain(self.staged.values())
+    pub fn set_filing(&mut self, filing: Filing) {
+        self.changes.filing = filing;
     }
 
-    /// Reads the active issues whose row is wanted, and gives them in the order of their ids.
-    pub fn issues(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Report> {
-        let paths: Vec<String> = self.rows().filter(|row| is_wanted(row)).map(|row| row.path.clone()).collect();
-        let mut issues = self.scan(&paths, |record, _| Some(record.report)).items;
-        issues.sort_by_cached_key(|issue| issue.id.clone());
-        issues
+    /// Tells the queue of further rows that teamctl wrote, so that they are not taken for typed ones.
+    pub fn replace_rows(&mut self, rows: impl Iterator<Item = Row>) {
+        self.replaced_rows.extend(rows);
+    }
+
+    /// Has the journal keep this file, although nothing changes it.
+    pub fn keep(&mut self, path: &str) {
+        self.changes.met.push(path.into());
+    }
+
+    /// Has the journal remember a state that the ledger's branch holds.
+    pub fn mark_shared(&mut self, key: &str, shared: Shared) {
+        self.changes.shared.insert(key.into(), shared);
+    }
+
+    /// Compares every file that the journal knows, and gives those that are behind it.
+    pub fn lagging(&self) -> Vec<Lagging> {
+        self.view.comparison.compare_all();
+        let lagging = |(key, verdict): (String, std::sync::Arc<Verdict>)| {
+            let lag = verdict.lag()?;
+            let found = lag.found.iter().filter_map(|copy| copy.file()).collect();
+            let conflict = lag.conflict.as_ref().map(|conflict| conflict.versions.clone());
+            Some(Lagging { key, stands: lag.stands.clone(), found, conflict })
+        };
+        self.view.comparison.verdicts().into_iter().filter_map(lagging).collect()
+    }
+
+    /// Lets a file that is behind stand as it is. Of two copies, the journal's own goes.
+    pub fn accept(&mut self, Lagging { key, stands, found, .. }: &Lagging) -> Result<()> {
+        let own = found.iter().find(|file| found.len() > 1 && Some(*file) == stands.as_ref());
+        let path = found.iter().find(|file| Some(*file) != own).map(|(path, _)| path.clone());
+        let known = stands.as_ref().and_then(|file| versions::document(file, self.turn.settings));
+        let used = known.map_or(0, |known| known.report().version);
+        self.view.comparison.overrule(key, Verdict::Accepted { path, used });
+        self.reload_roster();
+        own.map_or(Ok(()), |(path, text)| self.put(Some((path, text)), None))
     }
 
     /// Reads the seats again, after the roster's text has been staged whole.
@@ -138,11 +189,13 @@ impl<'a> Transaction<'a> {
         mut change: Change,
         write: impl FnOnce(&Revision<'_>, &crate::model::Settings) -> Result<Document>,
     ) -> Result<Document> {
-        let (turn, report) = (self.turn, &mut change.report);
+        let turn = self.turn;
+        let report = &mut change.report;
+        report.version = report.version.max(self.highest_version(&report.id)) + 1;
         // A file that only changes format keeps its place in time.
-        let is_upgrade = before.is_some_and(|before| before.record.generation != Generation::Current);
-        (report.version, report.updated_at) =
-            (report.version + 1, if is_upgrade { report.updated_at } else { turn.now });
+        if before.is_none_or(|before| before.record.generation == Generation::Current) {
+            report.updated_at = turn.now;
+        }
         let old = before.map(Document::report);
         evidence::gate(old, report)?;
         let event = Event {
@@ -159,137 +212,158 @@ impl<'a> Transaction<'a> {
             before.map(|before| (&*before.record.path, &*before.text)),
             Some((&after.record.path, after.text.clone())),
         )?;
+        self.changes.steps.insert(layout::key(&after.record.path).into(), report.version);
 
         let holding = |issue: &Report| (issue.worker(), issue.claimed_at, issue.dropped.is_some());
         self.changes_owner |= report.kind == Kind::Issue && old.is_some_and(|old| holding(old) != holding(report));
-        if (report.is_claimed() || old.is_some_and(Report::is_claimed))
-            && self.lost_claim(&report.id, Some(&after)).is_none()
-        {
-            self.remember_claim(&report.id, report.is_claimed().then_some(&after.record.path));
-        }
         let mut seats = std::mem::take(&mut self.seats);
         seats::after_write(&mut seats, old, report, turn, |seat| self.liveness().stale_seat(seat).is_some());
         self.seats = seats;
-        if old.is_some_and(|old| {
-            (old.status, old.holder()) != (report.status, report.holder()) || old.owner != report.owner
-        }) {
-            self.moved.extend(old.into_iter().chain([&*report]).map(|report| report.owner.clone()));
+        let stage = |issue: &Report| (issue.status, issue.holder(), issue.owner.clone());
+        if let Some(old) = old.filter(|old| stage(old) != stage(report)) {
+            let can_go_on = report.status == Status::Assigned && report.is_claimed();
+            self.moved.insert(old.owner.clone(), None);
+            self.moved.insert(report.owner.clone(), can_go_on.then(|| report.clone()));
         }
         Ok(after)
     }
 
-    /// Has the commit keep a copy of the claimed report staged at `path`, or with `None` drop its copy.
-    pub fn remember_claim(&mut self, id: &ReportId, path: Option<&str>) {
-        self.claims.insert(id.clone(), path.map(Into::into));
-    }
-
     /// Stages one file as it is: `from` is a path with the text that was read there.
     pub fn put(&mut self, from: Option<(&str, &str)>, to: Option<(&str, String)>) -> Result<()> {
-        if let Some((path, _)) =
-            to.as_ref().filter(|(path, _)| from.is_none_or(|(old, _)| old != *path) && self.exists(path))
-        {
+        let old_path = from.map(|(path, _)| path);
+        let new_path = to.as_ref().map(|(path, _)| *path);
+        if let Some(path) = new_path.filter(|path| old_path != Some(path) && self.exists(path)) {
             return Code::Duplicate.fail(
                 format!("{path} already exists"),
                 "remove or rename the wrong copy, then run `teamctl validate`",
             );
         }
-        if let Some(path) = from
-            .iter()
-            .map(|(path, _)| *path)
-            .chain(to.iter().map(|(path, _)| *path))
-            .find(|path| !layout::is_ledger_file(path))
-        {
+        if let Some(path) = old_path.into_iter().chain(new_path).find(|path| !layout::is_ledger_file(path)) {
             return Code::Forbidden.fail(format!("{path} is not a file that the ledger may hold"), "rename it by hand");
         }
-        let index = from.and_then(|(path, _)| self.step_of.remove(path)).unwrap_or_else(|| {
-            self.steps.push(Step { from: from.map(|(path, text)| (path.into(), digest(text.as_bytes()))), to: None });
-            self.steps.len() - 1
-        });
-        self.steps[index].to = to.as_ref().map(|(path, text)| (path.to_string(), digest(text.as_bytes())));
-        if let Some((path, _)) = from {
-            self.staged.remove(path);
-            self.view.overlay.insert(path.into(), None);
+        let mut origin = None;
+        if let Some((path, text)) = from {
+            let is_staged = self.view.overlay.insert(path.into(), None).is_some();
+            origin = if is_staged { self.origins.remove(path) } else { Some(path.to_owned()) };
+            self.changes.read.entry(path.into()).or_insert_with(|| Some(digest(path, text.as_bytes())));
+            if layout::folder_status(path).is_some_and(Status::is_active) {
+                let record = Record::parse(path, text, &self.turn.settings.roles).ok();
+                self.replaced_rows.extend(record.as_ref().and_then(Row::of));
+            }
         }
         if let Some((path, text)) = to {
-            if layout::is_report(path) && layout::folder_status(path).is_some_and(Status::is_active) {
-                self.staged.extend(
-                    Row::of(&Record::parse(path, &text, &self.ledger.settings.roles)?).map(|row| (path.into(), row)),
-                );
-            }
-            self.step_of.insert(path.into(), index);
+            self.changes.read.entry(path.into()).or_insert(None);
+            self.origins.extend(origin.map(|origin| (path.into(), origin)));
             self.view.overlay.insert(path.into(), Some(text));
         }
         Ok(())
     }
 
-    /// Stages `path` as `derive` makes it from its present text, if that differs.
-    fn derive(&mut self, path: &str, derive: impl FnOnce(&Self, &str) -> String) -> Result<()> {
-        let old = self.text(path)?;
-        let new = derive(self, old.as_deref().unwrap_or_default());
-        if old.as_deref().unwrap_or_default() == new {
-            Ok(())
-        } else {
-            self.put(old.as_deref().map(|old| (path, old)), Some((path, new)))
-        }
-    }
-
-    /// Adds the roster and then the queue to the staged reports. `commit` does this itself.
-    pub fn complete(&mut self) -> Result<()> {
-        let is_any_blocked = !self.moved.is_empty() && self.rows().any(|row| row.status == Status::Blocked);
-        let taken = self.issues(|row| is_any_blocked && row.is_taken());
-        for seat in self.seats.iter_mut().filter(|seat| self.moved.contains(&seat.role)) {
-            seats::follow_blocks(seat, taken.iter());
-        }
-        if self.tidy_roster || self.seats != self.roster.as_ref().map_or(vec![], Roster::seats) {
-            let old = self.roster.clone()?;
-            let text = old.with_seats(&self.seats, self.tidy_roster);
-            let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
-            if roster.seats() != self.seats {
-                let message = format!("{} would not read back as it was meant", layout::ROSTER);
-                return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds");
-            }
-            self.roster = Ok(roster);
-            let old = old.text;
-            if old != text {
-                self.put(self.exists(layout::ROSTER).then_some((layout::ROSTER, &old)), Some((layout::ROSTER, text)))?;
+    fn complete_roster(&mut self) -> Result<()> {
+        let taken = OnceCell::new();
+        for seat in self.seats.iter_mut().filter(|seat| seat.holder().is_some()) {
+            match self.moved.get(&seat.role) {
+                Some(Some(claim)) => seats::follow_blocks(seat, [claim].into_iter()),
+                Some(None) => {
+                    seats::follow_blocks(seat, taken.get_or_init(|| self.view.taken_issues()).clone()?.iter())
+                }
+                None => {}
             }
         }
-        if self.refresh_queue || !self.steps.is_empty() {
-            let unreadable = self.found.unreadable(|path| !self.view.overlay.contains_key(path));
-            self.derive(layout::QUEUE, |this, text| queue::derive(text, this.rows(), &unreadable))?;
+        if !self.tidy_roster && self.seats == self.roster.as_ref().map_or(vec![], Roster::seats) {
+            return Ok(());
+        }
+        let old = self.roster.clone()?;
+        let text = old.with_seats(&self.seats, self.tidy_roster);
+        let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
+        if roster.seats() != self.seats {
+            let message = format!("{} would not read back as it was meant", layout::ROSTER);
+            return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds");
+        }
+        self.roster = Ok(roster);
+        if old.text != text {
+            self.put(self.exists(layout::ROSTER).then_some((layout::ROSTER, &old.text)), Some((layout::ROSTER, text)))?;
         }
         Ok(())
     }
 
-    /// The finished changes, and the view that holds the lock.
-    fn finish(mut self) -> Result<(Prepared, View<'a>)> {
-        self.complete()?;
-        self.found.save(&self.view);
-        let overlay = std::mem::take(&mut self.view.overlay);
-        Ok((Prepared { steps: self.steps, overlay, claims: self.claims }, self.view))
+    fn complete_queue(&mut self) -> Result<()> {
+        let is_any_changed =
+            |verdict: &std::sync::Arc<Verdict>| matches!(**verdict, Verdict::Behind(_) | Verdict::Accepted { .. });
+        if !self.rebuild_queue
+            && self.view.overlay.is_empty()
+            && !self.view.comparison.verdicts().values().any(is_any_changed)
+        {
+            return Ok(());
+        }
+        let old = self.text(layout::QUEUE)?;
+        let mut new = self.updated_queue(old.as_deref().unwrap_or_default(), &self.replaced_rows)?;
+        if self.rebuild_queue {
+            new = self.rebuilt_queue(&new)?;
+        }
+        if old.as_ref() == Some(&new) {
+            return Ok(());
+        }
+        self.put(old.as_deref().map(|old| (layout::QUEUE, old)), Some((layout::QUEUE, new)))
     }
 
-    pub fn commit(self) -> Result<()> {
-        let (prepared, view) = self.finish()?;
-        prepared.write(&view)
+    /// Adds the roster and then the queue to the staged reports. `commit` does this itself.
+    pub fn complete(&mut self) -> Result<()> {
+        self.complete_roster()?;
+        if self.changes.filing == Filing::WhenSafe && !self.is_held() {
+            self.view.catch_up();
+        }
+        self.complete_queue()
+    }
+
+    fn finish(&mut self) -> Result<Changes> {
+        self.complete()?;
+        Ok(Changes { files: std::mem::take(&mut self.view.overlay), ..std::mem::take(&mut self.changes) })
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.write()
+    }
+
+    fn write(&mut self) -> Result<()> {
+        let changes = self.finish()?;
+        match &self.survey {
+            Some(survey) => changes.write(&self.view, survey),
+            None => changes.write_past_journal(&self.view),
+        }
+    }
+
+    /// Commits, and then passes every text that the journal has ever held through `change`.
+    pub fn commit_redacting(mut self, change: &dyn Fn(&str) -> Option<String>) -> Result<()> {
+        self.write()?;
+        let root = &self.ledger.root;
+        let journal = super::journal::Journal::open(root)?.redact(change)?;
+        self.ledger.checkout.iter().for_each(|checkout| super::state::shield(checkout, root));
+        let progress = journal.progress();
+        self.survey.iter().for_each(|survey| survey.finish(root, (progress.generation, progress.length)));
+        Ok(())
     }
 
     /// Lets go of the lock, for a change that must be pushed before it is made.
-    pub fn prepare(self) -> Result<Prepared> {
-        self.finish().map(|(prepared, _)| prepared)
+    pub fn prepare(mut self) -> Result<Changes> {
+        self.finish()
     }
 
-    /// What `commit` would change, as a unified diff.
+    /// What `commit` would change in the ledger, as a unified diff.
     pub fn preview(mut self) -> Result<String> {
-        self.complete()?;
+        let changes = self.finish()?;
+        let moved: std::collections::HashSet<&String> = self.origins.values().collect();
+        let mut files: Vec<_> =
+            changes.files().filter(|(path, text)| text.is_some() || !moved.contains(path)).collect();
+        files.sort_by_key(|(path, _)| (*path == layout::QUEUE, *path == layout::ROSTER));
         let mut whole = String::new();
-        for Step { from, to } in &self.steps {
-            let old = from
-                .as_ref()
-                .map(|(path, _)| disk::read_file(&self.ledger.root, path).map(|text| (path, text.unwrap_or_default())))
-                .transpose()?;
-            let new = to.as_ref().map(|(path, _)| (&**path, self.view.overlay[path].as_deref().unwrap_or_default()));
-            whole += &diff(old.as_ref().map(|(path, text)| (&***path, &**text)), new);
+        for (path, text) in files {
+            let origin = if text.is_some() { self.origins.get(path) } else { Some(path) };
+            let old = origin.map(|origin| self.text(origin)).transpose()?.flatten();
+            let old = origin.map(String::as_str).zip(old.as_deref());
+            if old.is_some() || text.is_some() {
+                whole += &diff(old, text.as_deref().map(|text| (&**path, text)));
+            }
         }
         Ok(whole)
     }

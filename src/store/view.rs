@@ -2,33 +2,46 @@
 
 use super::{
     Ledger,
+    comparison::{Comparison, Verdict},
     disk::{self, Reader},
     journal::{self, Journal},
     lock::{Access, Lock},
-    parallel,
+    parallel, released,
+    survey::Survey,
+    surveyed::Surveyed,
 };
 use crate::{
+    check::Behind,
     format::{
         layout,
         record::{Record, Unreadable},
         roster::Roster,
     },
-    model::{Result, Status},
+    model::{Report, Result, Status},
 };
+use foldhash::HashSet;
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
-    sync::{LazyLock, Mutex, PoisonError},
+    sync::{
+        LazyLock, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 /// A thread costs about as much as reading this many files.
 const FILES_PER_THREAD: usize = 64;
 const RUN: usize = 16;
+const LAG_REMARK: &str = "files of the ledger went backwards, as after a switch, stash or reset; the journal stands in for them until git or `teamctl restore` brings them back";
 
 pub struct View<'a> {
     pub ledger: &'a Ledger,
-    /// Files that differ from the disk: staged by a transaction, or in a journal that a reader may
-    /// not replay. `None` is a file that is gone.
+    /// What a transaction has staged. `None` is a file that is gone.
     pub(super) overlay: BTreeMap<String, Option<String>>,
+    pub(super) comparison: Comparison<'a>,
+    /// Whether the staged changes include all that the files lack.
+    is_catching_up: AtomicBool,
+    access: Access,
     _lock: Lock,
 }
 
@@ -45,62 +58,153 @@ impl<T> Default for Scan<T> {
 }
 
 impl<'a> View<'a> {
-    pub fn open(ledger: &'a Ledger) -> Result<Self> {
+    fn new(ledger: &'a Ledger, journal: Journal, access: Access, lock: Lock) -> Self {
+        Self {
+            ledger,
+            overlay: BTreeMap::new(),
+            comparison: Comparison::new(ledger, journal),
+            is_catching_up: AtomicBool::new(false),
+            access,
+            _lock: lock,
+        }
+    }
+
+    pub(super) fn shared(ledger: &'a Ledger) -> Result<Self> {
         let lock = Lock::take(&ledger.root, Access::Read)?;
-        if !journal::exists(&ledger.root) {
-            return Ok(Self { ledger, overlay: BTreeMap::new(), _lock: lock });
+        let view = Self::new(ledger, Journal::open(&ledger.root)?, Access::Read, lock);
+        // Whatever takes the files back nearly always takes the last commit.
+        for key in view.comparison.journal.progress().latest.iter().filter(|key| *key != layout::QUEUE) {
+            view.comparison.verdict(key);
         }
-        drop(lock);
-        Self::exclusive(ledger).or_else(|_| {
-            let lock = Lock::take(&ledger.root, Access::Read)?;
-            Ok(Self { ledger, overlay: Journal::load(&ledger.root)?.overlay()?, _lock: lock })
-        })
+        Ok(view)
     }
 
-    /// A view that nobody shares, with any interrupted commit finished.
-    pub(super) fn exclusive(ledger: &'a Ledger) -> Result<Self> {
+    /// A view that nobody shares, in which each file that may have changed has been compared.
+    pub(super) fn exclusive(ledger: &'a Ledger) -> Result<(Self, Survey)> {
         let lock = Lock::take(&ledger.root, Access::Write)?;
-        if journal::exists(&ledger.root) {
-            Journal::load(&ledger.root)?.recover()?.into_iter().for_each(|remark| ledger.remark(remark));
+        if released::is_waiting(&ledger.root) {
+            released::take_over(ledger)?;
         }
-        Ok(Self { ledger, overlay: BTreeMap::new(), _lock: lock })
+        let mut journal = Journal::open(&ledger.root)?;
+        if journal.needs_compacting() {
+            // A full disk must not keep a small write from trying.
+            journal = journal.compact().or_else(|_| Journal::open(&ledger.root))?;
+        }
+        let view = Self::new(ledger, journal, Access::Write, lock);
+        let survey = Survey::take(&view.comparison)?;
+        Ok((view, survey))
     }
 
-    fn read<'b>(&'b self, path: &str, reader: &'b mut Reader<'_>) -> std::result::Result<Option<&'b str>, Unreadable> {
-        match self.overlay.get(path) {
-            Some(text) => Ok(text.as_deref()),
-            None => reader.text(path),
+    /// The files as they are, whatever the journal says.
+    pub fn of_files(ledger: &'a Ledger, access: Access) -> Result<Self> {
+        Ok(Self::new(ledger, Journal::default(), access, Lock::take(&ledger.root, access)?))
+    }
+
+    /// Whether a write has to leave the files alone, so that git can still put them back.
+    pub fn is_held(&self) -> bool {
+        let verdicts = self.comparison.verdicts();
+        let mut lags = verdicts.values().filter_map(|verdict| verdict.lag()).peekable();
+        lags.peek().is_some()
+            && (self.comparison.is_git_in_progress()
+                || (lags.any(|lag| lag.is_taken_back) && self.comparison.has_way_back()))
+    }
+
+    /// The files that have been found to be behind, apart from those in conflict.
+    pub fn behind(&self) -> Option<Behind> {
+        if self.is_catching_up.load(Ordering::Relaxed) {
+            return None;
         }
+        let path = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
+            let lag = verdict.lag().filter(|lag| lag.conflict.is_none() && self.counts(key, lag))?;
+            lag.stands.as_ref().map(|(path, _)| path).or(lag.found.first().map(|copy| &copy.path)).cloned()
+        };
+        let paths: Vec<String> = self.comparison.verdicts().iter().filter_map(path).collect();
+        (!paths.is_empty()).then(|| Behind { paths, is_held: self.is_held() })
+    }
+
+    /// Each file that has been found to be in conflict with the journal, and why.
+    pub fn conflicts(&self) -> Vec<(String, String)> {
+        let conflict = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
+            let lag = verdict.lag()?;
+            Some((lag.found.first()?.path.clone(), lag.conflict.as_ref()?.error(key).message))
+        };
+        self.comparison.verdicts().iter().filter_map(conflict).collect()
+    }
+
+    /// To a reader, an old queue is an ordinary finding, unless git or a crash is to blame.
+    fn counts(&self, key: &str, lag: &super::comparison::Lag) -> bool {
+        key != layout::QUEUE
+            || self.access == Access::Write
+            || lag.found.iter().any(|copy| copy.text.is_none())
+            || self.comparison.has_way_back()
+    }
+
+    pub(super) fn catch_up(&self) {
+        self.is_catching_up.store(true, Ordering::Relaxed);
+        self.ledger.withdraw_remark(LAG_REMARK);
+    }
+
+    /// What the journal has at `path`, if the files are behind it.
+    fn kept(&self, path: &str) -> Option<Option<String>> {
+        let key = layout::key(path);
+        let verdict = self.comparison.verdict(key)?;
+        let lag = verdict.lag().filter(|lag| self.counts(key, lag))?;
+        Some(lag.stands.as_ref().filter(|(place, _)| place == path).map(|(_, text)| text.clone()))
+    }
+
+    fn read<'b>(
+        &'b self,
+        path: &str,
+        reader: &'b mut Reader<'_>,
+    ) -> std::result::Result<Option<Cow<'b, str>>, Unreadable> {
+        if let Some(text) = self.overlay.get(path) {
+            return Ok(text.as_deref().map(Cow::Borrowed));
+        }
+        let found = reader.text(path);
+        let bytes = found.as_ref().ok().and_then(|text| text.map(str::as_bytes));
+        let kept = if self.comparison.accepts(path, bytes) { None } else { self.kept(path) };
+        kept.map_or_else(|| found.map(|text| text.map(Cow::Borrowed)), |kept| Ok(kept.map(Cow::Owned)))
     }
 
     pub fn text(&self, path: &str) -> std::result::Result<Option<String>, Unreadable> {
-        Ok(self.read(path, &mut Reader::new(&self.ledger.root))?.map(Into::into))
+        Ok(self.read(path, &mut Reader::new(&self.ledger.root))?.map(Cow::into_owned))
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.overlay
-            .get(path)
-            .map_or_else(|| disk::exists(&self.ledger.root.join(path)).unwrap_or(true), Option::is_some)
+        let known = self.overlay.get(path).map(Option::is_some).or_else(|| Some(self.kept(path)?.is_some()));
+        known.unwrap_or_else(|| disk::exists(&self.ledger.root.join(path)).unwrap_or(true))
     }
 
-    /// Every file below a folder, in no particular order.
+    /// Every file below `agent-reports/` or one of its folders, in no particular order. One that git has
+    /// brought back may be among them, and reads as absent.
     pub fn files(&self, folder: &str) -> Result<Vec<String>> {
-        self.files_where(folder, |_| true)
-    }
-
-    /// The same, for those whose name is wanted.
-    pub fn files_where(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-        let mut paths = disk::list_where(&self.ledger.root, folder, &is_wanted)?;
-        if !self.overlay.is_empty() {
-            paths.retain(|path| !self.overlay.contains_key(path));
-            let is_below =
-                |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/') && is_wanted(rest));
-            paths.extend(
-                self.overlay
-                    .iter()
-                    .filter(|(path, text)| text.is_some() && is_below(path))
-                    .map(|(path, _)| path.clone()),
-            );
+        let mut paths = disk::list(&self.ledger.root, folder)?;
+        let is_below = |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        let journal = &self.comparison.journal;
+        let status = layout::folder_status(&format!("{folder}/"));
+        let mut expected = journal
+            .slots()
+            .filter(|(_, slot)| slot.is_present && (status.is_none() || slot.folder == status))
+            .peekable();
+        if expected.peek().is_some() {
+            let listed: HashSet<_> =
+                paths.iter().map(|path| (journal::hash(layout::key(path)), layout::folder_status(path))).collect();
+            for entry in expected
+                .filter(|(key, slot)| !listed.contains(&(*key, slot.folder)))
+                .filter_map(|(_, slot)| journal.entry(slot.offset))
+            {
+                self.comparison.verdict(layout::key(&entry.path));
+            }
+        }
+        let verdicts = self.comparison.verdicts();
+        let kept = verdicts.values().filter_map(|verdict| verdict.lag()?.stands.as_ref()).map(|(path, _)| path);
+        let added: Vec<&String> = kept.filter(|path| is_below(path) && !self.overlay.contains_key(*path)).collect();
+        if !added.is_empty() || !self.overlay.is_empty() {
+            let known: HashSet<&String> = added.iter().copied().chain(self.overlay.keys()).collect();
+            paths.retain(|path| !known.contains(path));
+            let staged =
+                self.overlay.iter().filter(|(path, text)| text.is_some() && is_below(path)).map(|(path, _)| path);
+            paths.extend(staged.chain(added).cloned());
         }
         Ok(paths)
     }
@@ -136,7 +240,8 @@ impl<'a> View<'a> {
             let (mut part, mut reader) = (Scan::default(), Reader::new(&self.ledger.root));
             for run in runs {
                 for path in run {
-                    match self.read(path, &mut reader).and_then(|text| text.map_or(Ok(None), |text| keep(path, text))) {
+                    match self.read(path, &mut reader).and_then(|text| text.map_or(Ok(None), |text| keep(path, &text)))
+                    {
                         Ok(item) => part.items.extend(item),
                         Err(file) => part.unreadable.push(file),
                     }
@@ -161,8 +266,40 @@ impl<'a> View<'a> {
         Ok(self.scan(&self.reports_in(&[Status::Open, Status::Assigned])?, |record, _| Some(record)))
     }
 
+    fn issues_in(&self, statuses: &[Status]) -> Result<Vec<Report>> {
+        let issue = |record: Record, _: &str| Some(record.report).filter(Report::is_active_issue);
+        let mut issues = self.scan(&self.reports_in(statuses)?, issue).items;
+        issues.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        Ok(issues)
+    }
+
+    /// The active issues that can be read, in the order of their ids.
+    pub fn active_issues(&self) -> Result<Vec<Report>> {
+        self.issues_in(&[Status::Open, Status::Assigned])
+    }
+
+    /// Those of them that a role has accepted.
+    pub fn taken_issues(&self) -> Result<Vec<Report>> {
+        self.issues_in(&[Status::Assigned])
+    }
+
     /// A missing file reads as a roster with no text and no seats.
     pub fn roster(&self) -> std::result::Result<Roster, Unreadable> {
         Roster::parse(self.text(layout::ROSTER)?.unwrap_or_default(), &self.ledger.settings.roles)
+    }
+}
+
+impl Drop for View<'_> {
+    /// Files that stay behind are made known, to the caller and to the next write.
+    fn drop(&mut self) {
+        let is_behind = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
+            verdict.lag().is_some_and(|lag| self.counts(key, lag))
+        };
+        if !self.is_catching_up.load(Ordering::Relaxed) && self.comparison.verdicts().iter().any(is_behind) {
+            self.ledger.remark(LAG_REMARK.into());
+            if self.access == Access::Read {
+                Surveyed::doubt(&self.ledger.root);
+            }
+        }
     }
 }

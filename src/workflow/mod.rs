@@ -14,6 +14,7 @@ pub mod pausing;
 pub mod readiness;
 pub mod scope;
 pub mod seats;
+pub mod undoing;
 
 use crate::{
     format::rewrite::BodyEdit,

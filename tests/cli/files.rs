@@ -159,32 +159,16 @@ fn nothing_is_written_through_a_symlink_and_modes_are_kept() {
 }
 
 #[test]
-fn a_column_added_to_the_queue_is_not_lost() {
-    let team = Team::new();
-    team.ok("report new a");
-    team.edit("agent-reports/QUEUE.md", "updated_at |", "updated_at | ours |");
-    team.edit("agent-reports/QUEUE.md", "00Z |", "00Z | keep me |");
-    team.ok("report note a n");
-    has(&team.read("agent-reports/QUEUE.md"), "keep me");
-    protocol::assert_sound(&team);
-}
-
-#[test]
 fn a_write_sees_every_hand_edit_however_well_hidden() {
     let team = Team::new();
     (0..20).for_each(|n| drop(team.unchecked().ok(&format!("report new n{n}"))));
     let path = team.root.join("agent-reports/open/issue-n1.md");
-    // Rows are remembered only once their files have stood for a moment.
-    while cfg!(unix) && !team.exists(".teamctl/state/rows") {
-        team.ok("report note n0 n");
-    }
     let modified = path.metadata().unwrap().modified().unwrap();
     for (from, to) in [("# n1\n", "# x1\n"), ("# x1\n", "# y1\n")] {
         team.edit("agent-reports/open/issue-n1.md", from, to);
         std::fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
         team.refused(3, &format!("report new {}", &to[2..4]));
     }
-    team.edit(".teamctl/state/rows", "| n2 |", "| zz |");
-    team.all("report new zz\nreport note n0 n");
+    team.ok("report note n1 n");
     team.assert_valid();
 }

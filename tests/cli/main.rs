@@ -19,6 +19,7 @@ mod model;
 mod ownership;
 mod plans;
 mod proof;
+mod queue;
 mod races;
 mod resume;
 mod rules;

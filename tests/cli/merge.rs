@@ -185,7 +185,7 @@ fn random_branches_merge_the_same_both_ways_and_lose_nothing() {
 fn later_commits_of_a_rebase_follow_a_rename() {
     let team = Team::in_git();
     team.sh(
-        "git branch side; teamctl report new Fix --body main; git add -A; git commit -qm m; git checkout -q side
+        "git branch side; teamctl report new Fix --body main; git add -A; git commit -qm m; git checkout -q side; rm -rf .teamctl/state
          export TEAMCTL_NOW=2027-01-02T09:30:00Z; teamctl report new Fix --body side; git add -A; git commit -qm s1
          teamctl report new next --depends-on fix; teamctl report resolve fix@1 --result r --evidence e --changed x; git add -A; git commit -qm s2
          export GIT_EDITOR=true; git rebase main || teamctl merge; git rebase --continue || teamctl merge; git rebase --continue",

@@ -87,7 +87,7 @@ fn only_a_verified_dependency_makes_an_issue_ready() {
          report resolve done@1 --result r --evidence e\nreport archive done\nreport drop dropped@1 --reason r
          report resolve unverified@1 --result r --evidence e",
     );
-    team.sh("rm agent-reports/open/issue-gone.md");
+    team.sh("rm agent-reports/open/issue-gone.md; teamctl restore --forget");
     assert_eq!(team.ids("report list --ready"), ["issue-a"]);
     assert!(team.rules("--fix") == ["dangling-link"]);
     team.ok("report claim --next --as dev");

@@ -100,7 +100,7 @@ fn an_old_checkout_publishes_no_deletion_and_no_rollback() {
     has(&two.read("agent-reports/open/issue-b.md"), "By hand.");
     for undo in ["git stash -qu", "git reset -q --hard HEAD~1; git clean -qfdx"] {
         one.sh(undo);
-        one.ok("sync");
+        one.all("sync\nrestore");
         assert_eq!((one.files(), one.git("ls-remote origin teamctl-ledger")), (whole.clone(), head.clone()), "{undo}");
     }
 }

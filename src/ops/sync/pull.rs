@@ -1,218 +1,190 @@
-//! Takes the shared branch into this clone's files, and works out what the branch still lacks.
+//! Takes the ledger's branch into this clone, and works out what the branch still lacks.
 //! Neither side can delete a report or take it back to an earlier version.
 
-use super::{BASE, settle, state};
 use crate::{
     format::{
-        layout,
-        record::{Document, Generation},
-        roster::Roster,
-        sections, splice,
+        layout::{self, File},
+        queue, splice,
     },
-    git::{Git, objects::Tree, remote::Remote},
-    model::{ReportId, Result, Settings, limits},
+    git::{
+        history::{History, blob_id},
+        ledger_branch::{LedgerBranch, Source},
+    },
+    model::{ReportId, Result, Settings, settings::Layout},
     ops::{Context, merge},
-    store::{Transaction, disk},
+    store::{Shared, SharedPast, Transaction},
     workflow::merging::{
         Picks, Side,
-        ledger::{self, Differences, File, Merger, Versions},
+        ledger::{Differences, Merged, Merger},
+        versions::{self, Incoming, Versions},
     },
 };
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::LazyCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
-/// By key in a merge: a path, and the id of its object.
-type Keyed = BTreeMap<String, (String, String)>;
+/// The files to write or, with `None`, to remove on the branch.
+pub type Outgoing = BTreeMap<String, Option<String>>;
 
+#[derive(Default)]
 pub struct Pulled {
-    pub head: Option<String>,
+    /// What the next commit follows, the one whose files it changes first.
+    pub parents: Vec<String>,
     pub changed: usize,
     pub renamed: Vec<[ReportId; 2]>,
-    /// The files to write or remove on the branch.
-    pub outgoing: BTreeMap<String, Option<String>>,
+    pub outgoing: Outgoing,
 }
 
-/// The roster and the reports in their folders. The queue is derived in each clone.
-pub fn is_shared(path: &str) -> bool {
-    let id = ReportId::named_by(path);
-    let is_placed = layout::FOLDERS.iter().any(|status| layout::path(*status, &id) == path);
-    path == layout::ROSTER || (is_placed && id.kind().is_some_and(|kind| id.is_well_formed(kind)))
+/// Where the branch is the only place that versions the ledger, it has the queue too.
+pub fn is_exchanged(path: &str, settings: &Settings) -> bool {
+    layout::is_shared(path) || (path == layout::QUEUE && settings.ledger == Layout::Branch)
 }
 
-fn document((path, text): &File, settings: &Settings) -> Option<Document> {
-    Document::parse(path, text.clone(), &settings.roles)
-        .ok()
-        .filter(|document| document.record.generation == Generation::Current)
-}
-
-fn is_sound(file: &File, settings: &Settings) -> bool {
-    let is_readable = if file.0 == layout::ROSTER {
-        Roster::parse(file.1.clone(), &settings.roles).is_ok()
-    } else {
-        document(file, settings).is_some()
-    };
-    is_readable && file.1.len() <= limits::REPORT_BYTES && sections::conflict_marker(&file.1).is_none()
-}
-
-fn shared(mut tree: Tree) -> Keyed {
-    tree.retain(|path, _| is_shared(path));
-    merge::by_key(tree)
-}
-
-fn local_tree(transaction: &Transaction<'_>, git: &Git) -> Result<Keyed> {
-    let root = &transaction.ledger.root;
-    let mut paths = transaction.all_reports()?;
-    paths.push(layout::ROSTER.into());
-    paths.retain(|path| is_shared(path) && root.join(path).symlink_metadata().is_ok_and(|found| found.is_file()));
-    let prefix = if root.join(".git").exists() { String::new() } else { git.text(&["rev-parse", "--show-prefix"])? };
-    let listed: String = paths.iter().flat_map(|path| [&prefix, path, "\n"]).collect();
-    let objects = Git::succeed(git.command(&["hash-object", "--no-filters", "--stdin-paths"]), listed.as_bytes())?;
-    Ok(merge::by_key(paths.into_iter().zip(String::from_utf8_lossy(&objects).lines().map(Into::into)).collect()))
-}
-
-pub fn pull(context: &Context, remote: &Remote<'_>, picks: &Picks) -> Result<Pulled> {
-    let head = remote.fetch()?;
-    let theirs = head.as_deref().map(|head| remote.tree(head)).transpose()?.map(shared).unwrap_or_default();
-    let last = disk::read_file(context.root(), &state(BASE))
-        .ok()
-        .flatten()
-        .filter(|last| last.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    let base = if last == head {
-        theirs.clone()
-    } else {
-        last.and_then(|last| remote.tree(&last).ok()).map(shared).unwrap_or_default()
-    };
-    let pulled = context.write_here(|transaction| {
-        let ours = local_tree(transaction, &remote.git)?;
-        let differences = differences(transaction, remote, head.as_deref(), picks, [&base, &ours, &theirs])?;
-        let published: BTreeMap<String, Option<File>> =
-            differences.iter().map(|(key, versions)| (key.clone(), versions.sides[1].clone())).collect();
-        let is_taken = |id: &ReportId| transaction.is_taken(id) || theirs.contains_key(&**id);
-        let merged = Merger {
-            settings: context.settings(),
-            picks,
-            is_taken: &is_taken,
-            published: Some(Side::Theirs),
-            replaying: false,
-        }
-        .unite(differences)?;
-        let changed: BTreeSet<String> =
-            merge::place(transaction, &merged)?.iter().map(|path| ledger::key(path)).collect();
-        let mut outgoing = BTreeMap::new();
-        for (key, file) in merged.files.into_iter().filter(|(key, file)| published.get(key) != Some(file)) {
-            outgoing.extend(theirs.get(&key).map(|(path, _)| (path.clone(), None)));
-            outgoing.extend(file.map(|(path, text)| (path, Some(text))));
-        }
-        Ok(Pulled { head: head.clone(), changed: changed.len(), renamed: merged.renamed, outgoing })
-    })?;
-    if !context.dry_run {
-        settle(context, head.as_deref())?;
+pub fn pull(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Result<Pulled> {
+    let mut sources = branch.fetch()?;
+    if let Some(released) = sources
+        .last()
+        .and_then(|last| branch.released_place(last, || context.read().is_ok_and(|view| view.has_shared())))
+    {
+        sources.insert(0, released);
     }
+    let mut pulled = Pulled::default();
+    if sources.is_empty() {
+        pulled.take_in(context, branch, None, picks)?;
+    }
+    for source in &sources {
+        pulled.take_in(context, branch, Some(source), picks)?;
+    }
+    pulled.parents = sources.into_iter().rev().map(|source| source.commit).collect();
+    pulled.parents.dedup();
     Ok(pulled)
 }
 
-fn differences(
-    transaction: &Transaction<'_>,
-    remote: &Remote<'_>,
-    head: Option<&str>,
-    picks: &Picks,
-    [base, ours, theirs]: [&Keyed; 3],
-) -> Result<Differences> {
-    let settings = &transaction.ledger.settings;
-    let keys: BTreeSet<&String> =
-        ours.keys().chain(theirs.keys()).filter(|key| ours.get(*key) != theirs.get(*key)).collect();
-    // A file that changed here may be new work or an old checkout. The branch's past tells which.
-    let is_in_doubt = |key: &String| {
-        keys.contains(key) && ours.contains_key(key) && theirs.contains_key(key) && ours.get(key) != base.get(key)
-    };
-    let mut past: BTreeMap<String, Vec<(String, String)>> = BTreeMap::new();
-    for version in head
-        .filter(|_| keys.iter().any(|key| is_in_doubt(key)))
-        .map(|head| remote.versions(head))
-        .transpose()?
-        .unwrap_or_default()
-    {
-        let key = ledger::key(&version.0);
-        if is_in_doubt(&key) {
-            past.entry(key).or_default().push(version);
-        }
-    }
-    let of_reports = past
-        .iter()
-        .filter(|(key, versions)| *key != layout::ROSTER && !versions.contains(&ours[*key]))
-        .flat_map(|(_, versions)| versions);
-    let first_roster = past.get(layout::ROSTER).and_then(|versions| versions.first());
-    let wanted = keys
-        .iter()
-        .flat_map(|key| theirs.get(*key).into_iter().chain(base.get(*key)))
-        .chain(of_reports)
-        .chain(first_roster);
-    let texts = merge::texts(&remote.git, wanted.map(|(_, object)| object))?;
-    let file = |(path, object): &(String, String)| Some((path.clone(), texts.get(object)?.clone()));
-
-    let mut differences = Differences::new();
-    for key in keys {
-        let own = match merge::present(transaction, key) {
-            Ok(mut files) if files.len() < 2 && files.iter().all(|file| is_sound(file, settings)) => {
-                files.pop().map(|(path, text)| (path, splice::whole(&text)))
-            }
-            _ => {
-                transaction.ledger.remark(format!("{key} is not shared until `teamctl validate` passes it"));
-                continue;
-            }
-        };
-        let other = theirs.get(key).and_then(file).filter(|file| is_sound(file, settings));
-        if other.is_none() && theirs.contains_key(key) {
-            transaction.ledger.remark(format!("the remote's {key} cannot be read, and was not taken"));
-        }
-        let (known, versions) = (base.get(key).and_then(file), past.get(key).map_or(&[][..], |versions| versions));
-        let ancestor = match (&own, &other) {
-            (Some(own), Some(other)) if is_behind(other, own, settings) && versions.is_empty() => Some(other.clone()),
-            // A hand edit that was undone looks just like an old checkout, so the user must say which it is.
-            (Some(own), Some(other))
-                if versions.contains(&ours[key])
-                    && base.get(key) == theirs.get(key)
-                    && !is_behind(own, other, settings)
-                    && key != layout::ROSTER =>
-            {
-                if picks.side(key) != Some(Side::Ours) {
-                    transaction.ledger.remark(format!("{key} was as it had been before a hand edit, which is now back; to undo that edit, repeat yours and run `teamctl sync --ours {key}`"));
+impl Pulled {
+    fn take_in(
+        &mut self,
+        context: &Context,
+        branch: &LedgerBranch<'_>,
+        source: Option<&Source>,
+        picks: &Picks,
+    ) -> Result<()> {
+        let mut tree = source.map(|source| branch.tree(source)).transpose()?.unwrap_or_default();
+        tree.retain(|path, _| is_exchanged(path, context.settings()));
+        let theirs = merge::by_key(tree);
+        let (merged, changed, outgoing) = context.write_here(|transaction| {
+            let keys = differing(transaction, &theirs)?;
+            let texts = merge::texts(&branch.git, keys.iter().filter_map(|key| Some(&theirs.get(key)?.1)))?;
+            let published =
+                |key: &str| theirs.get(key).and_then(|(path, blob)| Some((path.clone(), texts.get(blob)?.clone())));
+            let history = LazyCell::new(|| branch.history(source));
+            let mut differences = Differences::new();
+            for key in &keys {
+                let found = published(key).filter(|file| versions::is_sound(file, context.settings()));
+                if found.is_none() && theirs.contains_key(key) {
+                    context.remark(format!("the remote's {key} cannot be read, and was not taken"));
                 }
-                Some(if picks.side(key) == Some(Side::Ours) { other } else { own }.clone())
+                differences.extend(compare(transaction, key, found, &history)?.map(|versions| (key.clone(), versions)));
             }
-            (Some(_), Some(_)) if ours.get(key) == base.get(key) || versions.contains(&ours[key]) => own.clone(),
-            (Some(_), Some(_)) if key == layout::ROSTER => known.or(first_roster.and_then(file)),
-            (Some(own), Some(_)) => latest_ancestor(own, known, versions.iter().filter_map(file), settings),
-            _ => None,
-        };
-        differences.insert(key.clone(), Versions { base: ancestor, sides: [own, other] });
+            let merger = Merger {
+                settings: context.settings(),
+                picks,
+                is_taken: &|id| transaction.is_taken(id) || theirs.contains_key(&**id),
+                published: Some(Side::Theirs),
+                incoming: Incoming::Everything,
+            };
+            let mut merged = merger.unite(differences)?;
+            keep_own_rows(transaction, &mut merged)?;
+            let changed: BTreeSet<String> =
+                merge::place(transaction, &merged)?.iter().map(|path| layout::key(path).into()).collect();
+            transaction.complete()?;
+            if is_exchanged(layout::QUEUE, context.settings()) {
+                let queue = transaction.text(layout::QUEUE)?.map(|text| (layout::QUEUE.into(), splice::whole(&text)));
+                merged.files.insert(layout::QUEUE.into(), queue);
+            }
+            let mut outgoing = Outgoing::new();
+            for (key, file) in std::mem::take(&mut merged.files) {
+                let is_there = |(path, text): &File| {
+                    theirs.get(&key).is_some_and(|(own, blob)| own == path && *blob == blob_id(text, blob))
+                };
+                if file.as_ref().is_some_and(is_there) {
+                    transaction.mark_shared(&key, Shared::Result);
+                } else if let Some((path, text)) = file {
+                    outgoing.extend(theirs.get(&key).map(|(path, _)| (path.clone(), None)));
+                    outgoing.insert(path, Some(text));
+                    if let Some(found) = published(&key).filter(|file| versions::is_sound(file, context.settings())) {
+                        transaction.mark_shared(&key, Shared::Other(found));
+                    }
+                }
+            }
+            Ok((merged, changed.len(), outgoing))
+        })?;
+        self.changed += changed;
+        self.renamed.extend(merged.renamed);
+        self.outgoing = outgoing;
+        Ok(())
     }
-    Ok(differences)
 }
 
-/// Whether `file` lacks steps that `other` has, and has none of its own.
-fn is_behind(file: &File, other: &File, settings: &Settings) -> bool {
-    let both = document(file, settings).zip(document(other, settings));
-    both.is_some_and(|(file, other)| {
-        file.report().version < other.report().version && file.history_missing_from(&other).is_empty()
-    })
+/// The keys under which the two sides differ. Of the others the journal notes that they are shared.
+fn differing(transaction: &mut Transaction<'_>, theirs: &merge::Keyed) -> Result<BTreeSet<String>> {
+    let mut paths = transaction.all_reports()?;
+    paths.extend([layout::ROSTER.into(), layout::QUEUE.into()]);
+    paths.retain(|path| is_exchanged(path, transaction.turn.settings));
+    let view = &**transaction;
+    let scan = view.scan_texts(&paths, |path, text| {
+        let is_same = |(own, blob): &(String, String)| own == path && *blob == blob_id(&splice::whole(text), blob);
+        Ok(Some((path.to_owned(), theirs.get(layout::key(path)).is_some_and(is_same), view.is_shared(path, text))))
+    });
+    let mut keys: BTreeSet<String> = theirs.keys().cloned().collect();
+    let (same, different): (Vec<_>, Vec<_>) = scan.items.into_iter().partition(|(_, is_same, _)| *is_same);
+    for (path, _, is_noted) in same {
+        keys.remove(layout::key(&path));
+        if !is_noted {
+            transaction.keep(&path);
+            transaction.mark_shared(layout::key(&path), Shared::Result);
+        }
+    }
+    keys.extend(different.iter().map(|(path, ..)| layout::key(path).into()));
+    Ok(keys)
 }
 
-/// Of the versions that `own` has grown from, the first with the highest number. `known` is the one
-/// that this clone last took in.
-fn latest_ancestor(
-    own: &File,
-    known: Option<File>,
-    past: impl DoubleEndedIterator<Item = File>,
-    settings: &Settings,
-) -> Option<File> {
-    let own = document(own, settings)?;
-    let is_ancestor = |other: &Document| {
-        other.report().created_at == own.report().created_at
-            && other.report().version <= own.report().version
-            && other.history_missing_from(&own).is_empty()
+/// The two sides of one file and their ancestor, or `None` if ours is not fit to share.
+fn compare(
+    transaction: &mut Transaction<'_>,
+    key: &str,
+    found: Option<File>,
+    history: &LazyCell<History, impl FnOnce() -> History>,
+) -> Result<Option<Versions>> {
+    let settings = transaction.turn.settings;
+    let own = match merge::present(transaction, key) {
+        Ok(mut files) if files.len() < 2 && files.iter().all(|file| versions::is_sound(file, settings)) => files.pop(),
+        _ => {
+            transaction.ledger.remark(format!("{key} is not shared until `teamctl validate` passes it"));
+            return Ok(None);
+        }
     };
-    let past =
-        past.rev().filter_map(|file| document(&file, settings)).filter(|other| ledger::is_same_report(other, &own));
-    let ancestors = past.chain(known.and_then(|file| document(&file, settings))).filter(is_ancestor);
-    ancestors.max_by_key(|ancestor| ancestor.report().version).map(|ancestor| (ancestor.record.path, ancestor.text))
+    if let Some((path, _)) = &own {
+        transaction.keep(path);
+    }
+    let own = own.map(|(path, text)| (path, splice::whole(&text)));
+    let base = own.as_ref().zip(found.as_ref()).and_then(|(ours, found)| {
+        versions::ancestor(
+            [ours, found],
+            &SharedPast { view: transaction, ours, theirs: found, branch: history },
+            settings,
+        )
+    });
+    Ok(Some(Versions { base, sides: [own, found] }))
+}
+
+/// Only the prose around the queue's table comes over: each clone keeps its own rows true.
+fn keep_own_rows(transaction: &Transaction<'_>, merged: &mut Merged) -> Result<()> {
+    if let Some(Some((_, text))) = merged.files.get_mut(layout::QUEUE)
+        && let Some(own) = transaction.text(layout::QUEUE)?.map(|own| splice::whole(&own))
+        && let Some(table) = queue::find(&own)
+    {
+        *text = queue::with_table(text, &own[table]);
+    }
+    Ok(())
 }

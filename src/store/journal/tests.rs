@@ -1,94 +1,96 @@
 use super::*;
+use crate::format::layout;
 
-const BEFORE: [(&str, &str); 4] = [
-    ("ROSTER.md", "old roster"),
-    ("agent-reports/QUEUE.md", "old queue"),
-    ("agent-reports/open/issue-a.md", "old a"),
-    ("agent-reports/old.md", "gone"),
-];
-const AFTER: [(&str, &str); 4] = [
-    ("ROSTER.md", "new roster"),
-    ("agent-reports/QUEUE.md", "new queue"),
-    ("agent-reports/resolved/issue-a.md", "new a"),
-    ("agent-reports/resolved/solution-a.md", "new solution"),
-];
-/// Two for the move, and one for each other step.
-const OPERATIONS: usize = 6;
+const A: &str = "agent-reports/open/issue-a.md";
 
-fn files(root: &Path) -> BTreeMap<String, String> {
-    let paths = disk::list(root, "agent-reports").unwrap().into_iter().chain(["ROSTER.md".to_owned()]);
-    paths.map(|path| (path.clone(), fs::read_to_string(root.join(path)).unwrap())).collect()
-}
-
-fn owned(files: [(&str, &str); 4]) -> BTreeMap<String, String> {
-    files.into_iter().map(|(path, text)| (path.to_owned(), text.to_owned())).collect()
-}
-
-/// A ledger whose writer died after `operations` renames or removals.
-fn crashed_after(operations: usize) -> tempfile::TempDir {
+fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    BEFORE.iter().for_each(|(path, text)| disk::replace(folder.path(), path, text).unwrap());
-    let side = |(path, text): (&str, &str)| Some((path.to_owned(), digest(text.as_bytes())));
-    let steps = vec![
-        Step { from: side(BEFORE[2]), to: side(AFTER[2]) },
-        Step { from: None, to: side(AFTER[3]) },
-        Step { from: side(BEFORE[3]), to: None },
-        Step { from: side(BEFORE[0]), to: side(AFTER[0]) },
-        Step { from: side(BEFORE[1]), to: side(AFTER[1]) },
-    ];
-    let journal =
-        Journal::write(folder.path(), steps, |path| AFTER.iter().find(|(known, _)| *known == path).unwrap().1).unwrap();
-    for _ in 0..operations {
-        let index = (0..5).find(|index| journal.progress(*index).unwrap() != Progress::Done).unwrap();
-        journal.advance(index, journal.progress(index).unwrap()).unwrap();
-    }
+    state::make_private_folder(folder.path(), layout::STATE).unwrap();
     folder
 }
 
+fn commit(root: &Path, files: &[(&str, &str)]) {
+    let mut journal = Journal::open(root).unwrap();
+    if journal.needs_compacting() {
+        journal = journal.compact().unwrap();
+    }
+    let mut appender = Appender::open(&journal, drop).unwrap();
+    for (path, text) in files {
+        let entry = Entry { path: path.to_string(), digest: digest(path, text.as_bytes()), ..Entry::default() };
+        appender.add(entry, text, latest(&journal, layout::key(path)).as_deref()).unwrap();
+    }
+    appender.commit(root, Commit { actor: None, filed: Some(Default::default()) }).unwrap();
+}
+
+fn latest(journal: &Journal, key: &str) -> Option<String> {
+    journal.file(&journal.past(key).next()?).map(|(_, text)| text)
+}
+
+fn state_of(root: &Path) -> [Option<String>; 2] {
+    let journal = Journal::open(root).unwrap();
+    ["issue-a", layout::ROSTER].map(|key| latest(&journal, key))
+}
+
+fn both(a: &str, roster: &str) -> [Option<String>; 2] {
+    [Some(a.into()), Some(roster.into())]
+}
+
 #[test]
-fn a_commit_interrupted_after_any_step_recovers_whole() {
-    for operations in 0..=OPERATIONS {
-        let folder = crashed_after(operations);
-        let root = folder.path();
-        assert_eq!(files(root).keys().filter(|path| path.ends_with("issue-a.md")).count(), 1);
-
-        let mut seen = files(root);
-        for (path, text) in Journal::load(root).unwrap().overlay().unwrap() {
-            seen.remove(&path);
-            seen.extend(text.map(|text| (path, text)));
+fn a_commit_that_is_cut_or_changed_at_any_byte_counts_not_at_all() {
+    let folder = scratch();
+    let root = folder.path();
+    let path = state::path(root, state::JOURNAL);
+    commit(root, &[(A, "one"), (layout::ROSTER, "一")]);
+    let first = fs::read(&path).unwrap().len();
+    commit(root, &[(A, "two"), (layout::ROSTER, "二")]);
+    let whole = fs::read(&path).unwrap();
+    assert_eq!(state_of(root), both("two", "二"));
+    for at in first..whole.len() {
+        let mut changed = whole.clone();
+        changed[at] ^= 1;
+        for bytes in [&whole[..at], &changed] {
+            fs::write(&path, bytes).unwrap();
+            assert_eq!(state_of(root), both("one", "一"), "at byte {at}");
         }
-        assert_eq!(seen, owned(AFTER), "a reader's view after {operations}");
+    }
+    commit(root, &[(A, "three")]);
+    assert_eq!(state_of(root), both("three", "一"));
+}
 
-        assert_eq!(Journal::load(root).unwrap().recover().unwrap(), Vec::<String>::new());
-        assert_eq!(files(root), owned(AFTER), "after {operations}");
-        assert_eq!(disk::list(root, layout::STATE).unwrap(), [".teamctl/state/.gitignore"]);
+#[test]
+fn an_index_that_is_lost_torn_or_of_another_journal_is_not_believed() {
+    let (folder, other) = (scratch(), scratch());
+    commit(folder.path(), &[(A, "one"), (layout::ROSTER, "roster")]);
+    commit(other.path(), &[(layout::ROSTER, "other")]);
+    let whole = state::read(folder.path(), state::INDEX).unwrap();
+    for bytes in [&[][..], &whole[..whole.len() - 1], &state::read(other.path(), state::INDEX).unwrap()] {
+        state::hint(folder.path(), state::INDEX, bytes);
+        assert_eq!(state_of(folder.path()), both("one", "roster"));
     }
 }
 
 #[test]
-fn recovery_overwrites_no_hand_edit() {
-    for operations in 0..=OPERATIONS {
-        for edited in files(crashed_after(operations).path()).into_keys() {
-            let folder = crashed_after(operations);
-            fs::write(folder.path().join(&edited), "by hand").unwrap();
-            Journal::load(folder.path()).unwrap().recover().unwrap();
-            let files = files(folder.path());
-            assert_eq!(files[&edited], "by hand", "{edited} after {operations}");
-            assert_eq!(files.keys().filter(|path| path.ends_with("issue-a.md")).count(), 1);
-        }
+fn an_entry_for_a_file_outside_the_ledger_ends_the_reading() {
+    for path in ["src/main.rs", "agent-reports/../escaped.md", "/etc/x.md"] {
+        let folder = scratch();
+        commit(folder.path(), &[(A, "one"), (layout::ROSTER, "roster")]);
+        commit(folder.path(), &[(A, "forged"), (path, "forged")]);
+        assert_eq!(state_of(folder.path()), both("one", "roster"));
     }
 }
 
 #[test]
-fn a_journal_that_is_cut_short_or_forged_changes_nothing() {
-    let forged = r#"[{"from":null,"to":["agent-reports/../escaped.md",1]}]"#;
-    for journal in [r#"[{"from":["ROSTER.md",12"#, forged, r#"[{"from":null,"to":["src/main.rs",1]}]"#] {
-        let folder = crashed_after(0);
-        fs::write(state(folder.path(), JOURNAL), journal).unwrap();
-        Journal::load(folder.path()).unwrap().recover().unwrap();
-        assert_eq!(files(folder.path()), owned(BEFORE));
-        assert!(
-            !exists(folder.path()) && !folder.path().join("escaped.md").exists() && !folder.path().join("src").exists()
-        );
+fn patches_and_compaction_keep_the_newest_text_within_the_bound() {
+    let folder = scratch();
+    let root = folder.path();
+    commit(root, &[(A, "untouched")]);
+    let mut roster = String::new();
+    for round in 0..150 {
+        // Every tenth text shares nothing with the one before.
+        roster = format!("{0}{round}{0}", (round / 10).to_string().repeat(400_000));
+        commit(root, &[(layout::ROSTER, &roster)]);
+        assert!(Journal::open(root).unwrap().progress().length < 24 << 20);
     }
+    assert!(Journal::open(root).unwrap().progress().compacted > 0);
+    assert_eq!(state_of(root), both("untouched", &roster));
 }

@@ -5,7 +5,7 @@ use crate::format::{
     front,
     sections::{self, Body, Section},
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// A section by its heading and by which of those it is. The text above the first has no heading.
 type Key<'a> = (&'a str, usize);
@@ -26,8 +26,8 @@ fn pieces(text: &str, body_start: usize) -> Vec<(Key<'_>, String)> {
 }
 
 /// Both sides' entries in the order of their versions. An entry runs up to the next that `opens` one.
-/// Those that `left_behind` has count only from the first side.
-fn join(sides: [&str; 2], left_behind: &str, opens: &str, gap: &str) -> String {
+/// Of an entry of `base` that one side reworded, only the new wording stays.
+fn join(sides: [&str; 2], base: &str, skips_steps: bool, opens: &str, gap: &str) -> String {
     let entries = |text: &str| {
         let is_start =
             |line: &str| line.strip_prefix(opens).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -39,12 +39,18 @@ fn join(sides: [&str; 2], left_behind: &str, opens: &str, gap: &str) -> String {
         bounds.map(|(start, end)| text[start..end].trim_end_matches('\n').to_owned()).collect::<Vec<_>>()
     };
     let [mut tops, mut all] = [vec![], vec![]];
-    let left_behind = entries(left_behind);
+    let base: HashSet<String> = entries(base).into_iter().collect();
+    let stamp = |entry: &String| entry.lines().next().and_then(|line| line.split(": ").next()).map(String::from);
+    let mut reworded = HashSet::new();
     for (side, text) in sides.into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
         let mut entries = entries(text);
         tops.push(entries.remove(0));
-        all.extend(entries.into_iter().filter(|entry| side == 0 || !left_behind.contains(entry)));
+        let own: HashSet<&String> = entries.iter().collect();
+        let new_stamps: HashSet<_> = entries.iter().filter(|entry| !base.contains(*entry)).map(stamp).collect();
+        reworded.extend(base.iter().filter(|entry| !own.contains(entry) && new_stamps.contains(&stamp(entry))));
+        all.extend(entries.into_iter().filter(|entry| side == 0 || !skips_steps || !base.contains(entry)));
     }
+    all.retain(|entry| !reworded.contains(entry));
     let version = |entry: &String| entry[opens.len()..].split(' ').next().and_then(|number| number.parse::<u64>().ok());
     all.sort_by(|a, b| (version(a), a).cmp(&(version(b), b)));
     all.dedup();
@@ -52,6 +58,15 @@ fn join(sides: [&str; 2], left_behind: &str, opens: &str, gap: &str) -> String {
     tops.sort_by(|a, b| (b.len(), a).cmp(&(a.len(), b)));
     let extra = tops.get(1).filter(|other| !tops[0].starts_with(*other)).and_then(|other| other.split_once('\n'));
     format!("{}{}\n\n{}\n", tops[0], extra.map_or(String::new(), |(_, rest)| format!("\n{rest}")), all.join(gap))
+}
+
+/// Whether the two differ in nothing but their notes and history.
+pub fn is_same_prose(sides: [(&str, usize); 2]) -> bool {
+    let is_prose = |((heading, _), _): &(Key<'_>, String)| {
+        ![Section::Notes, Section::History].iter().any(|log| log.is_named(heading))
+    };
+    let [left, right] = sides.map(|(text, start)| pieces(text, start).into_iter().filter(is_prose));
+    left.eq(right)
 }
 
 /// The united body. Each side is its text, with `\n` line ends, and where its body starts.
@@ -77,11 +92,11 @@ pub fn unite(
     let mut united = Vec::new();
     for key in &keys {
         let texts = [find(&sides[0], key), find(&sides[1], key)];
-        let left_behind = base.as_ref().filter(|_| skips_steps).map_or("", |base| find(base, key));
+        let before = base.as_ref().map_or("", |base| find(base, key));
         united.push(match is_log(key) {
             Some(_) if texts[0] == texts[1] => texts[0].to_owned(),
-            Some(0) => join(texts, left_behind, "### v", "\n\n"),
-            Some(_) => join(texts, left_behind, "- v", "\n"),
+            Some(0) => join(texts, before, skips_steps, "### v", "\n\n"),
+            Some(_) => join(texts, before, skips_steps, "- v", "\n"),
             None => {
                 let what =
                     if key.0.is_empty() { "the description".into() } else { format!("the section “{}”", key.0) };

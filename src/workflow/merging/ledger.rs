@@ -1,32 +1,20 @@
 //! Unites the files in which two ledgers differ, by report id and whatever their folders.
 
-use super::{Judge, Picks, Side, merge_text, report, roster};
+use super::{
+    Picks, Side, report, roster,
+    versions::{self, Incoming, Versions, is_same_report},
+};
 use crate::{
     format::{
-        layout, queue,
-        record::{Document, Generation},
+        layout::{self, File},
+        record::Document,
     },
     model::{Action, Code, ReportId, Result, Settings},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A path and its text.
-pub type File = (String, String);
-
-/// One report, or the roster or the queue, in the common ancestor and on each side.
-#[derive(Clone, Debug, Default)]
-pub struct Versions {
-    pub base: Option<File>,
-    pub sides: [Option<File>; 2],
-}
-
-/// What [`key`] gives for a path, with the versions found under it.
+/// The versions that were found under each key.
 pub type Differences = BTreeMap<String, Versions>;
-
-/// A report is known by its id, and any other file by its path.
-pub fn key(path: &str) -> String {
-    if layout::is_report(path) { ReportId::named_by(path).to_string() } else { path.into() }
-}
 
 pub struct Merger<'a> {
     pub settings: &'a Settings,
@@ -35,8 +23,7 @@ pub struct Merger<'a> {
     pub is_taken: &'a dyn Fn(&ReportId) -> bool,
     /// The side whose ids others already know, and which is therefore never the one renamed.
     pub published: Option<Side>,
-    /// Whether their side is one commit that is replayed, so that only its own steps come over.
-    pub replaying: bool,
+    pub incoming: Incoming,
 }
 
 #[derive(Debug, Default)]
@@ -53,7 +40,7 @@ impl Merger<'_> {
         let mut merged = Merged { renamed: self.separate_namesakes(&mut differences)?, ..Merged::default() };
         let mut conflicts = Vec::new();
         for (key, versions) in differences {
-            match self.unite_one(&key, versions) {
+            match versions::stands(&key, versions, self.picks.side(&key), self.incoming, self.settings) {
                 Ok(file) => drop(merged.files.insert(key, file)),
                 Err(error) if error.code == Code::MergeConflict => conflicts.push(error.message),
                 Err(error) => return Err(error),
@@ -70,43 +57,7 @@ impl Merger<'_> {
     }
 
     fn document(&self, file: Option<&File>) -> Option<Document> {
-        let (path, text) = file.filter(|(path, _)| layout::is_report(path))?;
-        let document = Document::parse(path, text.clone(), &self.settings.roles).ok()?;
-        (document.record.generation == Generation::Current).then_some(document)
-    }
-
-    fn unite_one(&self, key: &str, Versions { base, sides: [ours, theirs] }: Versions) -> Result<Option<File>> {
-        let (ours, theirs) = match (ours, theirs) {
-            (ours, theirs) if ours == theirs || theirs == base => return Ok(ours),
-            (ours, theirs) if ours == base => return Ok(theirs),
-            (Some(ours), Some(theirs)) => (ours, theirs),
-            // A change outweighs a deletion.
-            (ours, theirs) => return Ok(ours.or(theirs)),
-        };
-        let pick = self.picks.side(key);
-        if let (Some(a), Some(b)) = (self.document(Some(&ours)), self.document(Some(&theirs))) {
-            let united =
-                report::unite(self.document(base.as_ref()).as_ref(), [&a, &b], pick, self.replaying, self.settings)?;
-            return Ok(Some((united.record.path, united.text)));
-        }
-        let mut judge = Judge::new(key, pick);
-        let (before, texts) = (base.as_ref().map(|(_, text)| &**text), [&*ours.1, &*theirs.1]);
-        let text = match key {
-            layout::ROSTER => roster::unite(&mut judge, before, texts, &self.settings.roles)?,
-            // The table is derived again, so only the prose around it is merged.
-            layout::QUEUE => {
-                let bare = |text: &str| queue::derive(text, std::iter::empty(), &[]);
-                merge_text(
-                    &mut judge,
-                    "the text around the table",
-                    Some(&bare(before.unwrap_or_default())),
-                    [&bare(texts[0]), &bare(texts[1])],
-                )
-            }
-            _ => merge_text(&mut judge, "its text", before, texts),
-        };
-        let path = judge.choose("its folder", base.as_ref().map(|(path, _)| path), [ours.0, theirs.0], String::clone);
-        judge.verdict().map(|()| Some((path, text)))
+        versions::document(file?, self.settings)
     }
 
     /// Gives a new id to one of each two reports that only share a name, and mends that side's links.
@@ -218,17 +169,4 @@ impl Merger<'_> {
         report.version += 1;
         report::write(document, &report, moves.into_iter().collect::<Vec<_>>().join("; "), self.settings).map(Some)
     }
-}
-
-/// With no common ancestor, two files are one report only if they began as one.
-pub fn is_same_report(ours: &Document, theirs: &Document) -> bool {
-    let histories = [ours.history(), theirs.history()];
-    let was_edited = histories.iter().flatten().any(|event| event.action == Action::Edited);
-    let asked = |side: &Document| (side.report().title.clone(), side.body().description());
-    let was_migrated_alike =
-        ours.report().migrated_from.is_some() && ours.report().migrated_from == theirs.report().migrated_from;
-    was_migrated_alike
-        || (ours.report().created_at == theirs.report().created_at
-            && histories[0].first() == histories[1].first()
-            && (was_edited || asked(ours) == asked(theirs)))
 }

@@ -5,6 +5,7 @@ mod body;
 pub mod ledger;
 pub mod report;
 mod roster;
+pub mod versions;
 
 use crate::model::{Code, Error, Handle, text::gist, words::words};
 

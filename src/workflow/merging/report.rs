@@ -1,6 +1,6 @@
 //! Unites two versions of one report.
 
-use super::{Judge, Side, body};
+use super::{Judge, Side, body, versions::Incoming};
 use crate::{
     format::{
         front,
@@ -83,7 +83,30 @@ fn unite_fields(judge: &mut Judge<'_>, base: Option<&Report>, sides: [&Report; 2
     }
     values!(title, priority, created_by, suggested_owner, gate, found_in, task_id, task_type);
     lists!(depends_on, related_files, scope, checks);
+    keep_proof_true(judge, sides, &mut united);
     united
+}
+
+/// Work that one side closed has not run a check, or met a gate, that the other side added meanwhile.
+fn keep_proof_true(judge: &mut Judge<'_>, sides: [&Report; 2], united: &mut Report) {
+    let is_done = |report: &Report| !report.status.is_active() && report.dropped.is_none();
+    let has_met_all = |side: &Report| {
+        is_done(side)
+            && (side.is_verified() || !united.is_verified())
+            && united.checks.iter().all(|check| side.checks.contains(check))
+            && side.gate >= united.gate
+    };
+    if !is_done(united) || sides.into_iter().any(has_met_all) {
+        return;
+    }
+    let demands = sides.map(|side| (Stage::of(side), side.checks.clone(), side.gate));
+    let (stage, checks, gate) =
+        judge.choose("one side closed it, and the other asks for more proof", None, demands, |(stage, checks, _)| {
+            format!("{}, with the checks {}", stage.describe(), serde_json::json!(checks))
+        });
+    Stage::copy(&stage.0, united);
+    united.checks = checks;
+    united.gate = gate;
 }
 
 /// The text with `\n` line ends and the given title, and where its body starts.
@@ -97,17 +120,18 @@ fn plain(document: &Document, title: &str) -> (String, usize) {
     (whole, front.len())
 }
 
-/// One report with all that both sides know, at a version above both. When `replaying`, steps of
+/// One report with all that both sides know, at a version above both. Where one commit is replayed, steps of
 /// the ancestor that our side never took stay behind.
 pub fn unite(
     base: Option<&Document>,
     sides: [&Document; 2],
     pick: Option<Side>,
-    replaying: bool,
+    incoming: Incoming,
     settings: &Settings,
 ) -> Result<Document> {
     let [ours, theirs] = sides;
-    let skips_steps = replaying && base.is_some_and(|base| !base.history_missing_from(ours).is_empty());
+    let skips_steps =
+        incoming == Incoming::OneCommit && base.is_some_and(|base| !base.history_missing_from(ours).is_empty());
     // A side that has seen all the other's steps has the last word on fields.
     let has_seen = |side: usize| {
         sides[side].report().version > sides[1 - side].report().version
@@ -118,11 +142,16 @@ pub fn unite(
     let rank = |side: &Document| (side.report().updated_at, side.report().version, side.text.clone());
     let lead = ahead.unwrap_or(usize::from(rank(theirs) > rank(ours)));
     let mut judge = Judge::new(&ours.report().id, pick);
-    let mut report = match ahead {
+    // Unless the side that is behind was edited by hand, which shows against a base of its own version.
+    let was_edited = |behind: &Document| {
+        base.is_some_and(|base| base.report().version == behind.report().version && base.text != behind.text)
+    };
+    let last_word = ahead.filter(|side| !was_edited(sides[1 - side]));
+    let mut report = match last_word {
         Some(side) => sides[side].report().clone(),
         None => unite_fields(&mut judge, base.map(Document::report), sides.map(Document::report), lead),
     };
-    judge.pick = ahead.map(|side| [Side::Ours, Side::Theirs][side]).or(pick);
+    judge.pick = last_word.map(|side| [Side::Ours, Side::Theirs][side]).or(pick);
 
     let (before, texts) = (base.map(|base| plain(base, &report.title)), sides.map(|side| plain(side, &report.title)));
     let (before, texts) =
@@ -138,15 +167,38 @@ pub fn unite(
     });
     let text = front + &body::unite(&mut judge, before, texts, lead, skips_steps);
     judge.verdict()?;
-    if ahead.is_some() && text.split_whitespace().eq(texts[lead].0.split_whitespace()) {
+    if ahead.is_some()
+        && report == *sides[lead].report()
+        && text.split_whitespace().eq(texts[lead].0.split_whitespace())
+    {
         return Ok(sides[lead].clone());
     }
 
     let text = text.replace('\n', splice::line_end(&sides[lead].text));
     let united = Document { record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?, text };
+    // A hand edit takes no version of its own, wherever it is made.
+    let has_same_steps = ours.report().version == theirs.report().version && ours.history() == theirs.history();
+    if (ahead.is_some() || has_same_steps) && judge.set_aside.is_empty() {
+        return rewrite::set_values(&united, &report, settings);
+    }
     report.version = ours.report().version.max(theirs.report().version) + 1;
     report.updated_at = ours.report().updated_at.max(theirs.report().updated_at);
     write(&united, &report, judge.set_aside.join("\n\n"), settings)
+}
+
+/// `now` without what took `before` to `after`: its values, and the text to write them into.
+pub fn revert(before: &Document, after: &Document, now: &Document, settings: &Settings) -> Result<(Report, Document)> {
+    let mut judge = Judge::new(&now.report().id, None);
+    let report = unite_fields(&mut judge, Some(after.report()), [now.report(), before.report()], 0);
+    let texts = [before, after, now].map(|document| plain(document, &now.report().title));
+    let [before, after, current] = texts.each_ref().map(|(text, start)| (&**text, *start));
+    let mut text = now.text.clone();
+    if !body::is_same_prose([before, after]) {
+        let body = body::unite(&mut judge, Some(after), [current, before], 0, false);
+        text.replace_range(now.record.body_start.., &body.replace('\n', splice::line_end(&now.text)));
+    }
+    judge.verdict()?;
+    Ok((report, Document::parse(&now.record.path, text, &settings.roles)?))
 }
 
 /// Writes a merged report. Neither the clock nor the caller shows, so that everyone derives the same bytes.

@@ -69,6 +69,14 @@ pub fn unite(judge: &mut Judge<'_>, base: Option<&str>, sides: [&str; 2], roles:
     Ok(fill(&parse(&text)?, &|_| true))
 }
 
+/// Whether `found` lacks a seat of `known`, or saw its holder last at an earlier time.
+pub fn looks_earlier(found: &str, known: &str, roles: &Roles) -> bool {
+    let seats = |text: &str| Roster::parse(text.into(), roles).map_or(vec![], |roster| roster.seats());
+    let found = seats(found);
+    let is_kept = |known: &Seat| found.iter().any(|seat| seat.role == known.role && seat.last_seen >= known.last_seen);
+    !seats(known).iter().all(is_kept)
+}
+
 /// The roster with its pointers to renamed reports changed.
 pub fn follow(text: &str, renames: &BTreeMap<ReportId, ReportId>, roles: &Roles) -> String {
     let Ok(roster) = Roster::parse(text.into(), roles) else { return text.into() };
