@@ -28,7 +28,9 @@ const FOUND: &[&str] = &[
 
 #[test]
 fn what_fuzzing_found_stays_fixed() {
-    FOUND.iter().for_each(|text| TARGETS.iter().for_each(|target| target(text)));
+    FOUND
+        .iter()
+        .for_each(|text| TARGETS.iter().for_each(|target| target(text)));
 }
 
 #[rustfmt::skip]

@@ -59,18 +59,34 @@ fn prose() -> impl Strategy<Value = String> {
 }
 
 fn issue() -> Document {
-    let report =
-        Report { version: 1, ..Report::new(ReportId::named_by("issue-a"), Kind::Issue, "标题".into(), Role::MAIN) };
+    let report = Report {
+        version: 1,
+        ..Report::new(
+            ReportId::named_by("issue-a"),
+            Kind::Issue,
+            "标题".into(),
+            Role::MAIN,
+        )
+    };
     rewrite::create(
         "# 标题\n\nText.\n\n## Ours\n\nstatus: x",
-        &Revision { report: &report, body: &[], event: &event(1, ""), respell: &[] },
+        &Revision {
+            report: &report,
+            body: &[],
+            event: &event(1, ""),
+            respell: &[],
+        },
         &Settings::default(),
     )
     .unwrap()
 }
 
 fn glob() -> impl Strategy<Value = String> {
-    let name = prop::sample::select(&["a", "b", "*", "**", "a*", "*b", "?", "[ab]", "{a,ab}", "*.x", "a.x"][..]);
+    let name = prop::sample::select(
+        &[
+            "a", "b", "*", "**", "a*", "*b", "?", "[ab]", "{a,ab}", "*.x", "a.x",
+        ][..],
+    );
     prop::collection::vec(name, 1..4).prop_map(|names| names.join("/"))
 }
 
@@ -133,6 +149,9 @@ fn scopes_that_cannot_share_a_file_do_not_overlap() {
         ["docs", "src"],
         ["src/[ab].rs", "src/c.rs"],
     ] {
-        assert!(!Scope::new(&[left.into()]).overlaps(&Scope::new(&[right.into()])), "{left} and {right}");
+        assert!(
+            !Scope::new(&[left.into()]).overlaps(&Scope::new(&[right.into()])),
+            "{left} and {right}"
+        );
     }
 }

@@ -23,8 +23,13 @@ pub fn prose(number: usize, bytes: usize) -> String {
     let mut text = String::from(if number % 100 == 7 { NEEDLE } else { "The" });
     let mut state = number as u64 + 1;
     while text.len() < bytes {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        text.extend([if state >> 59 == 0 { ".\n\n" } else { " " }, WORDS[(state >> 33) as usize % WORDS.len()]]);
+        state = state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
+        text.extend([
+            if state >> 59 == 0 { ".\n\n" } else { " " },
+            WORDS[(state >> 33) as usize % WORDS.len()],
+        ]);
     }
     text
 }
@@ -45,9 +50,15 @@ pub fn seed(reports: usize, active: usize, archived: bool) -> Site {
     site.run("report claim seed-done --as dev --agent holder");
     site.run("report resolve seed-done@2 --result Fixed --cause PROSE --evidence 'cargo test: 12 passed' --changed src/main.rs --as dev --agent holder");
     site.run("report verify seed-done@3 --pass --evidence 'Exported 40 orders' --as test");
-    let paths =
-        ["open/issue-seed-open", "assigned/issue-seed-held", "resolved/issue-seed-done", "resolved/solution-seed-done"];
-    let models = paths.map(|path| format!("agent-reports/{path}.md")).map(|path| (site.take(&path), path));
+    let paths = [
+        "open/issue-seed-open",
+        "assigned/issue-seed-held",
+        "resolved/issue-seed-done",
+        "resolved/solution-seed-done",
+    ];
+    let models = paths
+        .map(|path| format!("agent-reports/{path}.md"))
+        .map(|path| (site.take(&path), path));
     std::fs::remove_dir_all(site.root.join(".teamctl/state")).unwrap();
     for file in 0..reports {
         let (model, number) = if file < active {
@@ -59,7 +70,9 @@ pub fn seed(reports: usize, active: usize, archived: bool) -> Site {
         let named = |text: &str| {
             ["open", "held", "done"]
                 .iter()
-                .fold(text.to_owned(), |text, kind| text.replace(&format!("seed-{kind}"), &format!("n{number}")))
+                .fold(text.to_owned(), |text, kind| {
+                    text.replace(&format!("seed-{kind}"), &format!("n{number}"))
+                })
         };
         let text = if file + 1 == reports && model == 2 {
             text.replace("solution_report: solution-seed-done\n", "")
@@ -68,10 +81,18 @@ pub fn seed(reports: usize, active: usize, archived: bool) -> Site {
         };
         site.write(
             &named(path),
-            &named(&text).replace("TITLE", &title(number)).replace("PROSE", &prose(file, 3_500 - text.len())),
+            &named(&text)
+                .replace("TITLE", &title(number))
+                .replace("PROSE", &prose(file, 3_500 - text.len())),
         );
     }
-    site.write("ROSTER.md", &site.take("ROSTER.md").replace("seed-done", "n0").replace("seed-held", "n0"));
+    site.write(
+        "ROSTER.md",
+        &site
+            .take("ROSTER.md")
+            .replace("seed-done", "n0")
+            .replace("seed-held", "n0"),
+    );
     site.run("validate --fix");
     if archived {
         site.run("report archive --all");

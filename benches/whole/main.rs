@@ -25,12 +25,24 @@ fn keep() {
 }
 
 fn main() {
-    let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    if let Some((_, command)) = args.split_first().filter(|(first, _)| *first == measure::PEAK_MODE) {
+    let args: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|arg| arg != "--bench")
+        .collect();
+    if let Some((_, command)) = args
+        .split_first()
+        .filter(|(first, _)| *first == measure::PEAK_MODE)
+    {
         return measure::print_peak(command);
     }
-    if let Some(unknown) = args.iter().find(|arg| SECTIONS.iter().all(|(name, _)| name != arg)) {
-        panic!("`{unknown}` is not one of {:?}", SECTIONS.map(|(name, _)| name));
+    if let Some(unknown) = args
+        .iter()
+        .find(|arg| SECTIONS.iter().all(|(name, _)| name != arg))
+    {
+        panic!(
+            "`{unknown}` is not one of {:?}",
+            SECTIONS.map(|(name, _)| name)
+        );
     }
     for (name, section) in SECTIONS {
         if args.iter().any(|arg| arg == name) || (args.is_empty() && name != "keep") {

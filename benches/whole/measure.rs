@@ -23,12 +23,19 @@ impl Site {
     /// The folder is under `target/`, since a temporary folder may be in memory, where syncs are free.
     pub fn new(program: &str) -> Self {
         let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let site = Self { program: program.into(), root: home.path().join("project"), home };
+        let site = Self {
+            program: program.into(),
+            root: home.path().join("project"),
+            home,
+        };
         site.write(
             "../.gitconfig",
             "[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false\n",
         );
-        site.write("../.config/peas/config.toml", "[updates]\nenabled = false\n");
+        site.write(
+            "../.config/peas/config.toml",
+            "[updates]\nenabled = false\n",
+        );
         site.write("README", "");
         site.git("init -q");
         site
@@ -56,8 +63,9 @@ impl Site {
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", self.home.path())
             .current_dir(&self.root);
-        let (line, input) =
-            line.split_once(" < ").map_or((line, None), |(line, path)| (line, Some(self.root.join(path))));
+        let (line, input) = line.split_once(" < ").map_or((line, None), |(line, path)| {
+            (line, Some(self.root.join(path)))
+        });
         command
             .args(shlex::split(line).unwrap())
             .stdin(input.map_or(Stdio::null(), |path| fs::File::open(path).unwrap().into()));
@@ -76,7 +84,9 @@ impl Site {
     /// Milliseconds from start to exit, with the output read to its end.
     pub fn time(&self, line: &str) -> f64 {
         let (mut command, started) = (self.command(&self.program, line), Instant::now());
-        let output = command.output().unwrap_or_else(|error| panic!("{}: {error}", self.program));
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("{}: {error}", self.program));
         let elapsed = started.elapsed().as_secs_f64() * 1e3;
         assert!(
             output.status.success(),
@@ -94,9 +104,23 @@ impl Site {
 
     /// Peak resident memory in MiB.
     pub fn peak(&self, line: &str) -> f64 {
-        let (own, program) = (std::env::current_exe().unwrap(), shlex::try_quote(&self.program).unwrap());
-        let output = self.command(own.to_str().unwrap(), &format!("{PEAK_MODE} {program} {line}")).output().unwrap();
-        String::from_utf8(output.stdout).unwrap().trim().parse::<f64>().expect(line) / f64::from(1 << 20)
+        let (own, program) = (
+            std::env::current_exe().unwrap(),
+            shlex::try_quote(&self.program).unwrap(),
+        );
+        let output = self
+            .command(
+                own.to_str().unwrap(),
+                &format!("{PEAK_MODE} {program} {line}"),
+            )
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout)
+            .unwrap()
+            .trim()
+            .parse::<f64>()
+            .expect(line)
+            / f64::from(1 << 20)
     }
 
     pub fn median(&self, line: impl Fn(usize) -> String) -> f64 {
@@ -105,7 +129,13 @@ impl Site {
 }
 
 pub fn print_peak(command: &[String]) {
-    let usage = Command::new(&command[0]).args(&command[1..]).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    let usage = Command::new(&command[0])
+        .args(&command[1..])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
+        .wait4()
+        .unwrap();
     assert!(usage.status.success());
     println!("{}", usage.rusage.maxrss);
 }
@@ -116,11 +146,22 @@ pub fn median(mut times: Vec<f64>) -> f64 {
 }
 
 pub fn figure(value: f64) -> String {
-    if value < 100.0 { format!("{value:.1}") } else { format!("{value:.0}") }
+    if value < 100.0 {
+        format!("{value:.1}")
+    } else {
+        format!("{value:.0}")
+    }
 }
 
 pub fn row<T: AsRef<str>>(cells: &[T]) {
-    println!("| {} |", cells.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" | "));
+    println!(
+        "| {} |",
+        cells
+            .iter()
+            .map(AsRef::as_ref)
+            .collect::<Vec<_>>()
+            .join(" | ")
+    );
 }
 
 pub fn header(cells: &[&str]) {

@@ -26,8 +26,11 @@ fn peas(reports: usize, archived: bool) -> Site {
     let site = Site::new("peas");
     site.run("init");
     for n in 0..reports {
-        let (status, folder) =
-            if n < reports / 20 { ("todo", "") } else { ("completed", if archived { "archive/" } else { "" }) };
+        let (status, folder) = if n < reports / 20 {
+            ("todo", "")
+        } else {
+            ("completed", if archived { "archive/" } else { "" })
+        };
         let front = format!(
             "id = \"peas-n{n}\"\ntitle = \"{}\"\ntype = \"task\"\nstatus = \"{status}\"\npriority = \"normal\"\ncreated = \"{TIME}\"\nupdated = \"{TIME}\"",
             title(n)
@@ -55,7 +58,10 @@ fn minibeads(reports: usize) -> Site {
         );
         site.write(
             &format!(".minibeads/issues/bd-{n}.md"),
-            &format!("---\n{front}\n---\n\n# Description\n\n{}\n", prose(n, 3_300)),
+            &format!(
+                "---\n{front}\n---\n\n# Description\n\n{}\n",
+                prose(n, 3_300)
+            ),
         );
     }
     site
@@ -72,7 +78,10 @@ fn beads_rust(reports: usize) -> Site {
         });
         format!("{issue}\n")
     };
-    site.write(".beads/issues.jsonl", &(0..reports).map(issue).collect::<String>());
+    site.write(
+        ".beads/issues.jsonl",
+        &(0..reports).map(issue).collect::<String>(),
+    );
     site.run("sync --import-only");
     site
 }
@@ -84,13 +93,24 @@ fn table(reports: usize, archived: bool) {
         sites.extend([minibeads(reports), beads_rust(reports)]);
     }
     sites[0].settle();
-    println!("{reports} reports, {}; ms (peak MiB):\n", if archived { "history archived" } else { "none archived" });
+    println!(
+        "{reports} reports, {}; ms (peak MiB):\n",
+        if archived {
+            "history archived"
+        } else {
+            "none archived"
+        }
+    );
     let names = ["teamctl", "peas", "minibeads", "beads_rust"];
     header(&[&[""], &names[..sites.len()], &["fastest peer ÷ teamctl"]].concat());
     // Every fifth issue of teamctl's ledger is already claimed.
     let open: Vec<usize> = (0..).filter(|n| n % 5 != 4).take(RUNS + 1).collect();
     for (job, lines) in JOBS {
-        let line = |tool: usize, run: usize| lines[tool].replace('#', &open[run].to_string()).replace("NEEDLE", NEEDLE);
+        let line = |tool: usize, run: usize| {
+            lines[tool]
+                .replace('#', &open[run].to_string())
+                .replace("NEEDLE", NEEDLE)
+        };
         let time = |(tool, site): (usize, &Site)| {
             // No tool's syncs should pay for what another left unwritten.
             site.settle();
@@ -98,7 +118,13 @@ fn table(reports: usize, archived: bool) {
         };
         let medians: Vec<Option<f64>> = sites.iter().enumerate().map(time).collect();
         let cell = |(tool, time): (usize, &Option<f64>)| {
-            time.map_or("-".into(), |time| format!("{} ({:.0})", figure(time), sites[tool].peak(&line(tool, RUNS))))
+            time.map_or("-".into(), |time| {
+                format!(
+                    "{} ({:.0})",
+                    figure(time),
+                    sites[tool].peak(&line(tool, RUNS))
+                )
+            })
         };
         let ratio = medians[1..]
             .iter()

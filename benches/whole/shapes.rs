@@ -16,7 +16,10 @@ pub fn planned(tasks: usize, step: usize) -> Site {
         })
     };
     let site = Site::new(TEAMCTL);
-    site.write("../plan.json", &json!((0..tasks).map(task).collect::<Vec<_>>()).to_string());
+    site.write(
+        "../plan.json",
+        &json!((0..tasks).map(task).collect::<Vec<_>>()).to_string(),
+    );
     site.run("init");
     site.settle();
     site
@@ -25,19 +28,32 @@ pub fn planned(tasks: usize, step: usize) -> Site {
 pub fn plans() {
     header(&["", "ms"]);
     for tasks in [1_000, 10_000] {
-        let time = median((0..3).map(|_| planned(tasks, 100).time("plan ../plan.json")).collect());
+        let time = median(
+            (0..3)
+                .map(|_| planned(tasks, 100).time("plan ../plan.json"))
+                .collect(),
+        );
         let peak = planned(tasks, 100).peak("plan ../plan.json");
-        row(&[format!("`plan` of {tasks} tasks"), format!("{} ({peak:.0} MiB)", figure(time))]);
+        row(&[
+            format!("`plan` of {tasks} tasks"),
+            format!("{} ({peak:.0} MiB)", figure(time)),
+        ]);
     }
     let site = ledger::seed(500, 500, false);
     let pair = |run: usize| {
         (
-            site.time(&format!("report claim n{} --as dev --agent a{run}", 400 + 5 * run)),
+            site.time(&format!(
+                "report claim n{} --as dev --agent a{run}",
+                400 + 5 * run
+            )),
             site.time(&format!("report claim --next --as dev --agent b{run}")),
         )
     };
     let (plain, next) = (0..crate::measure::RUNS).map(pair).unzip();
-    row(&["`claim ID` among 500 scoped issues".into(), figure(median(plain))]);
+    row(&[
+        "`claim ID` among 500 scoped issues".into(),
+        figure(median(plain)),
+    ]);
     row(&["`claim --next` among the same".into(), figure(median(next))]);
 }
 
@@ -50,10 +66,19 @@ pub fn sites() -> [Site; 3] {
     let path = "agent-reports/open/issue-n3.md";
     let notes: String = (2..=5_001)
         .map(|version| {
-            format!("- v{version} 2027-01-02T09:00:00Z Development Agent (w): noted: {}\n", ledger::title(version))
+            format!(
+                "- v{version} 2027-01-02T09:00:00Z Development Agent (w): noted: {}\n",
+                ledger::title(version)
+            )
         })
         .collect();
-    noted.write(path, &(noted.take(path).replace("\nversion: 1\n", "\nversion: 5001\n") + &notes));
+    noted.write(
+        path,
+        &(noted
+            .take(path)
+            .replace("\nversion: 1\n", "\nversion: 5001\n")
+            + &notes),
+    );
     noted.run("validate --fix");
     [ledger::seed(5_000, 5_000, false), chain, noted]
 }
@@ -74,7 +99,11 @@ pub fn odd() {
     for line in lines {
         row(&[format!("`{line}`")]
             .into_iter()
-            .chain(sites.iter().map(|site| figure(site.median(|_| line.into()))))
+            .chain(
+                sites
+                    .iter()
+                    .map(|site| figure(site.median(|_| line.into()))),
+            )
             .collect::<Vec<_>>());
     }
 }

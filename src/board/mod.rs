@@ -25,7 +25,8 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
     let mut old = Vec::new();
     let is_other = |file: File| {
         file.take(2_000).read_to_end(&mut old).is_err()
-            || !(old.is_empty() || String::from_utf8_lossy(&old).contains("<title>teamctl board</title>"))
+            || !(old.is_empty()
+                || String::from_utf8_lossy(&old).contains("<title>teamctl board</title>"))
     };
     if path.is_file() && File::open(path).is_ok_and(is_other) {
         return Code::Duplicate.fail(
@@ -40,7 +41,13 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
     );
     let mut file = BufWriter::new(File::create(path).at(path)?);
     let mut write = |text: &str| file.write_all(text.as_bytes()).at(path);
-    [start, page::data("present", &present), page::data("past", &past)].iter().try_for_each(|part| write(part))?;
+    [
+        start,
+        page::data("present", &present),
+        page::data("past", &past),
+    ]
+    .iter()
+    .try_for_each(|part| write(part))?;
     let (view, roles) = (context.read()?, &context.settings().roles);
     let mut paths = view.all_reports()?;
     paths.sort_unstable();
@@ -48,7 +55,13 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
         let pages = view.scan(batch, |record, text| {
             Some(page::data(
                 &format!("report/{}", record.report.id),
-                &page::report(&Document { record, text: text.into() }, roles),
+                &page::report(
+                    &Document {
+                        record,
+                        text: text.into(),
+                    },
+                    roles,
+                ),
             ))
         });
         pages.items.iter().try_for_each(|part| write(part))?;

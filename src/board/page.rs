@@ -28,8 +28,12 @@ const SCRIPTS: [&str; 4] = [
 /// 128 random bits, in hexadecimal.
 pub fn secret() -> Result<String> {
     let half = || {
-        getrandom::u64()
-            .map_err(|error| Code::Io.error(format!("the system gave no random bytes: {error}"), "repeat the command"))
+        getrandom::u64().map_err(|error| {
+            Code::Io.error(
+                format!("the system gave no random bytes: {error}"),
+                "repeat the command",
+            )
+        })
     };
     Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
@@ -57,7 +61,9 @@ pub fn around(nonce: &str) -> (String, String) {
         .replace("NONCE", nonce)
         .replace("/*STYLE*/", STYLE)
         .replace("/*SCRIPT*/", &SCRIPTS.concat());
-    let (start, end) = page.split_once("<!--DATA-->").expect("the shell has a place for data");
+    let (start, end) = page
+        .split_once("<!--DATA-->")
+        .expect("the shell has a place for data");
     (start.into(), end.into())
 }
 
@@ -65,10 +71,14 @@ pub fn report(document: &Document, roles: &Roles) -> Value {
     let (report, text, history) = (document.report(), &document.text, document.history());
     // The title and the history are shown from their own fields.
     let body = document.body();
-    let is_listed = |part: &&sections::Part<'_>| body.content(part).lines().count() == history.len();
+    let is_listed =
+        |part: &&sections::Part<'_>| body.content(part).lines().count() == history.len();
     let title = sections::title(text, document.record.body_start)
         .map(|title| text[..title.start].rfind('\n').map_or(0, |end| end + 1)..title.end);
-    let logged = body.part(Section::History).filter(is_listed).map(|part| part.start..part.content.end);
+    let logged = body
+        .part(Section::History)
+        .filter(is_listed)
+        .map(|part| part.start..part.content.end);
     let cuts = std::iter::once(0..document.record.body_start)
         .chain(title)
         .chain(logged)
@@ -79,7 +89,10 @@ pub fn report(document: &Document, roles: &Roles) -> Value {
         .filter_map(|section| body.part(section))
         .filter(|_| !history.is_empty());
     let cuts = cuts.chain(lists.map(|part| {
-        splice::Edit::replace(part.content.clone(), format!("\n{}\n", prose::fenced(&body.content(part))))
+        splice::Edit::replace(
+            part.content.clone(),
+            format!("\n{}\n", prose::fenced(&body.content(part))),
+        )
     }));
     let entry = |entry: &String| json!({ "text": entry, "captured": evidence::is_captured(entry) });
     json!({

@@ -56,10 +56,16 @@ impl Server {
     /// `options` name the ledger, which is opened anew for each request.
     pub fn bind(options: Options, port: u16) -> Result<Self> {
         let failed = |error: std::io::Error| {
-            Code::Io.error(format!("port {port} cannot be used: {error}"), "leave out --port to get a free one")
+            Code::Io.error(
+                format!("port {port} cannot be used: {error}"),
+                "leave out --port to get a free one",
+            )
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        let (mut files, (counter, changes)) = (Watch::start(Context::open(&options)?.root())?, watch::channel(0));
+        let (mut files, (counter, changes)) = (
+            Watch::start(Context::open(&options)?.root())?,
+            watch::channel(0),
+        );
         std::thread::spawn(move || {
             while !counter.is_closed() {
                 if files.wait(POLL) {
@@ -67,27 +73,42 @@ impl Server {
                 }
             }
         });
-        let shared =
-            Shared { options, port: listener.local_addr().map_err(failed)?.port(), token: page::secret()?, changes };
-        Ok(Self { listener, shared: Arc::new(shared) })
+        let shared = Shared {
+            options,
+            port: listener.local_addr().map_err(failed)?.port(),
+            token: page::secret()?,
+            changes,
+        };
+        Ok(Self {
+            listener,
+            shared: Arc::new(shared),
+        })
     }
 
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/?token={}", self.shared.port, self.shared.token)
+        format!(
+            "http://127.0.0.1:{}/?token={}",
+            self.shared.port, self.shared.token
+        )
     }
 
     pub fn serve(self) -> Result<()> {
         let serve = || {
             self.listener.set_nonblocking(true)?;
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-                axum::serve(
-                    tokio::net::TcpListener::from_std(self.listener)?,
-                    Router::new().fallback(answer).with_state(self.shared),
-                )
-                .await
-            })
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?
+                .block_on(async {
+                    axum::serve(
+                        tokio::net::TcpListener::from_std(self.listener)?,
+                        Router::new().fallback(answer).with_state(self.shared),
+                    )
+                    .await
+                })
         };
-        serve().map_err(|error: std::io::Error| Code::Io.error(format!("the board stopped: {error}"), "start it again"))
+        serve().map_err(|error: std::io::Error| {
+            Code::Io.error(format!("the board stopped: {error}"), "start it again")
+        })
     }
 }
 
@@ -98,16 +119,21 @@ impl Shared {
             .get(header::HOST)
             .and_then(|host| host.to_str().ok())
             .and_then(|host| host.strip_suffix(&format!(":{}", self.port)));
-        let difference =
-            token.bytes().zip(self.token.bytes()).fold(0, |found, (given, wanted)| found | (given ^ wanted));
-        matches!(host, Some("127.0.0.1" | "localhost")) && token.len() == self.token.len() && difference == 0
+        let difference = token
+            .bytes()
+            .zip(self.token.bytes())
+            .fold(0, |found, (given, wanted)| found | (given ^ wanted));
+        matches!(host, Some("127.0.0.1" | "localhost"))
+            && token.len() == self.token.len()
+            && difference == 0
     }
 
     fn body(&self, path: &str, asked: &Parameters, nonce: &str) -> Result<String> {
         let (generation, context) = (*self.changes.borrow(), Context::open(&self.options)?);
         match path {
             "/" => {
-                let ((start, end), mut present) = (page::around(nonce), overview::present(&context)?);
+                let ((start, end), mut present) =
+                    (page::around(nonce), overview::present(&context)?);
                 // With cards left out, the script must not take the page for current.
                 let since = (present.cards.len() <= FIRST_CARDS).then_some(generation);
                 present.cards.truncate(FIRST_CARDS);
@@ -124,42 +150,75 @@ impl Shared {
                 let search = asked.search.to_lowercase();
                 let is_wanted = |report: &Report| {
                     (asked.role.is_empty() || *report.owner == asked.role)
-                        && (asked.priority.is_empty() || report.priority.to_string() == asked.priority)
-                        && (report.id.contains(&search) || report.title.to_lowercase().contains(&search))
+                        && (asked.priority.is_empty()
+                            || report.priority.to_string() == asked.priority)
+                        && (report.id.contains(&search)
+                            || report.title.to_lowercase().contains(&search))
                 };
                 let first = asked.page.saturating_mul(PAGE_SIZE);
-                Ok(to_json(&overview::past(&context, &is_wanted, first..first.saturating_add(PAGE_SIZE))?))
+                Ok(to_json(&overview::past(
+                    &context,
+                    &is_wanted,
+                    first..first.saturating_add(PAGE_SIZE),
+                )?))
             }
             "/report" => Ok(to_json(&page::report(
                 &context.read()?.find(&Handle::parse(&asked.id)?)?,
                 &context.settings().roles,
             ))),
-            _ => Code::NotFound.fail("there is no such page", "open the address that `teamctl board` printed"),
+            _ => Code::NotFound.fail(
+                "there is no such page",
+                "open the address that `teamctl board` printed",
+            ),
         }
     }
 }
 
-async fn answer(State(shared): State<Arc<Shared>>, method: Method, uri: Uri, headers: HeaderMap) -> Response {
-    let asked = Query::<Parameters>::try_from_uri(&uri).map(|query| query.0).unwrap_or_default();
+async fn answer(
+    State(shared): State<Arc<Shared>>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Response {
+    let asked = Query::<Parameters>::try_from_uri(&uri)
+        .map(|query| query.0)
+        .unwrap_or_default();
     if !shared.admits(&headers, &asked.token) {
-        return (StatusCode::FORBIDDEN, "Open the whole address that `teamctl board` printed.\n").into_response();
+        return (
+            StatusCode::FORBIDDEN,
+            "Open the whole address that `teamctl board` printed.\n",
+        )
+            .into_response();
     }
     if method != Method::GET && method != Method::HEAD {
         return (StatusCode::METHOD_NOT_ALLOWED, "The board is read-only.\n").into_response();
     }
-    let (nonce, path) = (page::secret().unwrap_or(shared.token.clone()), uri.path().to_owned());
+    let (nonce, path) = (
+        page::secret().unwrap_or(shared.token.clone()),
+        uri.path().to_owned(),
+    );
     let policy = format!("{}; frame-ancestors 'none'", page::policy(&nonce));
     let body = if path == "/changed" {
         let mut changes = shared.changes.clone();
         let _ = tokio::time::timeout(POLL, changes.wait_for(|count| *count != asked.since)).await;
         Ok(changes.borrow().to_string())
     } else {
-        tokio::task::spawn_blocking(move || shared.body(&path, &asked, &nonce)).await.expect("a panic ends the process")
+        tokio::task::spawn_blocking(move || shared.body(&path, &asked, &nonce))
+            .await
+            .expect("a panic ends the process")
     };
-    let kind = if body.is_ok() && uri.path() == "/" { "text/html; charset=utf-8" } else { "application/json" };
+    let kind = if body.is_ok() && uri.path() == "/" {
+        "text/html; charset=utf-8"
+    } else {
+        "application/json"
+    };
     let failure = |error: Error| {
         (
-            if matches!(error.code.exit_code(), 2 | 5) { StatusCode::NOT_FOUND } else { StatusCode::CONFLICT },
+            if matches!(error.code.exit_code(), 2 | 5) {
+                StatusCode::NOT_FOUND
+            } else {
+                StatusCode::CONFLICT
+            },
             to_json(&Failure { error }),
         )
     };

@@ -12,7 +12,13 @@ use crate::{
 
 const OWNER_KEYS: [&str; 3] = ["owner", "agent_id", "thread_id"];
 /// Absent, these read as null or empty, so writing that down invents nothing.
-const MAY_BE_EMPTY: [&str; 5] = ["agent_id", "thread_id", "depends_on", "related_files", "verification_evidence"];
+const MAY_BE_EMPTY: [&str; 5] = [
+    "agent_id",
+    "thread_id",
+    "depends_on",
+    "related_files",
+    "verification_evidence",
+];
 /// Whole lines of the protocol's own templates.
 const PLACEHOLDERS: [&str; 5] = [
     "# 问题标题",
@@ -24,7 +30,10 @@ const PLACEHOLDERS: [&str; 5] = [
 
 impl File<'_> {
     fn flaws(&self, kind: FlawKind) -> impl Iterator<Item = &Flaw> {
-        self.record.flaws.iter().filter(move |flaw| flaw.kind == kind)
+        self.record
+            .flaws
+            .iter()
+            .filter(move |flaw| flaw.kind == kind)
     }
 
     fn hit(&self, flaw: &Flaw) -> Hit {
@@ -40,67 +49,113 @@ impl File<'_> {
     }
 
     fn when(&self, broken: bool, key: &'static str, message: impl FnOnce() -> String) -> Vec<Hit> {
-        if broken { vec![Hit::key(self.record, key, message())] } else { vec![] }
+        if broken {
+            vec![Hit::key(self.record, key, message())]
+        } else {
+            vec![]
+        }
     }
 
     fn respellings(&self, kind: FlawKind) -> Vec<Hit> {
         let hit = |flaw: &Flaw| {
             let repair = self.repair(Repair::Respell(vec![flaw.key.clone()]));
-            self.hit(flaw).repair(repair).hint("correct the report's errors, then run `teamctl validate --fix`")
+            self.hit(flaw)
+                .repair(repair)
+                .hint("correct the report's errors, then run `teamctl validate --fix`")
         };
-        self.flaws(kind).filter(|flaw| self.understood(&[&flaw.key])).map(hit).collect()
+        self.flaws(kind)
+            .filter(|flaw| self.understood(&[&flaw.key]))
+            .map(hit)
+            .collect()
     }
 
     /// Whether the owner is a list of roles, such as `dev, test`.
     fn lists_owners(&self, flaw: &Flaw) -> bool {
-        let is_role = |name: &&str| self.settings.roles.read(name.trim_matches(['"', '\'', ' '])).is_some();
+        let is_role = |name: &&str| {
+            self.settings
+                .roles
+                .read(name.trim_matches(['"', '\'', ' ']))
+                .is_some()
+        };
         let owner = self.record.report.owner.replace(" and ", ",");
-        flaw.key == "owner" && owner.split([',', '，', '、', '/', '&', '+', '[', ']']).filter(is_role).count() > 1
+        flaw.key == "owner"
+            && owner
+                .split([',', '，', '、', '/', '&', '+', '[', ']'])
+                .filter(is_role)
+                .count()
+                > 1
     }
 }
 
 pub fn missing_keys(file: &File<'_>) -> Vec<Hit> {
-    let keys: Vec<String> = file.flaws(FlawKind::MissingKey).map(|flaw| flaw.key.clone()).collect();
+    let keys: Vec<String> = file
+        .flaws(FlawKind::MissingKey)
+        .map(|flaw| flaw.key.clone())
+        .collect();
     if keys.is_empty() {
         return vec![];
     }
-    let hit = Hit::at(&file.record.path, 1, format!("the front matter lacks `{}`", keys.join("`, `")));
+    let hit = Hit::at(
+        &file.record.path,
+        1,
+        format!("the front matter lacks `{}`", keys.join("`, `")),
+    );
     let is_determined = keys.iter().all(|key| MAY_BE_EMPTY.contains(&&**key));
     vec![hit.repair(file.repair(Repair::Respell(keys)).filter(|_| is_determined))]
 }
 
 pub fn bad_values(file: &File<'_>) -> Vec<Hit> {
     let hit = |flaw: &Flaw| match &*flaw.key {
-        "verification_status" => {
-            file.hit(flaw).hint("correct it by hand, or let `teamctl migrate` record it as unverified")
-        }
+        "verification_status" => file
+            .hit(flaw)
+            .hint("correct it by hand, or let `teamctl migrate` record it as unverified"),
         _ => file.hit(flaw),
     };
     file.flaws(FlawKind::BadValue).map(hit).collect()
 }
 
 pub fn unknown_roles(file: &File<'_>) -> Vec<Hit> {
-    file.flaws(FlawKind::UnknownRole).filter(|flaw| !file.lists_owners(flaw)).map(|flaw| file.hit(flaw)).collect()
+    file.flaws(FlawKind::UnknownRole)
+        .filter(|flaw| !file.lists_owners(flaw))
+        .map(|flaw| file.hit(flaw))
+        .collect()
 }
 
 pub fn two_owners(file: &File<'_>) -> Vec<Hit> {
-    let twice = file.flaws(FlawKind::Contradiction).filter(|flaw| OWNER_KEYS.contains(&&*flaw.key));
-    let listed = file.flaws(FlawKind::UnknownRole).filter(|flaw| file.lists_owners(flaw));
-    let listed =
-        listed.map(|flaw| Hit { message: format!("`owner` is `{}`", file.record.report.owner), ..file.hit(flaw) });
-    twice.map(|flaw| file.hit(flaw)).chain(listed).take(1).collect()
+    let twice = file
+        .flaws(FlawKind::Contradiction)
+        .filter(|flaw| OWNER_KEYS.contains(&&*flaw.key));
+    let listed = file
+        .flaws(FlawKind::UnknownRole)
+        .filter(|flaw| file.lists_owners(flaw));
+    let listed = listed.map(|flaw| Hit {
+        message: format!("`owner` is `{}`", file.record.report.owner),
+        ..file.hit(flaw)
+    });
+    twice
+        .map(|flaw| file.hit(flaw))
+        .chain(listed)
+        .take(1)
+        .collect()
 }
 
 pub fn duplicate_keys(file: &File<'_>) -> Vec<Hit> {
-    let others = file.flaws(FlawKind::Contradiction).filter(|flaw| !OWNER_KEYS.contains(&&*flaw.key));
+    let others = file
+        .flaws(FlawKind::Contradiction)
+        .filter(|flaw| !OWNER_KEYS.contains(&&*flaw.key));
     others.map(|flaw| file.hit(flaw)).collect()
 }
 
 pub fn bad_id(file: &File<'_>) -> Vec<Hit> {
     let report = &file.record.report;
-    let broken = !report.id.is_well_formed(report.kind) && file.understood(&["report_id", "report_type"]);
+    let broken =
+        !report.id.is_well_formed(report.kind) && file.understood(&["report_id", "report_type"]);
     file.when(broken, "report_id", || {
-        format!("`{}` is not an id like `{}`", report.id, report.id.migrated(report.kind))
+        format!(
+            "`{}` is not an id like `{}`",
+            report.id,
+            report.id.migrated(report.kind)
+        )
     })
 }
 
@@ -108,7 +163,11 @@ pub fn missing_title(file: &File<'_>) -> Vec<Hit> {
     if !file.record.report.title.is_empty() {
         return vec![];
     }
-    vec![Hit::at(&file.record.path, splice::line_number(file.text, file.record.body_start), "there is no `# title`")]
+    vec![Hit::at(
+        &file.record.path,
+        splice::line_number(file.text, file.record.body_start),
+        "there is no `# title`",
+    )]
 }
 
 fn has_status_of_other_type(file: &File<'_>) -> bool {
@@ -118,7 +177,9 @@ fn has_status_of_other_type(file: &File<'_>) -> bool {
 
 pub fn status_for_type(file: &File<'_>) -> Vec<Hit> {
     let report = &file.record.report;
-    file.when(has_status_of_other_type(file), "status", || format!("a {} cannot be {}", report.kind, report.status))
+    file.when(has_status_of_other_type(file), "status", || {
+        format!("a {} cannot be {}", report.kind, report.status)
+    })
 }
 
 fn has_verification_of_other_status(file: &File<'_>) -> bool {
@@ -130,35 +191,50 @@ fn has_verification_of_other_status(file: &File<'_>) -> bool {
 
 pub fn verification_for_status(file: &File<'_>) -> Vec<Hit> {
     let report = &file.record.report;
-    file.when(has_verification_of_other_status(file), "verification_status", || {
-        let allowed: Vec<&str> = report.status.verifications().iter().map(|value| value.as_str()).collect();
-        format!(
-            "`{}` does not go with status {}, which takes {}",
-            report.verification,
-            report.status,
-            allowed.join(" or ")
-        )
-    })
+    file.when(
+        has_verification_of_other_status(file),
+        "verification_status",
+        || {
+            let allowed: Vec<&str> = report
+                .status
+                .verifications()
+                .iter()
+                .map(|value| value.as_str())
+                .collect();
+            format!(
+                "`{}` does not go with status {}, which takes {}",
+                report.verification,
+                report.status,
+                allowed.join(" or ")
+            )
+        },
+    )
 }
 
 pub fn missing_evidence(file: &File<'_>) -> Vec<Hit> {
     let broken = evidence::lacks_evidence(&file.record.report)
         && file.understood(&["verification_evidence"])
         && !has_verification_of_other_status(file);
-    file.when(broken, "verification_evidence", || "`verification_status` is passed, but there is no evidence".into())
+    file.when(broken, "verification_evidence", || {
+        "`verification_status` is passed, but there is no evidence".into()
+    })
 }
 
 pub fn open_with_owner(file: &File<'_>) -> Vec<Hit> {
     let report = &file.record.report;
-    let broken = report.status == Status::Open && report.kind == Kind::Issue && !report.owner.is_main();
-    file.when(broken && file.understood(&["status", "owner"]), "owner", || {
-        format!("the issue is open, but its owner is {}", report.owner)
-    })
+    let broken =
+        report.status == Status::Open && report.kind == Kind::Issue && !report.owner.is_main();
+    file.when(
+        broken && file.understood(&["status", "owner"]),
+        "owner",
+        || format!("the issue is open, but its owner is {}", report.owner),
+    )
 }
 
 pub fn wrong_folder(file: &File<'_>) -> Vec<Hit> {
     let (path, status) = (&file.record.path, file.record.report.status);
-    let is_placed = layout::folder_status(path).is_some_and(|folder| folder.folder() == status.folder())
+    let is_placed = layout::folder_status(path)
+        .is_some_and(|folder| folder.folder() == status.folder())
         && path.bytes().filter(|byte| *byte == b'/').count() == 2;
     // A status that is itself in doubt decides nothing.
     if is_placed
@@ -168,23 +244,48 @@ pub fn wrong_folder(file: &File<'_>) -> Vec<Hit> {
     {
         return vec![];
     }
-    let message = format!("the status is {status}, so the file belongs in {}/", layout::folder(status));
+    let message = format!(
+        "the status is {status}, so the file belongs in {}/",
+        layout::folder(status)
+    );
     vec![Hit::key(file.record, "status", message).repair(file.repair(Repair::Move))]
 }
 
-fn refusals(file: &File<'_>, key: &'static str, errors: impl Iterator<Item = crate::model::Error>) -> Vec<Hit> {
+fn refusals(
+    file: &File<'_>,
+    key: &'static str,
+    errors: impl Iterator<Item = crate::model::Error>,
+) -> Vec<Hit> {
     if !file.record.report.is_active_issue() {
         return vec![];
     }
-    errors.map(|error| Hit::key(file.record, key, error.message).hint(error.hint)).collect()
+    errors
+        .map(|error| Hit::key(file.record, key, error.message).hint(error.hint))
+        .collect()
 }
 
 pub fn undefined_checks(file: &File<'_>) -> Vec<Hit> {
-    refusals(file, "checks", file.record.report.checks.iter().filter_map(|check| file.settings.command(check).err()))
+    refusals(
+        file,
+        "checks",
+        file.record
+            .report
+            .checks
+            .iter()
+            .filter_map(|check| file.settings.command(check).err()),
+    )
 }
 
 pub fn bad_scope(file: &File<'_>) -> Vec<Hit> {
-    refusals(file, "scope", file.record.report.scope.iter().filter_map(|glob| Scope::check(glob).err()))
+    refusals(
+        file,
+        "scope",
+        file.record
+            .report
+            .scope
+            .iter()
+            .filter_map(|glob| Scope::check(glob).err()),
+    )
 }
 
 pub fn spelling(file: &File<'_>) -> Vec<Hit> {
@@ -197,17 +298,25 @@ pub fn ambiguous(file: &File<'_>) -> Vec<Hit> {
 
 pub fn template_text(file: &File<'_>) -> Vec<Hit> {
     let (record, text) = (file.record, file.text);
-    let holds = |part: &str| memchr::memmem::find(&text.as_bytes()[record.body_start..], part.as_bytes()).is_some();
+    let holds = |part: &str| {
+        memchr::memmem::find(&text.as_bytes()[record.body_start..], part.as_bytes()).is_some()
+    };
     // What someone typed into `report new` is theirs, whatever it looks like.
     let has_history = text.rsplit('\n').any(|line| line.starts_with("- v1 "));
     if has_history || !PLACEHOLDERS.into_iter().chain(["{{ "]).any(holds) {
         return vec![];
     }
-    let is_variable = |line: &str| ["{{ title }}", "{{ body }}"].contains(&line.trim_start_matches("# "));
+    let is_variable =
+        |line: &str| ["{{ title }}", "{{ body }}"].contains(&line.trim_start_matches("# "));
     let mut lines = sections::prose_lines(text, record.body_start..text.len());
-    let found = lines.find(|line| PLACEHOLDERS.contains(&line.text.trim()) || is_variable(line.text.trim()));
+    let found = lines
+        .find(|line| PLACEHOLDERS.contains(&line.text.trim()) || is_variable(line.text.trim()));
     let hit = |line: splice::SourceLine<'_>| {
-        Hit::at(&record.path, splice::line_number(text, line.start), format!("`{}` is template text", line.text.trim()))
+        Hit::at(
+            &record.path,
+            splice::line_number(text, line.start),
+            format!("`{}` is template text", line.text.trim()),
+        )
     };
     found.map(hit).into_iter().collect()
 }

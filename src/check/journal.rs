@@ -4,12 +4,31 @@ use super::{Hit, Repair, Snapshot};
 use crate::model::text::counted;
 
 pub fn behind(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let Some(behind) = snapshot.behind else { return vec![] };
-    let message = format!("the journal is ahead of {}, this one included", counted(behind.paths.len(), "file"));
-    let repair = if behind.is_held { None } else { Some(Repair::CatchUp) };
-    behind.paths.iter().min().map(|path| Hit::at(path, 1, message).repair(repair)).into_iter().collect()
+    let Some(behind) = snapshot.behind else {
+        return vec![];
+    };
+    let message = format!(
+        "the journal is ahead of {}, this one included",
+        counted(behind.paths.len(), "file")
+    );
+    let repair = if behind.is_held {
+        None
+    } else {
+        Some(Repair::CatchUp)
+    };
+    behind
+        .paths
+        .iter()
+        .min()
+        .map(|path| Hit::at(path, 1, message).repair(repair))
+        .into_iter()
+        .collect()
 }
 
 pub fn conflicts(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    snapshot.conflicts.iter().map(|(path, why)| Hit::at(path, 1, why)).collect()
+    snapshot
+        .conflicts
+        .iter()
+        .map(|(path, why)| Hit::at(path, 1, why))
+        .collect()
 }

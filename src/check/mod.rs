@@ -117,15 +117,26 @@ struct Hit {
 
 impl Hit {
     fn at(path: &str, line: usize, message: impl Into<String>) -> Self {
-        Self { path: path.into(), line, message: message.into(), ..Self::default() }
+        Self {
+            path: path.into(),
+            line,
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     fn key(record: &Record, key: &'static str, message: impl Into<String>) -> Self {
-        Self { key: Some(key), ..Self::at(&record.path, 1, message) }
+        Self {
+            key: Some(key),
+            ..Self::at(&record.path, 1, message)
+        }
     }
 
     fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     fn repair(self, repair: Option<Repair>) -> Self {
@@ -133,25 +144,57 @@ impl Hit {
     }
 
     fn following(self, id: &str) -> Self {
-        Self { follows: Some(id.into()), ..self }
+        Self {
+            follows: Some(id.into()),
+            ..self
+        }
     }
 }
 
 impl Rule {
-    fn finding(&self, Hit { path, line, key, message, hint, repair, .. }: Hit) -> Finding {
+    fn finding(
+        &self,
+        Hit {
+            path,
+            line,
+            key,
+            message,
+            hint,
+            repair,
+            ..
+        }: Hit,
+    ) -> Finding {
         let fixable = repair.is_some();
-        let hint = if fixable { "run `teamctl validate --fix`".into() } else { hint.unwrap_or(self.remedy.into()) };
-        Finding { rule: self.name, severity: self.severity, path, line, message, hint, fixable, key, repair }
+        let hint = if fixable {
+            "run `teamctl validate --fix`".into()
+        } else {
+            hint.unwrap_or(self.remedy.into())
+        };
+        Finding {
+            rule: self.name,
+            severity: self.severity,
+            path,
+            line,
+            message,
+            hint,
+            fixable,
+            key,
+            repair,
+        }
     }
 }
 
 impl Snapshot<'_> {
     fn current(&self) -> impl Iterator<Item = &Record> {
-        self.records.iter().filter(|record| record.generation == Generation::Current)
+        self.records
+            .iter()
+            .filter(|record| record.generation == Generation::Current)
     }
 
     fn issues(&self) -> impl Iterator<Item = (&Record, &Report)> {
-        self.current().map(|record| (record, &record.report)).filter(|(_, report)| report.is_active_issue())
+        self.current()
+            .map(|record| (record, &record.report))
+            .filter(|(_, report)| report.is_active_issue())
     }
 }
 
@@ -171,7 +214,8 @@ pub fn check_file(file: &File<'_>) -> Vec<Finding> {
 /// Without `whole`, the snapshot has only the active folders.
 pub fn check_ledger(snapshot: &Snapshot<'_>, whole: bool, findings: &mut Vec<Finding>) {
     let in_error = |finding: &Finding| {
-        (finding.severity == Severity::Error).then(|| crate::model::ReportId::named_by(&finding.path).to_string())
+        (finding.severity == Severity::Error)
+            .then(|| crate::model::ReportId::named_by(&finding.path).to_string())
     };
     let mut explained: HashSet<String> = findings.iter().filter_map(in_error).collect();
     for rule in RULES {
@@ -181,7 +225,11 @@ pub fn check_ledger(snapshot: &Snapshot<'_>, whole: bool, findings: &mut Vec<Fin
             Check::Whole(_) | Check::File(_) | Check::Change(_) => continue,
         };
         let first = findings.len();
-        let is_new = |hit: &Hit| hit.follows.as_ref().is_none_or(|id| !explained.contains(id));
+        let is_new = |hit: &Hit| {
+            hit.follows
+                .as_ref()
+                .is_none_or(|id| !explained.contains(id))
+        };
         findings.extend(hits.into_iter().filter(is_new).map(|hit| rule.finding(hit)));
         explained.extend(findings[first..].iter().filter_map(in_error));
     }

@@ -19,18 +19,38 @@ fn derivable(line: usize, message: impl Into<String>) -> Hit {
 pub fn conflict(snapshot: &Snapshot<'_>) -> Option<Hit> {
     let text = snapshot.queue.as_ref().ok()?.as_ref()?;
     let at = sections::conflict_marker(text)?;
-    let hit = Hit::at(QUEUE, splice::line_number(text, at), "git left conflict markers in this file");
-    Some(hit.repair(queue::find(text).filter(|table| table.contains(&at)).map(|_| Repair::DeriveQueue)))
+    let hit = Hit::at(
+        QUEUE,
+        splice::line_number(text, at),
+        "git left conflict markers in this file",
+    );
+    Some(
+        hit.repair(
+            queue::find(text)
+                .filter(|table| table.contains(&at))
+                .map(|_| Repair::DeriveQueue),
+        ),
+    )
 }
 
 /// Why the table cannot be judged row by row: the line, and the cause.
 fn defect(text: &str) -> Option<(usize, &'static str)> {
-    let Some(table) = queue::find(text) else { return Some((1, "there is no table of active issues")) };
+    let Some(table) = queue::find(text) else {
+        return Some((1, "there is no table of active issues"));
+    };
     let mut lines = splice::lines(text, table.clone());
-    let has_header = lines.next().is_some_and(|header| queue::cells(header.text).eq(COLUMNS));
-    let has_rule = lines.next().is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c)));
-    (!has_header || !has_rule)
-        .then(|| (splice::line_number(text, table.start), "the table's header is not the protocol's"))
+    let has_header = lines
+        .next()
+        .is_some_and(|header| queue::cells(header.text).eq(COLUMNS));
+    let has_rule = lines
+        .next()
+        .is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c)));
+    (!has_header || !has_rule).then(|| {
+        (
+            splice::line_number(text, table.start),
+            "the table's header is not the protocol's",
+        )
+    })
 }
 
 fn readable<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
@@ -47,13 +67,17 @@ pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     if matches!(snapshot.queue, Ok(None)) && snapshot.behind.is_none() {
         return vec![derivable(1, "the file does not exist")];
     }
-    let Some(text) = readable(snapshot) else { return vec![] };
+    let Some(text) = readable(snapshot) else {
+        return vec![];
+    };
     if let Some((line, cause)) = defect(text) {
         return vec![derivable(line, cause)];
     }
     let table = queue::find(text).unwrap_or_default();
-    let mut outside = splice::lines(text, 0..table.start).chain(splice::lines(text, table.end..text.len()));
-    let message = "this line is outside the table, but the protocol's own validator takes it for a row";
+    let mut outside =
+        splice::lines(text, 0..table.start).chain(splice::lines(text, table.end..text.len()));
+    let message =
+        "this line is outside the table, but the protocol's own validator takes it for a row";
     outside
         .find(|line| line.text.starts_with('|'))
         .map(|line| Hit::at(QUEUE, splice::line_number(text, line.start), message))
@@ -81,28 +105,39 @@ fn numbered(text: &str) -> impl Iterator<Item = (ReportId, &str, usize)> {
 }
 
 pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let Some(text) = sound(snapshot) else { return vec![] };
+    let Some(text) = sound(snapshot) else {
+        return vec![];
+    };
     let (active, mut hits) = (active(snapshot), vec![]);
     let mut rowless = active.clone();
     for (id, _, line) in numbered(text) {
         if rowless.remove(&id).is_none() {
-            let trouble =
-                if active.contains_key(&id) { "has a second row" } else { "has a row, but is not an active issue" };
+            let trouble = if active.contains_key(&id) {
+                "has a second row"
+            } else {
+                "has a row, but is not an active issue"
+            };
             hits.push(derivable(line, format!("{id} {trouble}")).following(&id));
         }
     }
     let header = splice::line_number(text, queue::find(text).unwrap_or_default().start);
     hits.extend(
-        rowless.into_keys().map(|id| derivable(header, format!("{id} is active, but has no row")).following(id)),
+        rowless
+            .into_keys()
+            .map(|id| derivable(header, format!("{id} is active, but has no row")).following(id)),
     );
     hits
 }
 
 pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let Some(text) = sound(snapshot) else { return vec![] };
+    let Some(text) = sound(snapshot) else {
+        return vec![];
+    };
     let mut active = active(snapshot);
     let hit = |(id, found, line): (ReportId, &str, usize)| {
-        let record = active.remove(&id).filter(|record| record.generation == Generation::Current)?;
+        let record = active
+            .remove(&id)
+            .filter(|record| record.generation == Generation::Current)?;
         let wanted = queue::Row::of(record)?;
         let differs = |(column, (found, wanted)): &(&str, (&str, &String))| match *column {
             "summary" | "report" => !queue::is_same_cell(found, wanted),
@@ -110,9 +145,15 @@ pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         };
         let message = match queue::cells(found).count() {
             8 => {
-                let (column, (found, wanted)) =
-                    COLUMNS.into_iter().zip(queue::cells(found).zip(&wanted.0)).find(differs)?;
-                format!("`{column}` of {id} is `{}`, but the report says `{}`", gist(found, 60), gist(wanted, 60))
+                let (column, (found, wanted)) = COLUMNS
+                    .into_iter()
+                    .zip(queue::cells(found).zip(&wanted.0))
+                    .find(differs)?;
+                format!(
+                    "`{column}` of {id} is `{}`, but the report says `{}`",
+                    gist(found, 60),
+                    gist(wanted, 60)
+                )
             }
             count => format!("the row of {id} has {count} cells, not 8"),
         };

@@ -5,12 +5,34 @@ use super::{
     Rule, Severity, changes, file, journal, links, queue, roster,
 };
 
-const fn error(name: &'static str, check: Check, summary: &'static str, remedy: &'static str) -> Rule {
-    Rule { name, severity: Severity::Error, summary, remedy, check }
+const fn error(
+    name: &'static str,
+    check: Check,
+    summary: &'static str,
+    remedy: &'static str,
+) -> Rule {
+    Rule {
+        name,
+        severity: Severity::Error,
+        summary,
+        remedy,
+        check,
+    }
 }
 
-const fn warning(name: &'static str, check: Check, summary: &'static str, remedy: &'static str) -> Rule {
-    Rule { name, severity: Severity::Warning, summary, remedy, check }
+const fn warning(
+    name: &'static str,
+    check: Check,
+    summary: &'static str,
+    remedy: &'static str,
+) -> Rule {
+    Rule {
+        name,
+        severity: Severity::Warning,
+        summary,
+        remedy,
+        check,
+    }
 }
 
 const FIX: &str = "run `teamctl validate --fix`";

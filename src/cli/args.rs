@@ -7,7 +7,10 @@ use clap::{
 };
 
 pub fn flag(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+    Arg::new(name)
+        .long(name)
+        .action(ArgAction::SetTrue)
+        .help(help)
 }
 
 pub fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
@@ -23,11 +26,19 @@ pub fn positional(name: &'static str, value: &'static str, help: &'static str) -
 }
 
 pub fn id() -> Arg {
-    positional("id", "ID", "The report: its id, with or without `issue-`, or its path")
+    positional(
+        "id",
+        "ID",
+        "The report: its id, with or without `issue-`, or its path",
+    )
 }
 
 pub fn versioned() -> Arg {
-    positional("id", "ID@V", "The report at the version that you read; @latest waives the check")
+    positional(
+        "id",
+        "ID@V",
+        "The report at the version that you read; @latest waives the check",
+    )
 }
 
 /// Offers a vocabulary in help and completions, and leaves reading it to the vocabulary.
@@ -37,7 +48,12 @@ struct Offered(Vec<&'static str>);
 impl TypedValueParser for Offered {
     type Value = String;
 
-    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &std::ffi::OsStr) -> Result<String, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
         clap::builder::StringValueParser::new().parse_ref(command, arg, value)
     }
 
@@ -62,14 +78,23 @@ pub trait Prose {
 impl Prose for Command {
     fn prose(self, arg: Arg) -> Self {
         let name = arg.get_id().to_string();
-        let (twin, is_list) = (file_twin(&name), matches!(arg.get_action(), ArgAction::Append));
-        let file =
-            Arg::new(&twin).long(&twin).value_name("FILE").help("The same from a file, or `-` for standard input");
+        let (twin, is_list) = (
+            file_twin(&name),
+            matches!(arg.get_action(), ArgAction::Append),
+        );
+        let file = Arg::new(&twin)
+            .long(&twin)
+            .value_name("FILE")
+            .help("The same from a file, or `-` for standard input");
         let group = ArgGroup::new(format!("{name}-either"))
             .args([&name, &twin])
             .multiple(is_list)
             .required(arg.is_required_set());
-        let file = file.action(arg.get_action().clone()).value_hint(clap::ValueHint::FilePath);
-        self.arg(arg.required(false).allow_hyphen_values(true)).arg(file).group(group)
+        let file = file
+            .action(arg.get_action().clone())
+            .value_hint(clap::ValueHint::FilePath);
+        self.arg(arg.required(false).allow_hyphen_values(true))
+            .arg(file)
+            .group(group)
     }
 }

@@ -22,19 +22,34 @@ pub struct Call<'a> {
 }
 
 fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+    std::env::var(name)
+        .ok()
+        .filter(|value| !value.trim().is_empty())
 }
 
 impl<'a> Call<'a> {
     pub fn new(command: &'a Command, matches: &'a ArgMatches) -> Self {
-        Self { command, matches, context: OnceCell::new(), has_read_stdin: Cell::new(false) }
+        Self {
+            command,
+            matches,
+            context: OnceCell::new(),
+            has_read_stdin: Cell::new(false),
+        }
     }
 
     pub fn options(&self) -> Result<Options> {
-        let given = |name: &str, fallback: &str| self.word(name).map(String::from).or_else(|| variable(fallback));
+        let given = |name: &str, fallback: &str| {
+            self.word(name)
+                .map(String::from)
+                .or_else(|| variable(fallback))
+        };
         let now = variable("TEAMCTL_NOW").map(|text| {
-            Time::read(&text)
-                .ok_or_else(|| Code::BadInput.error("TEAMCTL_NOW is not a time", "write it like 2027-01-02T09:00:00Z"))
+            Time::read(&text).ok_or_else(|| {
+                Code::BadInput.error(
+                    "TEAMCTL_NOW is not a time",
+                    "write it like 2027-01-02T09:00:00Z",
+                )
+            })
         });
         if self.word("as").is_some_and(|role| role.trim().is_empty()) {
             return Code::BadInput.fail("--as is empty", "name a role, such as main, dev or test");
@@ -45,7 +60,11 @@ impl<'a> Call<'a> {
                 .matches
                 .get_one::<PathBuf>("root")
                 .cloned()
-                .or_else(|| std::env::var_os("TEAMCTL_ROOT").filter(|root| !root.is_empty()).map(Into::into)),
+                .or_else(|| {
+                    std::env::var_os("TEAMCTL_ROOT")
+                        .filter(|root| !root.is_empty())
+                        .map(Into::into)
+                }),
             role: given("as", "TEAMCTL_ROLE"),
             agent: given("agent", "TEAMCTL_AGENT"),
             thread: given("thread", "TEAMCTL_THREAD")
@@ -82,7 +101,9 @@ impl<'a> Call<'a> {
     }
 
     pub fn take_remarks(&self) -> Vec<String> {
-        self.context.get().map_or(vec![], |context| context.ledger.take_remarks())
+        self.context
+            .get()
+            .map_or(vec![], |context| context.ledger.take_remarks())
     }
 
     pub fn is_json(&self) -> bool {
@@ -90,7 +111,14 @@ impl<'a> Call<'a> {
     }
 
     pub fn show_in(&self, context: &Context, outcome: impl Present) -> Output {
-        let output = Output::of(&outcome, &Look { context, terminal: std::io::stdout().is_terminal() }, self.is_json());
+        let output = Output::of(
+            &outcome,
+            &Look {
+                context,
+                terminal: std::io::stdout().is_terminal(),
+            },
+            self.is_json(),
+        );
         // The process is about to end, which frees thousands of reports at once.
         std::mem::forget(outcome);
         output
@@ -105,7 +133,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn words(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.matches.get_many::<String>(name).into_iter().flatten().map(String::as_str)
+        self.matches
+            .get_many::<String>(name)
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
     }
 
     pub fn word(&self, name: &str) -> Option<&'a str> {
@@ -117,12 +149,21 @@ impl<'a> Call<'a> {
     }
 
     fn label(&self, name: &str) -> String {
-        let arg = self.command.get_arguments().find(|arg| arg.get_id() == name);
-        if arg.is_some_and(|arg| arg.is_positional()) { name.to_uppercase() } else { format!("--{name}") }
+        let arg = self
+            .command
+            .get_arguments()
+            .find(|arg| arg.get_id() == name);
+        if arg.is_some_and(|arg| arg.is_positional()) {
+            name.to_uppercase()
+        } else {
+            format!("--{name}")
+        }
     }
 
     pub fn all<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-        self.words(name).map(|word| parse(word).map_err(|error| error.at(self.label(name)))).collect()
+        self.words(name)
+            .map(|word| parse(word).map_err(|error| error.at(self.label(name))))
+            .collect()
     }
 
     pub fn one<T>(&self, name: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
@@ -140,7 +181,10 @@ impl<'a> Call<'a> {
     pub fn number<N: std::str::FromStr>(&self, name: &str) -> Result<Option<N>> {
         self.one(name, |word| {
             word.parse().map_err(|_| {
-                Code::BadInput.error(format!("`{word}` is not a number that it takes"), "give a positive whole number")
+                Code::BadInput.error(
+                    format!("`{word}` is not a number that it takes"),
+                    "give a positive whole number",
+                )
             })
         })
     }
@@ -156,10 +200,16 @@ impl<'a> Call<'a> {
     /// A file that the caller names, or standard input, as people save them.
     pub fn read(&self, path: &str, limit: usize) -> Result<String> {
         let bad = |why: String| {
-            Code::BadInput.error(format!("{path}: {why}"), "name a UTF-8 text file, or `-` for standard input")
+            Code::BadInput.error(
+                format!("{path}: {why}"),
+                "name a UTF-8 text file, or `-` for standard input",
+            )
         };
         if path == "-" && self.has_read_stdin.replace(true) {
-            return Code::Usage.fail("standard input can feed only one flag", "put the other text in a file");
+            return Code::Usage.fail(
+                "standard input can feed only one flag",
+                "put the other text in a file",
+            );
         }
         let source: Box<dyn Read> = if path == "-" {
             Box::new(std::io::stdin())
@@ -167,7 +217,10 @@ impl<'a> Call<'a> {
             Box::new(std::fs::File::open(path).map_err(|error| bad(error.to_string()))?)
         };
         let mut bytes = Vec::new();
-        source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| bad(error.to_string()))?;
+        source
+            .take(limit as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| bad(error.to_string()))?;
         if bytes.len() > limit {
             return Code::TooLarge.fail(
                 format!("{path} is over the limit of {} MiB", limit >> 20),
@@ -175,7 +228,9 @@ impl<'a> Call<'a> {
             );
         }
         let text = String::from_utf8(bytes).map_err(|_| bad("the file is not UTF-8".into()))?;
-        Ok(text.trim_start_matches(crate::format::splice::BOM).replace("\r\n", "\n"))
+        Ok(text
+            .trim_start_matches(crate::format::splice::BOM)
+            .replace("\r\n", "\n"))
     }
 
     pub fn texts(&self, name: &str) -> Result<Vec<Text>> {
@@ -192,9 +247,11 @@ impl<'a> Call<'a> {
         let indexes = |name: &str| self.matches.indices_of(name).into_iter().flatten();
         for (index, word) in indexes(name).zip(self.words(name)) {
             // An unset shell variable makes the next flag the text.
-            let is_flag = word
-                .strip_prefix("--")
-                .is_some_and(|long| self.command.get_arguments().any(|arg| arg.get_long() == Some(long)));
+            let is_flag = word.strip_prefix("--").is_some_and(|long| {
+                self.command
+                    .get_arguments()
+                    .any(|arg| arg.get_long() == Some(long))
+            });
             if is_flag && std::env::args_os().any(|given| given == word) {
                 return Code::Usage.fail(
                     format!("{} has no text before {word}", self.label(name)),
@@ -202,19 +259,33 @@ impl<'a> Call<'a> {
                 );
             }
             let is_mistyped = word.strip_prefix("--").is_some_and(|long| {
-                long.starts_with(char::is_alphabetic) && long.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+                long.starts_with(char::is_alphabetic)
+                    && long.chars().all(|c| c.is_ascii_lowercase() || c == '-')
             });
-            if is_mistyped && !self.label(name).starts_with('-') && !std::env::args_os().any(|given| given == "--") {
-                return Code::Usage
-                    .fail(format!("there is no option {word}"), "see --help; if that is the text, put `--` before it");
+            if is_mistyped
+                && !self.label(name).starts_with('-')
+                && !std::env::args_os().any(|given| given == "--")
+            {
+                return Code::Usage.fail(
+                    format!("there is no option {word}"),
+                    "see --help; if that is the text, put `--` before it",
+                );
             }
             texts.push((index, word.to_owned()));
         }
         for (index, path) in indexes(&twin).zip(self.words(&twin)) {
-            texts.push((index, self.read(path, limits::REPORT_BYTES)?.trim_end_matches('\n').to_owned()));
+            texts.push((
+                index,
+                self.read(path, limits::REPORT_BYTES)?
+                    .trim_end_matches('\n')
+                    .to_owned(),
+            ));
         }
         texts.sort_unstable();
-        texts.into_iter().map(|(_, text)| parse(text).map_err(|error| error.at(self.label(name)))).collect()
+        texts
+            .into_iter()
+            .map(|(_, text)| parse(text).map_err(|error| error.at(self.label(name))))
+            .collect()
     }
 
     pub fn text(&self, name: &str) -> Result<Option<Text>> {
@@ -226,6 +297,8 @@ impl<'a> Call<'a> {
     }
 
     pub fn title(&self) -> Result<Option<Line>> {
-        self.text("title")?.map(|text| Line::new(text).map_err(|error| error.at("the title"))).transpose()
+        self.text("title")?
+            .map(|text| Line::new(text).map_err(|error| error.at("the title")))
+            .transpose()
     }
 }

@@ -31,11 +31,22 @@ pub(super) const COMMANDS: &[Spec] = &[
             command.args([
                 flag("fix", "Repair what an authoritative file determines"),
                 flag("strict", "Fail on warnings too"),
-                option("since", "REV", "Also check how reports changed since this git revision"),
-                flag("staged", "Check the files in git's index, as a pre-commit hook should"),
+                option(
+                    "since",
+                    "REV",
+                    "Also check how reports changed since this git revision",
+                ),
+                flag(
+                    "staged",
+                    "Check the files in git's index, as a pre-commit hook should",
+                ),
                 flag("watch", "Check again whenever the ledger changes"),
                 one_of::<Format>(option("format", "FORMAT", "How to print findings")),
-                option("explain", "RULE", "Say what a rule means and how to satisfy it"),
+                option(
+                    "explain",
+                    "RULE",
+                    "Say what a rule means and how to satisfy it",
+                ),
             ])
         },
         run: validate,
@@ -46,17 +57,22 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl migrate --timezone Asia/Shanghai --dry-run",
         args: |command| {
             command.arg(
-                option("timezone", "TZ", "The zone of local times, as a name or an offset; default: from git history")
-                    .allow_hyphen_values(true),
+                option(
+                    "timezone",
+                    "TZ",
+                    "The zone of local times, as a name or an offset; default: from git history",
+                )
+                .allow_hyphen_values(true),
             )
         },
         run: |call| {
             // It draws only on a terminal.
             let bar = indicatif::ProgressBar::no_length();
-            let migrated = ops::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            });
+            let migrated =
+                ops::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
+                    bar.set_length(total as u64);
+                    bar.set_position(done as u64);
+                });
             bar.finish_and_clear();
             call.show(migrated)
         },
@@ -64,10 +80,13 @@ pub(super) const COMMANDS: &[Spec] = &[
 ];
 
 fn validate(call: &Call<'_>) -> Result<Output> {
-    let format = call.choice("format")?.unwrap_or(if call.is_json() { Format::Json } else { Format::Text });
+    let format = call.choice("format")?.unwrap_or(if call.is_json() {
+        Format::Json
+    } else {
+        Format::Text
+    });
     if let Some(rule) = call.word("explain").map(findings::rule).transpose()? {
-        let described =
-            json!({ "rule": rule.name, "severity": rule.severity, "summary": rule.summary, "fix": rule.remedy });
+        let described = json!({ "rule": rule.name, "severity": rule.severity, "summary": rule.summary, "fix": rule.remedy });
         return Ok(Output::plain(if format == Format::Json {
             present::to_json(&described)
         } else {
@@ -102,12 +121,20 @@ fn validate(call: &Call<'_>) -> Result<Output> {
 fn once(context: &Context, request: &Validate, format: Format) -> Result<(Output, Validation)> {
     let validation = ops::validate::validate(context, request)?;
     let terminal = std::io::stdout().is_terminal();
-    let mut output = Output::of(&validation, &Look { context, terminal }, format == Format::Json);
+    let mut output = Output::of(
+        &validation,
+        &Look { context, terminal },
+        format == Format::Json,
+    );
     match format {
         Format::Github => {
-            output.text = visible(&findings::github(&validation, &context.location.prefix())).into_owned()
+            output.text =
+                visible(&findings::github(&validation, &context.location.prefix())).into_owned()
         }
-        Format::Sarif => output.text = present::to_json(&findings::sarif(&validation, &context.location.prefix())),
+        Format::Sarif => {
+            output.text =
+                present::to_json(&findings::sarif(&validation, &context.location.prefix()))
+        }
         Format::Text if terminal && !context.dry_run && validation.findings.len() <= EXCERPTS => {
             output.text = validation
                 .findings

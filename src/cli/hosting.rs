@@ -17,11 +17,19 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl setup codex claude",
         args: |command| {
             command.args([
-                one_of::<Host>(positional("host", "HOST", "The agent host").action(clap::ArgAction::Append)),
+                one_of::<Host>(
+                    positional("host", "HOST", "The agent host").action(clap::ArgAction::Append),
+                ),
                 flag("remove", "Take away exactly what setup added"),
             ])
         },
-        run: |call| call.show(ops::setup::setup(call.context()?, &call.all("host", Host::parse)?, call.flag("remove"))),
+        run: |call| {
+            call.show(ops::setup::setup(
+                call.context()?,
+                &call.all("host", Host::parse)?,
+                call.flag("remove"),
+            ))
+        },
     },
     Spec {
         name: "hook",
@@ -31,10 +39,17 @@ pub(super) const COMMANDS: &[Spec] = &[
         run: |call| {
             let answer = || {
                 // The host's own variables can be those of an outer host; the event has the right id.
-                let options = Options { thread: std::env::var("TEAMCTL_THREAD").ok(), ..call.options().ok()? };
+                let options = Options {
+                    thread: std::env::var("TEAMCTL_THREAD").ok(),
+                    ..call.options().ok()?
+                };
                 crate::hosts::hook(options, &call.read("-", limits::FILE_BYTES).ok()?)
             };
-            Ok(Output::plain(answer().map(|answer| present::to_json(&answer)).unwrap_or_default()))
+            Ok(Output::plain(
+                answer()
+                    .map(|answer| present::to_json(&answer))
+                    .unwrap_or_default(),
+            ))
         },
     },
     Spec {

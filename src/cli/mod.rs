@@ -54,17 +54,36 @@ fn singles() -> impl Iterator<Item = &'static Spec> {
 
 impl Spec {
     fn command(&self) -> Command {
-        Command::new(self.name).about(self.about).after_help(format!("Example:\n  {}", self.example)).defer(self.args)
+        Command::new(self.name)
+            .about(self.about)
+            .after_help(format!("Example:\n  {}", self.example))
+            .defer(self.args)
     }
 }
 
 pub fn command() -> Command {
     let globals = [
-        option("as", "ROLE", "Act as this role; default: Main Thread [env: TEAMCTL_ROLE]"),
-        option("agent", "ID", "Your agent id, which tells workers of one role apart [env: TEAMCTL_AGENT]"),
-        option("thread", "ID", "Your thread id; default: the host's [env: TEAMCTL_THREAD]"),
-        option("root", "DIR", "The folder that holds agent-reports/ [env: TEAMCTL_ROOT]")
-            .value_parser(clap::value_parser!(std::path::PathBuf)),
+        option(
+            "as",
+            "ROLE",
+            "Act as this role; default: Main Thread [env: TEAMCTL_ROLE]",
+        ),
+        option(
+            "agent",
+            "ID",
+            "Your agent id, which tells workers of one role apart [env: TEAMCTL_AGENT]",
+        ),
+        option(
+            "thread",
+            "ID",
+            "Your thread id; default: the host's [env: TEAMCTL_THREAD]",
+        ),
+        option(
+            "root",
+            "DIR",
+            "The folder that holds agent-reports/ [env: TEAMCTL_ROOT]",
+        )
+        .value_parser(clap::value_parser!(std::path::PathBuf)),
         flag("json", "Print one JSON object"),
         flag("dry-run", "Print a diff and write nothing"),
     ];
@@ -100,19 +119,26 @@ fn usage(error: &clap::Error) -> crate::model::Error {
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .collect();
-    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let named = |specs: &mut dyn Iterator<Item = &'static Spec>| {
         specs
             .filter_map(|spec| Some((words.iter().position(|word| word == spec.name)?, spec)))
             .min_by_key(|(at, _)| *at)
     };
-    let group = GROUPS.iter().find(|(name, ..)| words.iter().any(|word| word == name));
+    let group = GROUPS
+        .iter()
+        .find(|(name, ..)| words.iter().any(|word| word == name));
     let (prefix, spec) = group.map_or_else(
         || (String::new(), named(&mut singles())),
         |(name, _, specs)| (format!("{name} "), named(&mut specs.iter())),
     );
     let hint = spec.map_or(format!("see `teamctl {prefix}--help`"), |(_, spec)| {
-        format!("as in: {}; see `teamctl {prefix}{} --help`", spec.example, spec.name)
+        format!(
+            "as in: {}; see `teamctl {prefix}{} --help`",
+            spec.example, spec.name
+        )
     });
     Code::Usage.error(said.join(" ").trim_start_matches("error: "), hint)
 }
@@ -122,11 +148,19 @@ pub fn main() -> u8 {
     let mut command = command();
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
-        Err(error) if error.exit_code() == 0 || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+        Err(error)
+            if error.exit_code() == 0
+                || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
             let _ = error.print();
             return error.exit_code() as u8;
         }
-        Err(error) => return terminal::fail(usage(&error), std::env::args_os().any(|word| word == "--json")),
+        Err(error) => {
+            return terminal::fail(
+                usage(&error),
+                std::env::args_os().any(|word| word == "--json"),
+            );
+        }
     };
     let (name, mut matches) = matches.subcommand().expect("a command is required");
     let mut command = command.find_subcommand(name).expect("clap matched it");
@@ -137,7 +171,10 @@ pub fn main() -> u8 {
             .filter(|(group, ..)| *group == name)
             .flat_map(|(.., specs)| *specs)
             .find(|spec| spec.name == inner);
-        (matches, command) = (inner_matches, command.find_subcommand(inner).expect("clap matched it"));
+        (matches, command) = (
+            inner_matches,
+            command.find_subcommand(inner).expect("clap matched it"),
+        );
     }
     let call = Call::new(command, matches);
     match (spec.expect("every command has a spec").run)(&call) {

@@ -20,7 +20,11 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| command.arg(positional("file", "FILE", TASK_FIELDS)),
         run: |call| {
             let (context, name) = (call.context()?, call.required("file"));
-            call.show(ops::plan::plan(context, name, &call.read(name, limits::FILE_BYTES)?))
+            call.show(ops::plan::plan(
+                context,
+                name,
+                &call.read(name, limits::FILE_BYTES)?,
+            ))
         },
     },
     Spec {
@@ -30,11 +34,20 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| {
             command.args([
                 id(),
-                option("budget", "BYTES", "The most that it may take; default: 8000, or what cannot be cut"),
+                option(
+                    "budget",
+                    "BYTES",
+                    "The most that it may take; default: 8000, or what cannot be cut",
+                ),
             ])
         },
         run: |call| {
-            call.show(ops::brief::brief(call.context()?, &call.handle()?, call.number("budget")?, Mode::Direct))
+            call.show(ops::brief::brief(
+                call.context()?,
+                &call.handle()?,
+                call.number("budget")?,
+                Mode::Direct,
+            ))
         },
     },
     Spec {

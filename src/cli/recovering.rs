@@ -15,13 +15,25 @@ pub(super) const RESTORE: Spec = Spec {
     example: "teamctl restore",
     args: |command| {
         command.args([
-            id().required(false).help("Only this report; in a conflict, the journal's side wins"),
-            flag("forget", "Accept the files as they are instead; a claim only by its holder or Main Thread"),
+            id().required(false)
+                .help("Only this report; in a conflict, the journal's side wins"),
+            flag(
+                "forget",
+                "Accept the files as they are instead; a claim only by its holder or Main Thread",
+            ),
         ])
     },
     run: |call| {
-        let winner = if call.flag("forget") { Winner::Files } else { Winner::Journal };
-        call.show(ops::restore::restore(call.context()?, call.one("id", Handle::parse)?.as_ref(), winner))
+        let winner = if call.flag("forget") {
+            Winner::Files
+        } else {
+            Winner::Journal
+        };
+        call.show(ops::restore::restore(
+            call.context()?,
+            call.one("id", Handle::parse)?.as_ref(),
+            winner,
+        ))
     },
 };
 
@@ -31,10 +43,17 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "List the latest steps, on one report or on all",
         example: "teamctl log --limit 50",
         args: |command| {
-            command.args([id().required(false), option("limit", "N", "How many; default: 20, or all of one report")])
+            command.args([
+                id().required(false),
+                option("limit", "N", "How many; default: 20, or all of one report"),
+            ])
         },
         run: |call| {
-            call.show(ops::log::log(call.context()?, call.one("id", Handle::parse)?.as_ref(), call.number("limit")?))
+            call.show(ops::log::log(
+                call.context()?,
+                call.one("id", Handle::parse)?.as_ref(),
+                call.number("limit")?,
+            ))
         },
     },
     Spec {
@@ -42,7 +61,12 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Take back your last step, as a new version",
         example: "teamctl undo --as dev --agent dev-1",
         args: |command| command.arg(id().required(false).help("Your last step on this report")),
-        run: |call| call.show(ops::undo::undo(call.context()?, call.one("id", Handle::parse)?.as_ref())),
+        run: |call| {
+            call.show(ops::undo::undo(
+                call.context()?,
+                call.one("id", Handle::parse)?.as_ref(),
+            ))
+        },
     },
     RESTORE,
     Spec {
@@ -51,7 +75,12 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl redact --text-file leaked.txt",
         args: |command| {
             command.arg(
-                option("text-file", "FILE", "The file that holds the text, or `-` for standard input").required(true),
+                option(
+                    "text-file",
+                    "FILE",
+                    "The file that holds the text, or `-` for standard input",
+                )
+                .required(true),
             )
         },
         run: |call| {

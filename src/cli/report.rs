@@ -18,31 +18,70 @@ words!(Format, "format" { Text = "text", Mermaid = "mermaid" });
 /// What `new` and `edit` both take.
 fn details(command: Command) -> Command {
     command
-        .prose(option("body", "TEXT", "What happens, how to reproduce it and what it affects"))
-        .arg(one_of::<Priority>(option("priority", "PRIORITY", "How urgent it is; a new issue is medium")))
+        .prose(option(
+            "body",
+            "TEXT",
+            "What happens, how to reproduce it and what it affects",
+        ))
+        .arg(one_of::<Priority>(option(
+            "priority",
+            "PRIORITY",
+            "How urgent it is; a new issue is medium",
+        )))
         .arg(repeated("file", "PATH", "A file that it concerns"))
         .prose(repeated("accept", "TEXT", "An acceptance criterion"))
-        .arg(repeated("depends-on", "ID", "An issue that must be verified first"))
-        .arg(repeated("scope", "GLOB", "Files that the holder may change; overlapping claims are refused"))
-        .prose(repeated("check", "CMD", "A command that must pass, or @name from [checks] in the settings"))
+        .arg(repeated(
+            "depends-on",
+            "ID",
+            "An issue that must be verified first",
+        ))
+        .arg(repeated(
+            "scope",
+            "GLOB",
+            "Files that the holder may change; overlapping claims are refused",
+        ))
+        .prose(repeated(
+            "check",
+            "CMD",
+            "A command that must pass, or @name from [checks] in the settings",
+        ))
 }
 
 fn evidence(command: Command) -> Command {
     command
         .prose(repeated("evidence", "TEXT", "What you checked and saw"))
-        .prose(repeated("run", "CMD", "Run this command and record the outcome"))
-        .arg(flag("run-checks", "Run the issue's own checks and record the outcomes"))
-        .arg(option("timeout", "DURATION", "How long each command may run; default: check_timeout in the settings"))
+        .prose(repeated(
+            "run",
+            "CMD",
+            "Run this command and record the outcome",
+        ))
+        .arg(flag(
+            "run-checks",
+            "Run the issue's own checks and record the outcomes",
+        ))
+        .arg(option(
+            "timeout",
+            "DURATION",
+            "How long each command may run; default: check_timeout in the settings",
+        ))
 }
 
 fn offer(call: &Call<'_>) -> Result<Offer> {
     let written = call.texts("evidence")?;
     let run = call.scripts("run")?;
-    Ok(Offer { written, run, run_checks: call.flag("run-checks"), timeout: call.span("timeout")?, captured: vec![] })
+    Ok(Offer {
+        written,
+        run,
+        run_checks: call.flag("run-checks"),
+        timeout: call.span("timeout")?,
+        captured: vec![],
+    })
 }
 
 fn reason(command: Command, help: &'static str) -> Command {
-    command.arg(versioned()).prose(option("reason", "TEXT", help).required(true))
+    command
+        .arg(versioned())
+        .prose(option("reason", "TEXT", help).required(true))
 }
 
 pub(super) const COMMANDS: &[Spec] = &[
@@ -53,8 +92,16 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| {
             details(command.prose(positional("title", "TITLE", "One line; enough by itself")))
                 .arg(option("suggest", "ROLE", "The role that should take it"))
-                .arg(option("slug", "SLUG", "The id after `issue-`; default: from the title"))
-                .arg(option("found-in", "ID", "The report that you were working on"))
+                .arg(option(
+                    "slug",
+                    "SLUG",
+                    "The id after `issue-`; default: from the title",
+                ))
+                .arg(option(
+                    "found-in",
+                    "ID",
+                    "The report that you were working on",
+                ))
         },
         run: new,
     },
@@ -68,13 +115,25 @@ pub(super) const COMMANDS: &[Spec] = &[
                 option("owner", "ROLE", "Only this role's"),
                 one_of::<Kind>(option("type", "TYPE", "Only this type")),
                 flag("ready", "Only issues that can be claimed now"),
-                flag("to-verify", "Only resolved issues that wait for their verifier"),
+                flag(
+                    "to-verify",
+                    "Only resolved issues that wait for their verifier",
+                ),
                 flag("all", "Closed reports too"),
-                option("grep", "REGEX", "Only reports whose text matches; without capitals, in any case")
-                    .allow_hyphen_values(true),
-                option("file", "PATH", "Only reports that name this file or have it in scope"),
+                option(
+                    "grep",
+                    "REGEX",
+                    "Only reports whose text matches; without capitals, in any case",
+                )
+                .allow_hyphen_values(true),
+                option(
+                    "file",
+                    "PATH",
+                    "Only reports that name this file or have it in scope",
+                ),
                 one_of::<Format>(
-                    option("format", "FORMAT", "With mermaid, their dependency graph").conflicts_with("json"),
+                    option("format", "FORMAT", "With mermaid, their dependency graph")
+                        .conflicts_with("json"),
                 ),
             ])
         },
@@ -92,11 +151,9 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Give an open issue to a role; with ID@V and --reason, hand off or reassign",
         example: "teamctl report assign login-loop --to dev",
         args: |command| {
-            command.args([id(), option("to", "ROLE", "The new owner").required(true)]).prose(option(
-                "reason",
-                "TEXT",
-                "Why it moves",
-            ))
+            command
+                .args([id(), option("to", "ROLE", "The new owner").required(true)])
+                .prose(option("reason", "TEXT", "Why it moves"))
         },
         run: |call| {
             call.show(ops::assign::assign(
@@ -113,9 +170,15 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl report claim --next --as dev --agent dev-1",
         args: |command| {
             command
-                .args([id().required(false), flag("next", "The most urgent ready issue for your role")])
+                .args([
+                    id().required(false),
+                    flag("next", "The most urgent ready issue for your role"),
+                ])
                 .group(ArgGroup::new("which").args(["id", "next"]).required(true))
-                .prose(option("anyway", "REASON", "Claim it although it is not ready").conflicts_with("next"))
+                .prose(
+                    option("anyway", "REASON", "Claim it although it is not ready")
+                        .conflicts_with("next"),
+                )
         },
         run: |call| {
             call.show(ops::claim::claim(
@@ -138,17 +201,30 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl report note login-loop \"Only with an expired cookie\" --as test",
         args: |command| {
             let usage = "teamctl report note [OPTIONS] <ID> <TEXT|--text-file <FILE>>";
-            command.arg(id()).prose(positional("text", "TEXT", "What you learned")).override_usage(usage)
+            command
+                .arg(id())
+                .prose(positional("text", "TEXT", "What you learned"))
+                .override_usage(usage)
         },
-        run: |call| call.show(ops::note::note(call.context()?, &call.handle()?, &call.required_text("text")?)),
+        run: |call| {
+            call.show(ops::note::note(
+                call.context()?,
+                &call.handle()?,
+                &call.required_text("text")?,
+            ))
+        },
     },
     Spec {
         name: "edit",
         about: "Change title, body, priority or lists; a list that is given replaces the old one",
         example: "teamctl report edit login-loop@1 --priority critical --scope 'src/auth/**'",
         args: |command| {
-            details(command.arg(versioned()).prose(option("title", "TEXT", "The new title; the id stays")))
-                .arg(one_of::<List>(repeated("clear", "LIST", "Empty this list")))
+            details(command.arg(versioned()).prose(option(
+                "title",
+                "TEXT",
+                "The new title; the id stays",
+            )))
+            .arg(one_of::<List>(repeated("clear", "LIST", "Empty this list")))
         },
         run: edit,
     },
@@ -158,12 +234,30 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl report block login-loop@2 --reason \"Two designs fit\" --ask \"Keep the old cookie?\" --as dev",
         args: |command| {
             reason(command, "What stops it")
-                .arg(option("on", "ID", "The issue that it waits for; the block lifts when that is verified"))
-                .prose(option("ask", "QUESTION", "A question that only a person may answer"))
+                .arg(option(
+                    "on",
+                    "ID",
+                    "The issue that it waits for; the block lifts when that is verified",
+                ))
+                .prose(option(
+                    "ask",
+                    "QUESTION",
+                    "A question that only a person may answer",
+                ))
         },
         run: |call| {
-            let (reason, on, ask) = (call.required_text("reason")?, call.one("on", Handle::parse)?, call.text("ask")?);
-            call.show(ops::block::block(call.context()?, &call.handle()?, &reason, on.as_ref(), ask.as_ref()))
+            let (reason, on, ask) = (
+                call.required_text("reason")?,
+                call.one("on", Handle::parse)?,
+                call.text("ask")?,
+            );
+            call.show(ops::block::block(
+                call.context()?,
+                &call.handle()?,
+                &reason,
+                on.as_ref(),
+                ask.as_ref(),
+            ))
         },
     },
     Spec {
@@ -171,20 +265,40 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Let a blocked issue go on",
         example: "teamctl report unblock login-loop@3 --answer \"Drop the old cookie\" --as main",
         args: |command| {
-            command.arg(versioned()).prose(option("answer", "TEXT", "The answer, or what changed").required(true))
+            command
+                .arg(versioned())
+                .prose(option("answer", "TEXT", "The answer, or what changed").required(true))
         },
-        run: |call| call.show(ops::block::unblock(call.context()?, &call.handle()?, &call.required_text("answer")?)),
+        run: |call| {
+            call.show(ops::block::unblock(
+                call.context()?,
+                &call.handle()?,
+                &call.required_text("answer")?,
+            ))
+        },
     },
     Spec {
         name: "resolve",
         about: "Finish an issue with evidence, and write its solution",
         example: "teamctl report resolve login-loop@2 --result \"Logout clears the cookie\" --run \"cargo test\" --as dev",
         args: |command| {
-            evidence(command.arg(versioned()).prose(option("result", "TEXT", "What changed").required(true)))
-                .prose(option("unverifiable", "WHY", "Why there can be no evidence"))
-                .prose(option("cause", "TEXT", "The root cause"))
-                .arg(repeated("changed", "PATH", "A changed file; default: what git shows, within the scope"))
-                .prose(option("risk", "TEXT", "What could still go wrong"))
+            evidence(
+                command
+                    .arg(versioned())
+                    .prose(option("result", "TEXT", "What changed").required(true)),
+            )
+            .prose(option(
+                "unverifiable",
+                "WHY",
+                "Why there can be no evidence",
+            ))
+            .prose(option("cause", "TEXT", "The root cause"))
+            .arg(repeated(
+                "changed",
+                "PATH",
+                "A changed file; default: what git shows, within the scope",
+            ))
+            .prose(option("risk", "TEXT", "What could still go wrong"))
         },
         run: resolve,
     },
@@ -198,27 +312,56 @@ pub(super) const COMMANDS: &[Spec] = &[
                 flag("pass", "The work is right"),
                 flag("fail", "Return it; give each finding as --evidence"),
             ]))
-            .group(ArgGroup::new("verdict").args(["pass", "fail"]).required(true))
+            .group(
+                ArgGroup::new("verdict")
+                    .args(["pass", "fail"])
+                    .required(true),
+            )
         },
-        run: |call| call.show(ops::verify::verify(call.context()?, &call.handle()?, call.flag("pass"), &offer(call)?)),
+        run: |call| {
+            call.show(ops::verify::verify(
+                call.context()?,
+                &call.handle()?,
+                call.flag("pass"),
+                &offer(call)?,
+            ))
+        },
     },
     Spec {
         name: "reopen",
         about: "Make a closed issue open again",
         example: "teamctl report reopen login-loop@4 --reason \"It is back on Safari\"",
         args: |command| reason(command, "Why it is not done after all"),
-        run: |call| call.show(ops::reopen::reopen(call.context()?, &call.handle()?, &call.required_text("reason")?)),
+        run: |call| {
+            call.show(ops::reopen::reopen(
+                call.context()?,
+                &call.handle()?,
+                &call.required_text("reason")?,
+            ))
+        },
     },
     Spec {
         name: "drop",
         about: "Archive an unfinished issue that is no longer wanted",
         example: "teamctl report drop login-loop@1 --reason \"Login is being replaced\" --as main",
         args: |command| {
-            reason(command, "Why it is not wanted").arg(option("superseded-by", "ID", "The issue that replaces it"))
+            reason(command, "Why it is not wanted").arg(option(
+                "superseded-by",
+                "ID",
+                "The issue that replaces it",
+            ))
         },
         run: |call| {
-            let (reason, successor) = (call.required_text("reason")?, call.one("superseded-by", Handle::parse)?);
-            call.show(ops::reopen::drop(call.context()?, &call.handle()?, &reason, successor.as_ref()))
+            let (reason, successor) = (
+                call.required_text("reason")?,
+                call.one("superseded-by", Handle::parse)?,
+            );
+            call.show(ops::reopen::drop(
+                call.context()?,
+                &call.handle()?,
+                &reason,
+                successor.as_ref(),
+            ))
         },
     },
     Spec {
@@ -228,12 +371,21 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| {
             command
                 .prose(positional("title", "TITLE", "What the round was about"))
-                .prose(option("body", "TEXT", "Anything that the gathered sections do not say"))
+                .prose(option(
+                    "body",
+                    "TEXT",
+                    "Anything that the gathered sections do not say",
+                ))
                 .arg(flag("archive", "Then archive all verified work"))
         },
         run: |call| {
             let title = call.title()?.expect("clap requires it or its twin");
-            call.show(ops::summary::summary(call.context()?, &title, call.text("body")?.as_ref(), call.flag("archive")))
+            call.show(ops::summary::summary(
+                call.context()?,
+                &title,
+                call.text("body")?.as_ref(),
+                call.flag("archive"),
+            ))
         },
     },
     Spec {
@@ -242,10 +394,18 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl report archive --all",
         args: |command| {
             command
-                .args([id().required(false).action(ArgAction::Append), flag("all", "All verified work")])
+                .args([
+                    id().required(false).action(ArgAction::Append),
+                    flag("all", "All verified work"),
+                ])
                 .group(ArgGroup::new("which").args(["id", "all"]).required(true))
         },
-        run: |call| call.show(ops::archive::archive(call.context()?, &call.all("id", Handle::parse)?)),
+        run: |call| {
+            call.show(ops::archive::archive(
+                call.context()?,
+                &call.all("id", Handle::parse)?,
+            ))
+        },
     },
     super::recovering::RESTORE,
 ];
@@ -263,7 +423,11 @@ fn new(call: &Call<'_>) -> Result<Output> {
         scope: call.lines("scope")?,
         checks: call.texts("check")?,
     };
-    call.show(ops::new::new(call.context()?, &call.title()?.expect("clap requires it or its twin"), &details))
+    call.show(ops::new::new(
+        call.context()?,
+        &call.title()?.expect("clap requires it or its twin"),
+        &details,
+    ))
 }
 
 fn list(call: &Call<'_>) -> Result<Output> {
@@ -287,9 +451,10 @@ fn list(call: &Call<'_>) -> Result<Output> {
 fn edit(call: &Call<'_>) -> Result<Output> {
     fn replacing<T>(cleared: &[List], list: List, items: Vec<T>) -> Result<Option<Vec<T>>> {
         match (cleared.contains(&list), items.is_empty()) {
-            (true, false) => {
-                Code::Usage.fail(format!("--{list} already replaces that list"), format!("leave out --clear {list}"))
-            }
+            (true, false) => Code::Usage.fail(
+                format!("--{list} already replaces that list"),
+                format!("leave out --clear {list}"),
+            ),
             (false, true) => Ok(None),
             _ => Ok(Some(items)),
         }
@@ -301,7 +466,11 @@ fn edit(call: &Call<'_>) -> Result<Output> {
         priority: call.choice("priority")?,
         files: replacing(&cleared, List::File, call.lines("file")?)?,
         accept: replacing(&cleared, List::Accept, call.texts("accept")?)?,
-        depends_on: replacing(&cleared, List::DependsOn, call.all("depends-on", Handle::parse)?)?,
+        depends_on: replacing(
+            &cleared,
+            List::DependsOn,
+            call.all("depends-on", Handle::parse)?,
+        )?,
         scope: replacing(&cleared, List::Scope, call.lines("scope")?)?,
         checks: replacing(&cleared, List::Check, call.texts("check")?)?,
     };

@@ -25,14 +25,25 @@ pub(super) const COMMANDS: &[Spec] = &[
                     .action(clap::ArgAction::Append)
                     .help("Only these issues; default: all but untriaged findings"),
                 option("jobs", "N", "How many issues at once; default: 3"),
-                flag("yes", "Start without asking; required when there is no terminal"),
+                flag(
+                    "yes",
+                    "Start without asking; required when there is no terminal",
+                ),
                 option(
                     "timeout",
                     "DURATION",
                     "How long one call of an agent may take; default: from [run] in the settings",
                 ),
-                option("max-calls", "N", "Start no call after this many; default: from [run]"),
-                option("max-tokens", "N", "Start no call once this many are spent; default: from [run]"),
+                option(
+                    "max-calls",
+                    "N",
+                    "Start no call after this many; default: from [run]",
+                ),
+                option(
+                    "max-tokens",
+                    "N",
+                    "Start no call once this many are spent; default: from [run]",
+                ),
             ])
         },
         run,
@@ -41,8 +52,19 @@ pub(super) const COMMANDS: &[Spec] = &[
         name: "stats",
         about: "Lead time, waiting, first-pass rate, handoffs and cost, by role and by period",
         example: "teamctl stats --by month",
-        args: |command| command.arg(one_of::<Period>(option("by", "PERIOD", "The length of a period; default: week"))),
-        run: |call| call.show(ops::stats::stats(call.context()?, call.choice("by")?.unwrap_or(Period::Week))),
+        args: |command| {
+            command.arg(one_of::<Period>(option(
+                "by",
+                "PERIOD",
+                "The length of a period; default: week",
+            )))
+        },
+        run: |call| {
+            call.show(ops::stats::stats(
+                call.context()?,
+                call.choice("by")?.unwrap_or(Period::Week),
+            ))
+        },
     },
 ];
 
@@ -57,7 +79,11 @@ fn approve(call: &Call<'_>) -> Result<()> {
         );
     }
     terminal::remark(&["Start? [y/N]".into()]);
-    let answer = std::io::stdin().lines().next().and_then(std::io::Result::ok).unwrap_or_default();
+    let answer = std::io::stdin()
+        .lines()
+        .next()
+        .and_then(std::io::Result::ok)
+        .unwrap_or_default();
     if ["y", "yes"].contains(&&*answer.trim().to_lowercase()) {
         Ok(())
     } else {
@@ -66,7 +92,11 @@ fn approve(call: &Call<'_>) -> Result<()> {
 }
 
 fn run(call: &Call<'_>) -> Result<Output> {
-    let (context, jobs) = (call.context()?, call.number::<NonZeroUsize>("jobs")?.map_or(3, NonZeroUsize::get));
+    let (context, jobs) = (
+        call.context()?,
+        call.number::<NonZeroUsize>("jobs")?
+            .map_or(3, NonZeroUsize::get),
+    );
     let usual = context.settings().run.clone();
     let limits = RunLimits {
         timeout: call.span("timeout")?.unwrap_or(usual.timeout),
@@ -85,7 +115,11 @@ fn run(call: &Call<'_>) -> Result<Output> {
     }
     let programs = run.describe();
     // Someone who is asked to approve commands must see them whole.
-    let shown = if call.flag("yes") { mask(&programs).into() } else { programs };
+    let shown = if call.flag("yes") {
+        mask(&programs).into()
+    } else {
+        programs
+    };
     terminal::remark(&[shown]);
     approve(call)?;
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
@@ -99,8 +133,11 @@ fn run(call: &Call<'_>) -> Result<Output> {
             return terminal::remark(&[line]);
         }
         let mut bars = bars.lock().expect("a panic ends the process");
-        let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}").expect("the template is fixed");
-        let bar = bars.entry(id.clone()).or_insert_with(|| screen.add(ProgressBar::new_spinner().with_style(style)));
+        let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}")
+            .expect("the template is fixed");
+        let bar = bars
+            .entry(id.clone())
+            .or_insert_with(|| screen.add(ProgressBar::new_spinner().with_style(style)));
         bar.enable_steady_tick(Duration::from_millis(200));
         bar.set_message(visible(&line).into_owned());
         if is_over {
@@ -114,8 +151,15 @@ fn run(call: &Call<'_>) -> Result<Output> {
 impl Present for Ran {
     fn text(&self, _: &Look<'_>) -> String {
         let mut lines = vec![self.tally()];
-        lines.extend(self.summary.iter().map(|handle| format!("summary: {handle}")));
-        lines.extend((!self.merged.is_empty()).then(|| format!("to take the work: git merge {}", self.branch)));
+        lines.extend(
+            self.summary
+                .iter()
+                .map(|handle| format!("summary: {handle}")),
+        );
+        lines.extend(
+            (!self.merged.is_empty())
+                .then(|| format!("to take the work: git merge {}", self.branch)),
+        );
         lines.extend(
             (self.blocked.len() + self.waiting.len() + self.unfinished.len() > 0)
                 .then(|| "next: teamctl resume, then teamctl run again".into()),

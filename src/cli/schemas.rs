@@ -43,7 +43,8 @@ pub fn all() -> [(&'static str, Schema); 5] {
         crate::runner::Ran,
         Failure,
     );
-    let mut output = generator.root_schema_for::<Envelope<serde_json::Map<String, serde_json::Value>>>();
+    let mut output =
+        generator.root_schema_for::<Envelope<serde_json::Map<String, serde_json::Value>>>();
     output.insert("title".into(), "What --json prints".into());
     output.insert("anyOf".into(), serde_json::json!(outcomes));
     let roster = json_schema!({

@@ -12,14 +12,18 @@ use clap::Command;
 const ALL: &str = "*";
 
 fn pick_flags(command: Command, ours: &'static str, theirs: &'static str) -> Command {
-    command.args(
-        [("ours", ours), ("theirs", theirs)]
-            .map(|(name, help)| repeated(name, "ID", help).num_args(0..=1).default_missing_value(ALL)),
-    )
+    command.args([("ours", ours), ("theirs", theirs)].map(|(name, help)| {
+        repeated(name, "ID", help)
+            .num_args(0..=1)
+            .default_missing_value(ALL)
+    }))
 }
 
 fn picks(call: &Call<'_>) -> Result<Picks> {
-    let named = |name, side| call.words(name).map(move |id| (Some(id).filter(|id| *id != ALL), side));
+    let named = |name, side| {
+        call.words(name)
+            .map(move |id| (Some(id).filter(|id| *id != ALL), side))
+    };
     Picks::new(named("ours", Side::Ours).chain(named("theirs", Side::Theirs)))
 }
 

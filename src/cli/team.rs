@@ -30,10 +30,17 @@ pub(super) const SEAT: &[Spec] = &[
                     one_of::<SeatStatus>(option("status", "STATUS", "The new status")),
                 ])
                 .prose(option("notes", "TEXT", "What the next holder should know"))
-                .arg(option("replaced-by", "NAME", "The successor; implies --status replaced"))
+                .arg(option(
+                    "replaced-by",
+                    "NAME",
+                    "The successor; implies --status replaced",
+                ))
         },
         run: |call| {
-            let (notes, successor) = (call.text("notes")?, call.one("replaced-by", |name| Line::new(name))?);
+            let (notes, successor) = (
+                call.text("notes")?,
+                call.one("replaced-by", |name| Line::new(name))?,
+            );
             call.show(ops::seat::set(
                 call.context()?,
                 call.required("role"),
@@ -52,7 +59,10 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl init --lang zh",
         args: |command| {
             command
-                .arg(flag("branch", "Version the ledger on the branch teamctl-ledger, and ignore it on all others"))
+                .arg(flag(
+                    "branch",
+                    "Version the ledger on the branch teamctl-ledger, and ignore it on all others",
+                ))
                 .arg(one_of::<Language>(option(
                     "lang",
                     "LANG",
@@ -60,8 +70,11 @@ pub(super) const COMMANDS: &[Spec] = &[
                 )))
         },
         run: |call| {
-            let (context, outcome) =
-                ops::init::init(&call.options()?, call.choice("lang")?, call.flag("branch").then_some(Layout::Branch))?;
+            let (context, outcome) = ops::init::init(
+                &call.options()?,
+                call.choice("lang")?,
+                call.flag("branch").then_some(Layout::Branch),
+            )?;
             Ok(call.show_in(&context, outcome))
         },
     },
@@ -71,8 +84,16 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl resume --as dev --agent dev-1",
         args: |command| {
             command.args([
-                option("takeover", "HOLDER", "Take over from this agent id, thread id or issue"),
-                option("budget", "BYTES", "The most that the briefing may take; default: 4000"),
+                option(
+                    "takeover",
+                    "HOLDER",
+                    "Take over from this agent id, thread id or issue",
+                ),
+                option(
+                    "budget",
+                    "BYTES",
+                    "The most that the briefing may take; default: 4000",
+                ),
                 flag("peek", "Only brief; write nothing"),
             ])
         },
@@ -83,7 +104,11 @@ pub(super) const COMMANDS: &[Spec] = &[
                 peek: call.flag("peek"),
             };
             call.show(ops::resume::resume(
-                if request.peek { call.quiet_context()? } else { call.watchful_context()? },
+                if request.peek {
+                    call.quiet_context()?
+                } else {
+                    call.watchful_context()?
+                },
                 &request,
             ))
         },
@@ -95,11 +120,19 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| {
             command.args([
                 id().required(false),
-                option("timeout", "DURATION", "Give up after this long, with exit status 5"),
+                option(
+                    "timeout",
+                    "DURATION",
+                    "Give up after this long, with exit status 5",
+                ),
             ])
         },
         run: |call| {
-            call.show(ops::wait::wait(call.context()?, call.one("id", Handle::parse)?.as_ref(), call.span("timeout")?))
+            call.show(ops::wait::wait(
+                call.context()?,
+                call.one("id", Handle::parse)?.as_ref(),
+                call.span("timeout")?,
+            ))
         },
     },
     Spec {
@@ -117,7 +150,10 @@ pub(super) const COMMANDS: &[Spec] = &[
         },
         run: |call| {
             let mut script = Vec::new();
-            let shell: Shell = call.required("shell").parse().expect("clap offers only shells");
+            let shell: Shell = call
+                .required("shell")
+                .parse()
+                .expect("clap offers only shells");
             clap_complete::generate(shell, &mut super::command(), "teamctl", &mut script);
             let script = String::from_utf8_lossy(&script).into_owned();
             Ok(Output::plain(if call.is_json() {

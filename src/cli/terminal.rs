@@ -28,7 +28,9 @@ pub fn print(output: &Output) -> u8 {
     remark(&output.remarks);
     match say(&output.text) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            remark(&[format!("error[io]: the command ran, but its output could not be written: {error}")]);
+            remark(&[format!(
+                "error[io]: the command ran, but its output could not be written: {error}"
+            )]);
             crate::model::Code::Io.exit_code()
         }
         _ => output.exit_code,
@@ -52,21 +54,31 @@ pub fn fail(error: Error, json: bool) -> u8 {
 
 /// A finding in colour, with the line that it is about.
 pub fn excerpt(context: &Context, finding: &Finding) -> String {
-    let severity =
-        if finding.severity == Severity::Error { miette::Severity::Error } else { miette::Severity::Warning };
+    let severity = if finding.severity == Severity::Error {
+        miette::Severity::Error
+    } else {
+        miette::Severity::Warning
+    };
     let mut diagnostic = MietteDiagnostic::new(visible(&finding.message))
         .with_code(finding.rule)
         .with_severity(severity)
         .with_help(visible(&finding.hint));
-    let source = crate::store::disk::read_file(context.root(), &finding.path).ok().flatten().unwrap_or_default();
+    let source = crate::store::disk::read_file(context.root(), &finding.path)
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     let source = visible(&source.replace("\r\n", "\n")).into_owned();
     let path = visible(&context.shown(&finding.path)).into_owned();
     match crate::format::splice::lines(&source, 0..source.len()).nth(finding.line - 1) {
-        Some(line) => diagnostic = diagnostic.with_label(LabeledSpan::underline(line.start..line.end())),
+        Some(line) => {
+            diagnostic = diagnostic.with_label(LabeledSpan::underline(line.start..line.end()))
+        }
         None => diagnostic.message = format!("{path}: {}", diagnostic.message),
     }
     let report = miette::Report::new(diagnostic).with_source_code(NamedSource::new(path, source));
     let mut text = String::new();
-    let _ = GraphicalReportHandler::new().with_context_lines(0).render_report(&mut text, report.as_ref());
+    let _ = GraphicalReportHandler::new()
+        .with_context_lines(0)
+        .render_report(&mut text, report.as_ref());
     text
 }

@@ -16,7 +16,12 @@ pub(super) const COMMANDS: &[Spec] = &[Spec {
     args: |command| {
         command.args([
             option("port", "N", "The port on 127.0.0.1; default: any free one"),
-            option("export", "FILE", "Write one self-contained HTML file instead").conflicts_with("port"),
+            option(
+                "export",
+                "FILE",
+                "Write one self-contained HTML file instead",
+            )
+            .conflicts_with("port"),
         ])
     },
     run,
@@ -24,17 +29,34 @@ pub(super) const COMMANDS: &[Spec] = &[Spec {
 
 fn run(call: &Call<'_>) -> Result<Output> {
     // The board is the person's view, whoever starts it.
-    let options = Options { role: None, agent: None, thread: None, ..call.options()? };
+    let options = Options {
+        role: None,
+        agent: None,
+        thread: None,
+        ..call.options()?
+    };
     let said = |key: &str, value: &str, text: String| {
-        if call.is_json() { present::to_json(&json!({ key: value })) } else { text }
+        if call.is_json() {
+            present::to_json(&json!({ key: value }))
+        } else {
+            text
+        }
     };
     if let Some(file) = call.word("export") {
         let context = Context::open(&options)?;
         if context.dry_run {
-            return Ok(Output::plain(said("would_export", file, format!("would write {file}"))));
+            return Ok(Output::plain(said(
+                "would_export",
+                file,
+                format!("would write {file}"),
+            )));
         }
         board::export(&context, file.as_ref())?;
-        return Ok(Output::plain(said("exported", file, format!("wrote {file}"))));
+        return Ok(Output::plain(said(
+            "exported",
+            file,
+            format!("wrote {file}"),
+        )));
     }
     let server = Server::bind(options, call.number("port")?.unwrap_or(0))?;
     terminal::print(&Output::plain(said("url", &server.url(), server.url())));

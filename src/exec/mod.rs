@@ -34,7 +34,11 @@ impl std::fmt::Display for Ending {
 }
 
 pub fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let (program, flag) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("/bin/sh", "-c")
+    };
     let mut command = Command::new(program);
     command.args([flag, line]);
     command
@@ -49,16 +53,28 @@ struct Group(Child);
 fn start(command: &mut Command) -> io::Result<(Child, Group)> {
     use std::{os::unix::process::CommandExt, process::Stdio};
     let mut leader = shell("trap '' INT TERM HUP; read _; kill -KILL 0");
-    let group =
-        Group(leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?);
+    let group = Group(
+        leader
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?,
+    );
     Ok((command.process_group(group.0.id() as i32).spawn()?, group))
 }
 
 #[cfg(not(unix))]
 fn start(command: &mut Command) -> io::Result<(Child, Group)> {
     let child = command.spawn()?;
-    let mut leader = shell(&format!("set /p _= & taskkill /T /F /PID {} >NUL 2>&1", child.id()));
-    Ok((child, Group(leader.stdin(std::process::Stdio::piped()).spawn()?)))
+    let mut leader = shell(&format!(
+        "set /p _= & taskkill /T /F /PID {} >NUL 2>&1",
+        child.id()
+    ));
+    Ok((
+        child,
+        Group(leader.stdin(std::process::Stdio::piped()).spawn()?),
+    ))
 }
 
 impl Drop for Group {

@@ -12,8 +12,14 @@ pub struct Markers {
     pub end: &'static str,
 }
 
-pub const MARKDOWN: Markers = Markers { begin: "<!-- teamctl:begin -->", end: "<!-- teamctl:end -->" };
-pub const HASH: Markers = Markers { begin: "# teamctl:begin", end: "# teamctl:end" };
+pub const MARKDOWN: Markers = Markers {
+    begin: "<!-- teamctl:begin -->",
+    end: "<!-- teamctl:end -->",
+};
+pub const HASH: Markers = Markers {
+    begin: "# teamctl:begin",
+    end: "# teamctl:end",
+};
 
 impl Markers {
     /// From the first marker to the end of the second, without its line end.
@@ -27,7 +33,10 @@ impl Markers {
                 Ok(Some(begin.start..end.end()))
             }
             _ => Code::BadInput.fail(
-                format!("`{}` and `{}` must each appear once, in that order", self.begin, self.end),
+                format!(
+                    "`{}` and `{}` must each appear once, in that order",
+                    self.begin, self.end
+                ),
                 "restore the missing marker or remove the extra one, then repeat the command",
             ),
         }
@@ -50,29 +59,46 @@ impl Markers {
 
     /// The text without the block, if that holds `content` and nothing else.
     pub fn take(&self, text: &str, content: &str) -> Result<String> {
-        let Some(range) = self.find(text)?.filter(|range| splice::plain(text, range.clone()) == self.wrap(content))
+        let Some(range) = self
+            .find(text)?
+            .filter(|range| splice::plain(text, range.clone()) == self.wrap(content))
         else {
             return Ok(text.into());
         };
-        let (line_end, before, after) = (splice::line_end(text), &text[..range.start], &text[range.end..]);
-        let without_blank = before.strip_suffix(line_end).filter(|rest| rest.ends_with('\n')).unwrap_or(before);
+        let (line_end, before, after) = (
+            splice::line_end(text),
+            &text[..range.start],
+            &text[range.end..],
+        );
+        let without_blank = before
+            .strip_suffix(line_end)
+            .filter(|rest| rest.ends_with('\n'))
+            .unwrap_or(before);
         Ok(match after.strip_prefix(line_end) {
             Some(after) => [without_blank, after].concat(),
-            None => without_blank.strip_suffix(line_end).unwrap_or(without_blank).into(),
+            None => without_blank
+                .strip_suffix(line_end)
+                .unwrap_or(without_blank)
+                .into(),
         })
     }
 
     /// Updates the block, or adds it after any front matter and opening title. Hosts cut long
     /// instruction files at the tail.
     pub fn put_first(&self, text: &str, content: &str) -> Result<String> {
-        let body_start = super::front::find(text).ok().flatten().map_or(0, |front| front.body_start);
-        let mut lines =
-            splice::lines(text, body_start..text.len()).filter(|line| !line.text.trim().is_empty()).peekable();
+        let body_start = super::front::find(text)
+            .ok()
+            .flatten()
+            .map_or(0, |front| front.body_start);
+        let mut lines = splice::lines(text, body_start..text.len())
+            .filter(|line| !line.text.trim().is_empty())
+            .peekable();
         lines.next_if(|line| matches!(sections::heading(line.text), Some((1, _))));
         match lines.next() {
-            Some(line) if self.find(text)?.is_none() => {
-                Ok(splice::apply(text, vec![Edit::insert(line.start, self.wrap(content) + "\n\n")]))
-            }
+            Some(line) if self.find(text)?.is_none() => Ok(splice::apply(
+                text,
+                vec![Edit::insert(line.start, self.wrap(content) + "\n\n")],
+            )),
             _ => self.put_last(text, content),
         }
     }

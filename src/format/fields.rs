@@ -85,16 +85,26 @@ impl<'a, 'e> Fields<'a, 'e> {
 
     pub fn flaw(&mut self, kind: FlawKind, key: &str, at: usize, message: String) {
         // One cause, one flaw: a second remark on the same spelling adds nothing.
-        if !self.flaws.iter().any(|flaw| flaw.key == key && flaw.kind == kind) {
-            self.flaws.push(Flaw { kind, key: key.into(), line: line_number(self.text, at), message });
+        if !self
+            .flaws
+            .iter()
+            .any(|flaw| flaw.key == key && flaw.kind == kind)
+        {
+            self.flaws.push(Flaw {
+                kind,
+                key: key.into(),
+                line: line_number(self.text, at),
+                message,
+            });
         }
     }
 
     fn take(&mut self, key: &'static str) -> Option<&'e Entry<'a>> {
         // Most of teamctl's own keys are absent, and by then few entries are left to look through.
         let is_it = |index: &usize| !self.taken[*index] && self.entries[*index].key == key;
-        let found =
-            (self.cursor..self.entries.len()).find(is_it).or_else(|| (self.first_free..self.cursor).find(is_it));
+        let found = (self.cursor..self.entries.len())
+            .find(is_it)
+            .or_else(|| (self.first_free..self.cursor).find(is_it));
         let Some(index) = found else {
             if self.required {
                 let at = self.entries.first().map_or(0, |entry| entry.span.start);
@@ -104,10 +114,18 @@ impl<'a, 'e> Fields<'a, 'e> {
             return None;
         };
         (self.taken[index], self.cursor) = (true, index + 1);
-        self.first_free += self.taken[self.first_free..].iter().take_while(|taken| **taken).count();
+        self.first_free += self.taken[self.first_free..]
+            .iter()
+            .take_while(|taken| **taken)
+            .count();
         let entry = &self.entries[index];
         if !entry.tidy {
-            self.flaw(FlawKind::Spelling, key, entry.span.start, format!("the key should be written `{key}: `"));
+            self.flaw(
+                FlawKind::Spelling,
+                key,
+                entry.span.start,
+                format!("the key should be written `{key}: `"),
+            );
         }
         Some(entry)
     }
@@ -130,8 +148,11 @@ impl<'a, 'e> Fields<'a, 'e> {
         }
         let Some((value, exact)) = scalar.as_ref().and_then(|scalar| read(&scalar.text)) else {
             let typed = scalar.map(|scalar| scalar.text.into_owned());
-            let message =
-                format!("`{key}` is `{}`, which is not {}", gist(typed.as_deref().unwrap_or("null"), 60), expected());
+            let message = format!(
+                "`{key}` is `{}`, which is not {}",
+                gist(typed.as_deref().unwrap_or("null"), 60),
+                expected()
+            );
             self.flaw(kind, key, entry.span.start, message);
             self.as_typed.push((key.into(), typed.into()));
             return None;
@@ -149,49 +170,104 @@ impl<'a, 'e> Fields<'a, 'e> {
 
     pub fn word<W: Word + ToString>(&mut self, key: &'static str) -> Option<W> {
         let expected = || format!("one of {}", W::choices());
-        self.typed(key, (FlawKind::BadValue, &expected), |text| W::read(text).map(|word| (word, word.as_str() == text)))
+        self.typed(key, (FlawKind::BadValue, &expected), |text| {
+            W::read(text).map(|word| (word, word.as_str() == text))
+        })
     }
 
     pub fn number(&mut self, key: &'static str, least: u64) -> Option<u64> {
-        let read = |text: &str| text.parse::<u32>().ok().map(u64::from).filter(|number| *number >= least);
-        self.typed(key, (FlawKind::BadValue, &|| format!("a whole number from {least}")), |text| {
-            Some((read(text)?, !text.starts_with('+')))
-        })
+        let read = |text: &str| {
+            text.parse::<u32>()
+                .ok()
+                .map(u64::from)
+                .filter(|number| *number >= least)
+        };
+        self.typed(
+            key,
+            (FlawKind::BadValue, &|| {
+                format!("a whole number from {least}")
+            }),
+            |text| Some((read(text)?, !text.starts_with('+'))),
+        )
     }
 
     pub fn flag(&mut self, key: &'static str) -> Option<bool> {
-        self.typed(key, (FlawKind::BadValue, &|| "true or false".into()), |text| {
-            match text.to_ascii_lowercase().as_str() {
+        self.typed(
+            key,
+            (FlawKind::BadValue, &|| "true or false".into()),
+            |text| match text.to_ascii_lowercase().as_str() {
                 "true" | "yes" => Some((true, text == "true")),
                 "false" | "no" => Some((false, text == "false")),
                 _ => None,
-            }
-        })
+            },
+        )
     }
 
     pub fn time(&mut self, key: &'static str) -> Option<Time> {
         let exact = |text: &str| {
-            matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', _, _, b'Z'])
+            matches!(
+                text.as_bytes(),
+                [
+                    _,
+                    _,
+                    _,
+                    _,
+                    b'-',
+                    _,
+                    _,
+                    b'-',
+                    _,
+                    _,
+                    b'T',
+                    _,
+                    _,
+                    b':',
+                    _,
+                    _,
+                    b':',
+                    _,
+                    _,
+                    b'Z'
+                ]
+            )
         };
         let expected = || "a time with its zone, such as 2026-07-11T11:08:45Z".into();
-        self.typed(key, (FlawKind::BadValue, &expected), |text| Some((Time::read(text)?, exact(text))))
+        self.typed(key, (FlawKind::BadValue, &expected), |text| {
+            Some((Time::read(text)?, exact(text)))
+        })
     }
 
     /// An undefined role is kept as typed, with a flaw.
     pub fn role(&mut self, key: &'static str, roles: &Roles) -> Option<Role> {
-        let read = |text: &str| roles.read(text).map(|role| (*role == *text, role)).map(|(exact, role)| (role, exact));
+        let read = |text: &str| {
+            roles
+                .read(text)
+                .map(|role| (*role == *text, role))
+                .map(|(exact, role)| (role, exact))
+        };
         let known = self.typed(key, (FlawKind::UnknownRole, &|| "a role".into()), read);
-        known.or_else(|| self.as_typed.last().filter(|(last, _)| last == key)?.1.as_str().map(Role::as_typed))
+        known.or_else(|| {
+            self.as_typed
+                .last()
+                .filter(|(last, _)| last == key)?
+                .1
+                .as_str()
+                .map(Role::as_typed)
+        })
     }
 
     /// A link, which may be written as a path.
     pub fn link(&mut self, key: &'static str) -> Option<ReportId> {
         let entry = self.take(key)?;
-        self.checked(entry.scalar(true))?.map(|scalar| ReportId::named_by(&scalar.text)).filter(|id| !id.is_empty())
+        self.checked(entry.scalar(true))?
+            .map(|scalar| ReportId::named_by(&scalar.text))
+            .filter(|id| !id.is_empty())
     }
 
     pub fn id(&mut self, key: &'static str) -> Option<String> {
-        self.typed(key, (FlawKind::BadValue, &|| "an id".into()), |text| Some((text.to_owned(), true)))
+        self.typed(key, (FlawKind::BadValue, &|| "an id".into()), |text| {
+            Some((text.to_owned(), true))
+        })
     }
 
     pub fn text(&mut self, key: &'static str) -> Option<String> {
@@ -203,14 +279,21 @@ impl<'a, 'e> Fields<'a, 'e> {
 
     fn note_ambiguity(&mut self, key: &str, scalar: &Scalar<'_>) {
         if scalar.plain && yaml_would_misread(&scalar.text) {
-            let message = format!("a YAML reader would misread `{}` in `{key}`", gist(&scalar.text, 60));
+            let message = format!(
+                "a YAML reader would misread `{}` in `{key}`",
+                gist(&scalar.text, 60)
+            );
             self.flaw(FlawKind::YamlAmbiguous, key, scalar.at, message);
         }
     }
 
     fn items(&mut self, key: &'static str) -> Vec<Scalar<'a>> {
-        let Some(entry) = self.take(key) else { return vec![] };
-        let Some(list) = self.checked(entry.list(is_typed(key))) else { return vec![] };
+        let Some(entry) = self.take(key) else {
+            return vec![];
+        };
+        let Some(list) = self.checked(entry.list(is_typed(key))) else {
+            return vec![];
+        };
         if !list.flat {
             self.flaw(
                 FlawKind::Spelling,
@@ -225,7 +308,10 @@ impl<'a, 'e> Fields<'a, 'e> {
     pub fn list(&mut self, key: &'static str) -> Vec<String> {
         let items = self.items(key);
         items.iter().for_each(|item| self.note_ambiguity(key, item));
-        items.into_iter().map(|item| item.text.into_owned()).collect()
+        items
+            .into_iter()
+            .map(|item| item.text.into_owned())
+            .collect()
     }
 
     pub fn links(&mut self, key: &'static str) -> Vec<ReportId> {
@@ -233,7 +319,12 @@ impl<'a, 'e> Fields<'a, 'e> {
         let link = |item: Scalar<'_>| {
             let id = ReportId::named_by(&item.text);
             if !item.plain || *id != *item.text {
-                self.flaw(FlawKind::Spelling, key, item.at, format!("`{key}` should hold bare ids, such as `{id}`"));
+                self.flaw(
+                    FlawKind::Spelling,
+                    key,
+                    item.at,
+                    format!("`{key}` should hold bare ids, such as `{id}`"),
+                );
             }
             id
         };
@@ -247,7 +338,12 @@ impl<'a, 'e> Fields<'a, 'e> {
         let taken: Vec<&Entry<'_>> = if self.first_free == entries.len() {
             vec![]
         } else {
-            entries.iter().zip(&self.taken).filter(|(_, taken)| **taken).map(|(entry, _)| entry).collect()
+            entries
+                .iter()
+                .zip(&self.taken)
+                .filter(|(_, taken)| **taken)
+                .map(|(entry, _)| entry)
+                .collect()
         };
         for (index, entry) in entries.iter().enumerate() {
             if self.taken[index] {
@@ -257,7 +353,10 @@ impl<'a, 'e> Fields<'a, 'e> {
             let known = taken.iter().copied().find(|other| other.key == key);
             let (is_known, first) = (
                 known.is_some(),
-                known.or_else(|| Some(*first_of.entry(key).or_insert(entry)).filter(|first| first.span != entry.span)),
+                known.or_else(|| {
+                    Some(*first_of.entry(key).or_insert(entry))
+                        .filter(|first| first.span != entry.span)
+                }),
             );
             match first {
                 Some(first) if first.value()? != value || !is_known => {
@@ -266,9 +365,19 @@ impl<'a, 'e> Fields<'a, 'e> {
                         gist(first.inline, 40),
                         gist(entry.inline, 40)
                     );
-                    self.flaw(FlawKind::Contradiction, key, at.max(first.span.start), message);
+                    self.flaw(
+                        FlawKind::Contradiction,
+                        key,
+                        at.max(first.span.start),
+                        message,
+                    );
                 }
-                Some(_) => self.flaw(FlawKind::Spelling, key, at, format!("`{key}` should be written once")),
+                Some(_) => self.flaw(
+                    FlawKind::Spelling,
+                    key,
+                    at,
+                    format!("`{key}` should be written once"),
+                ),
                 None => self.as_typed.push((key.into(), value)),
             }
             if self.flaws.len() > 64 {

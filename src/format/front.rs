@@ -24,8 +24,11 @@ pub struct Front<'a> {
 
 /// `None` when the file does not open with `---`.
 pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
-    let mut lines = splice::lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
-    let Some(open) = lines.next() else { return Ok(None) };
+    let mut lines =
+        splice::lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
+    let Some(open) = lines.next() else {
+        return Ok(None);
+    };
     if splice::is_conflict_marker(open.text) {
         return Err(Fault::conflict(open.start));
     }
@@ -37,20 +40,38 @@ pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
     }
     for line in lines {
         if line.start - open.next > limits::FRONT_MATTER_BYTES {
-            return Err(Fault::syntax(open.start, "the front matter is over the limit of 256 KiB"));
+            return Err(Fault::syntax(
+                open.start,
+                "the front matter is over the limit of 256 KiB",
+            ));
         }
         if line.text.starts_with("---") && line.text.trim_end().len() == 3 {
             let inside = open.next..line.start;
-            return Ok(Some(Front { entries: mapping::scan(text, inside.clone(), 0)?, inside, body_start: line.next }));
+            return Ok(Some(Front {
+                entries: mapping::scan(text, inside.clone(), 0)?,
+                inside,
+                body_start: line.next,
+            }));
         }
     }
-    Err(Fault::syntax(open.start, "the front matter has no closing `---`"))
+    Err(Fault::syntax(
+        open.start,
+        "the front matter has no closing `---`",
+    ))
 }
 
 /// The line of a front matter key.
 pub fn line_of(text: &str, key: &str) -> Option<usize> {
     let front = find(text).ok()??;
-    Some(splice::line_number(text, front.entries.iter().find(|entry| entry.key == key)?.span.start))
+    Some(splice::line_number(
+        text,
+        front
+            .entries
+            .iter()
+            .find(|entry| entry.key == key)?
+            .span
+            .start,
+    ))
 }
 
 /// A value's keys in the order that files hold them.
@@ -62,9 +83,17 @@ pub fn values(of: &impl serde::Serialize) -> Values {
 }
 
 /// One line or list for each key, each ending in a newline.
-pub fn render<'a>(values: impl IntoIterator<Item = (&'a String, &'a Value)>, indent: usize) -> String {
-    let line =
-        |(key, value): (&String, &Value)| format!("{:indent$}{key}:{}\n", "", scalar::after_colon(key, value, indent));
+pub fn render<'a>(
+    values: impl IntoIterator<Item = (&'a String, &'a Value)>,
+    indent: usize,
+) -> String {
+    let line = |(key, value): (&String, &Value)| {
+        format!(
+            "{:indent$}{key}:{}\n",
+            "",
+            scalar::after_colon(key, value, indent)
+        )
+    };
     values.into_iter().map(line).collect()
 }
 
@@ -79,7 +108,12 @@ pub fn edits(
 ) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut added = Vec::new();
-    let named = |key: &str| entries.iter().filter(|entry| entry.key == key).collect::<Vec<_>>();
+    let named = |key: &str| {
+        entries
+            .iter()
+            .filter(|entry| entry.key == key)
+            .collect::<Vec<_>>()
+    };
     for (key, value) in after {
         let forced = respell.contains(key);
         if !forced && before.get(key) == Some(value) {

@@ -18,12 +18,26 @@ const INLINE_BYTES: usize = 2_000;
 const CONTINUED: &str = " (more in the notes)";
 
 /// Ids are free text, so the characters that delimit them are written as percent escapes.
-const ID_ESCAPES: [(&str, &str); 4] = [("%", "%25"), (")", "%29"), (",", "%2C"), ("thread ", "thread%20")];
+const ID_ESCAPES: [(&str, &str); 4] = [
+    ("%", "%25"),
+    (")", "%29"),
+    (",", "%2C"),
+    ("thread ", "thread%20"),
+];
 
 fn stamp(event: &Event) -> String {
-    let escape =
-        |id: &String| ID_ESCAPES.iter().fold(id.replace(is_line_break, " "), |id, (from, to)| id.replace(from, to));
-    let Identity { role, agent_id, thread_id } = &event.actor;
+    let escape = |id: &String| {
+        ID_ESCAPES
+            .iter()
+            .fold(id.replace(is_line_break, " "), |id, (from, to)| {
+                id.replace(from, to)
+            })
+    };
+    let Identity {
+        role,
+        agent_id,
+        thread_id,
+    } = &event.actor;
     let actor = Identity {
         role: role.clone(),
         agent_id: agent_id.as_ref().map(escape),
@@ -43,7 +57,10 @@ fn fits_inline(text: &str) -> bool {
 pub fn render(event: &Event) -> (String, Option<String>) {
     let mut line = format!("- {}: {}", stamp(event), event.action);
     if !event.object.is_empty() {
-        line += &format!(" {}", event.object.replace(is_line_break, " ").replace(": ", " "));
+        line += &format!(
+            " {}",
+            event.object.replace(is_line_break, " ").replace(": ", " ")
+        );
     }
     if event.text.is_empty() {
         (line, None)
@@ -51,7 +68,14 @@ pub fn render(event: &Event) -> (String, Option<String>) {
         (format!("{line}: {}", event.text), None)
     } else {
         let start = gist(&event.text, 120).replace(char::is_control, " ");
-        (format!("{line}: {start}{CONTINUED}"), Some(format!("### {}\n\n{}", stamp(event), prose::guard(&event.text))))
+        (
+            format!("{line}: {start}{CONTINUED}"),
+            Some(format!(
+                "### {}\n\n{}",
+                stamp(event),
+                prose::guard(&event.text)
+            )),
+        )
     }
 }
 
@@ -60,29 +84,49 @@ pub fn parse_line(line: &str) -> Option<Event> {
     let (at, rest) = rest.split_once(' ')?;
     let (version, at) = (version.parse().ok()?, Time::read(at)?);
     let (role, rest) = rest.split_at(rest.find([':', '('])?);
-    let (ids, rest) = rest.strip_prefix('(').map_or(Some(("", rest)), |rest| rest.split_once(')'))?;
+    let (ids, rest) = rest
+        .strip_prefix('(')
+        .map_or(Some(("", rest)), |rest| rest.split_once(')'))?;
     let what = rest.strip_prefix(": ")?.trim_end();
     let (what, text) = what.split_once(": ").unwrap_or((what, ""));
     let (action, object) = what.split_once(' ').unwrap_or((what, ""));
     let mut actor = Identity::of(Role::as_typed(role.trim_end()));
-    let unescape = |id: &str| ID_ESCAPES.iter().rev().fold(id.to_owned(), |id, (to, from)| id.replace(from, to));
+    let unescape = |id: &str| {
+        ID_ESCAPES
+            .iter()
+            .rev()
+            .fold(id.to_owned(), |id, (to, from)| id.replace(from, to))
+    };
     for id in ids.split(", ").filter(|id| !id.is_empty()) {
         match id.strip_prefix("thread ") {
             Some(thread) => actor.thread_id = Some(unescape(thread)),
             None => actor.agent_id = Some(unescape(id)),
         }
     }
-    Some(Event { version, at, actor, action: Action::read(action)?, object: object.into(), text: text.into() })
+    Some(Event {
+        version,
+        at,
+        actor,
+        action: Action::read(action)?,
+        object: object.into(),
+        text: text.into(),
+    })
 }
 
 /// Every event, oldest first, each with its whole text.
 pub fn read(body: &Body<'_>) -> Vec<Event> {
-    let Some(part) = body.part(Section::History) else { return vec![] };
-    let mut events: Vec<Event> =
-        sections::prose_lines(body.text, part.content.clone()).filter_map(|line| parse_line(line.text)).collect();
+    let Some(part) = body.part(Section::History) else {
+        return vec![];
+    };
+    let mut events: Vec<Event> = sections::prose_lines(body.text, part.content.clone())
+        .filter_map(|line| parse_line(line.text))
+        .collect();
     if events.iter().any(|event| event.text.ends_with(CONTINUED)) {
         let mut notes = notes(body);
-        for event in events.iter_mut().filter(|event| event.text.ends_with(CONTINUED)) {
+        for event in events
+            .iter_mut()
+            .filter(|event| event.text.ends_with(CONTINUED))
+        {
             if let Some(text) = notes.get_mut(stamp(event).as_str()).and_then(Vec::pop) {
                 event.text = text;
             }
@@ -94,13 +138,23 @@ pub fn read(body: &Body<'_>) -> Vec<Event> {
 /// The entries of the notes section by their heading, latest first.
 fn notes<'a>(body: &Body<'a>) -> HashMap<&'a str, Vec<String>> {
     let mut notes: HashMap<&str, Vec<String>> = HashMap::new();
-    for part in body.parts.iter().rev().filter(|part| Section::Notes.is_named(part.heading)) {
+    for part in body
+        .parts
+        .iter()
+        .rev()
+        .filter(|part| Section::Notes.is_named(part.heading))
+    {
         let lines = sections::prose_lines(body.text, part.content.clone());
-        let headings: Vec<_> = lines.filter_map(|line| Some((line, sections::heading(line.text)?.1))).collect();
+        let headings: Vec<_> = lines
+            .filter_map(|line| Some((line, sections::heading(line.text)?.1)))
+            .collect();
         let mut end = part.content.end;
         for (line, heading) in headings.into_iter().rev() {
             let stored = splice::plain(body.text, body.trimmed(line.end()..end));
-            notes.entry(heading).or_default().push(prose::unguard(&stored).to_owned());
+            notes
+                .entry(heading)
+                .or_default()
+                .push(prose::unguard(&stored).to_owned());
             end = line.start;
         }
     }
@@ -111,9 +165,13 @@ fn notes<'a>(body: &Body<'a>) -> HashMap<&'a str, Vec<String>> {
 pub fn append(mut text: String, body_start: usize, events: &[Event], language: Language) -> String {
     let (lines, notes): (Vec<_>, Vec<_>) = events.iter().map(render).unzip();
     let notes: Vec<String> = notes.into_iter().flatten().collect();
-    for (section, gap, entries) in [(Section::History, "\n", lines), (Section::Notes, "\n\n", notes)] {
+    for (section, gap, entries) in [
+        (Section::History, "\n", lines),
+        (Section::Notes, "\n\n", notes),
+    ] {
         if !entries.is_empty() {
-            let edit = Body::new(&text, body_start).append(section, gap, &entries.join(gap), language);
+            let edit =
+                Body::new(&text, body_start).append(section, gap, &entries.join(gap), language);
             text = splice::apply(&text, vec![edit]);
         }
     }

@@ -26,8 +26,13 @@ impl<'de> Visitor<'de> for Members {
         std::iter::from_fn(|| map.next_entry().transpose()).collect()
     }
 
-    fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).map(|item| Ok((String::new(), item?))).collect()
+    fn visit_seq<A: serde::de::SeqAccess<'de>>(
+        self,
+        mut items: A,
+    ) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose())
+            .map(|item| Ok((String::new(), item?)))
+            .collect()
     }
 }
 
@@ -37,7 +42,8 @@ impl Container {
             let start = raw.get().as_ptr() as usize - text.as_ptr() as usize;
             (key, start..start + raw.get().len())
         };
-        let members = serde_json::Deserializer::from_str(&text[span.clone()]).deserialize_any(Members)?;
+        let members =
+            serde_json::Deserializer::from_str(&text[span.clone()]).deserialize_any(Members)?;
         Ok(Self {
             is_array: text[span.clone()].starts_with('['),
             children: members.into_iter().map(place).collect(),
@@ -49,10 +55,18 @@ impl Container {
     pub fn along(text: &str, keys: &[&str]) -> serde_json::Result<Vec<Self>> {
         let content = text.trim_start_matches(splice::BOM);
         serde_json::from_str::<&RawValue>(content)?;
-        let mut chain = vec![Self::at(text, text.len() - content.trim_start().len()..text.trim_end().len())?];
+        let mut chain = vec![Self::at(
+            text,
+            text.len() - content.trim_start().len()..text.trim_end().len(),
+        )?];
         for key in keys {
-            let Some(index) = chain[chain.len() - 1].position(key) else { break };
-            chain.push(Self::at(text, chain[chain.len() - 1].children[index].1.clone())?);
+            let Some(index) = chain[chain.len() - 1].position(key) else {
+                break;
+            };
+            chain.push(Self::at(
+                text,
+                chain[chain.len() - 1].children[index].1.clone(),
+            )?);
         }
         Ok(chain)
     }
@@ -71,16 +85,32 @@ impl Container {
         let line_at = |at: usize| &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..];
         let (outer, unit) = (
             margin(line_at(self.span.start)),
-            text.lines().map(margin).find(|unit| !unit.is_empty()).unwrap_or("  ".into()),
+            text.lines()
+                .map(margin)
+                .find(|unit| !unit.is_empty())
+                .unwrap_or("  ".into()),
         );
-        let label = if self.is_array { String::new() } else { format!("{}: ", json!(key)) };
+        let label = if self.is_array {
+            String::new()
+        } else {
+            format!("{}: ", json!(key))
+        };
         let indented = |line: &str| {
-            format!("\n{outer}{}{}", unit.repeat(1 + super::mapping::indent_of(line) / 2), line.trim_start())
+            format!(
+                "\n{outer}{}{}",
+                unit.repeat(1 + super::mapping::indent_of(line) / 2),
+                line.trim_start()
+            )
         };
         let lines: String = format!("{label}{value:#}").lines().map(indented).collect();
         match self.children.last() {
-            None => Edit::replace(self.span.start + 1..self.span.end - 1, format!("{lines}\n{outer}")),
-            Some((_, last)) if text[self.span.clone()].contains('\n') => Edit::insert(last.end, format!(",{lines}")),
+            None => Edit::replace(
+                self.span.start + 1..self.span.end - 1,
+                format!("{lines}\n{outer}"),
+            ),
+            Some((_, last)) if text[self.span.clone()].contains('\n') => {
+                Edit::insert(last.end, format!(",{lines}"))
+            }
             Some((_, last)) => Edit::insert(last.end, format!(", {label}{value}")),
         }
     }
@@ -90,7 +120,10 @@ impl Container {
         let end = self.children[index].1.end;
         match index.checked_sub(1) {
             Some(previous) => Edit::replace(self.children[previous].1.end..end, ""),
-            None => Edit::replace(self.span.start + 1..text[end..].find(',').map_or(end, |comma| end + comma + 1), ""),
+            None => Edit::replace(
+                self.span.start + 1..text[end..].find(',').map_or(end, |comma| end + comma + 1),
+                "",
+            ),
         }
     }
 }

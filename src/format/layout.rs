@@ -16,7 +16,12 @@ pub const STATE: &str = ".teamctl/state";
 /// Git-ignored, since logs can hold secrets.
 pub const RUNS: &str = ".agent-runs";
 
-pub const FOLDERS: [Status; 4] = [Status::Open, Status::Assigned, Status::Resolved, Status::Archived];
+pub const FOLDERS: [Status; 4] = [
+    Status::Open,
+    Status::Assigned,
+    Status::Resolved,
+    Status::Archived,
+];
 
 pub fn folder(status: Status) -> String {
     format!("{REPORTS}/{}", status.folder())
@@ -42,7 +47,9 @@ pub fn places(id: &ReportId) -> impl Iterator<Item = String> {
 /// What a file is known by, wherever it moves: a report by its id, and any other file by its path.
 pub fn key(path: &str) -> &str {
     let name = &path[path.rfind('/').map_or(0, |slash| slash + 1)..];
-    name.strip_suffix(".md").filter(|_| is_report(path)).unwrap_or(path)
+    name.strip_suffix(".md")
+        .filter(|_| is_report(path))
+        .unwrap_or(path)
 }
 
 /// Whether this key is a report's id.
@@ -52,7 +59,11 @@ pub fn is_id(key: &str) -> bool {
 
 /// Every path at which the file with this key is looked for.
 pub fn places_of(key: &str) -> Vec<String> {
-    if is_id(key) { places(&ReportId::named_by(key)).collect() } else { vec![key.into()] }
+    if is_id(key) {
+        places(&ReportId::named_by(key)).collect()
+    } else {
+        vec![key.into()]
+    }
 }
 
 /// A path and its text.
@@ -65,7 +76,10 @@ fn within_reports(path: &str) -> Option<&str> {
 /// The status that a file's folder suggests.
 pub fn folder_status(path: &str) -> Option<Status> {
     let (folder, _) = within_reports(path)?.split_once('/')?;
-    Status::ALL.iter().copied().find(|status| status.folder() == folder)
+    Status::ALL
+        .iter()
+        .copied()
+        .find(|status| status.folder() == folder)
 }
 
 /// Whether the protocol's own validator takes this file for a report.
@@ -77,31 +91,45 @@ pub fn looks_like_report(path: &str) -> bool {
 pub fn is_report(path: &str) -> bool {
     let bytes = path.as_bytes();
     let is_aside = |slash: usize| {
-        matches!(bytes.get(slash + 1), Some(b'_' | b'.')) || bytes[slash + 1..].eq_ignore_ascii_case(b"README.md")
+        matches!(bytes.get(slash + 1), Some(b'_' | b'.'))
+            || bytes[slash + 1..].eq_ignore_ascii_case(b"README.md")
     };
     looks_like_report(path) && !memchr::memchr_iter(b'/', bytes).any(is_aside)
 }
 
 /// Whether `path` stays below the folder that it is relative to, on every platform.
 pub fn is_contained(path: &str) -> bool {
-    let is_name = |part: &str| !matches!(part, "" | "." | "..") && !part.eq_ignore_ascii_case(".git");
-    path.split('/').all(is_name) && !path.contains(['\\', '\0']) && !(cfg!(windows) && path.contains(':'))
+    let is_name =
+        |part: &str| !matches!(part, "" | "." | "..") && !part.eq_ignore_ascii_case(".git");
+    path.split('/').all(is_name)
+        && !path.contains(['\\', '\0'])
+        && !(cfg!(windows) && path.contains(':'))
 }
 
 /// Whether a transaction may write this path.
 pub fn is_ledger_file(path: &str) -> bool {
-    let under = |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-    is_contained(path) && path.ends_with(".md") && (path == ROSTER || under(REPORTS) || under(LEGACY))
+    let under = |folder: &str| {
+        path.strip_prefix(folder)
+            .is_some_and(|rest| rest.starts_with('/'))
+    };
+    is_contained(path)
+        && path.ends_with(".md")
+        && (path == ROSTER || under(REPORTS) || under(LEGACY))
 }
 
 /// Whether clones exchange this file: the roster, and the reports in their folders.
 pub fn is_shared(path: &str) -> bool {
     let id = ReportId::named_by(path);
-    let is_placed = FOLDERS.iter().any(|status| self::path(*status, &id) == path);
+    let is_placed = FOLDERS
+        .iter()
+        .any(|status| self::path(*status, &id) == path);
     path == ROSTER || (is_placed && id.kind().is_some_and(|kind| id.is_well_formed(kind)))
 }
 
 /// Whether the path is teamctl's own, and so no part of anyone's work.
 pub fn is_own(path: &str) -> bool {
-    matches!(path.split('/').next(), Some(REPORTS | ROSTER | RUNS | ".teamctl"))
+    matches!(
+        path.split('/').next(),
+        Some(REPORTS | ROSTER | RUNS | ".teamctl")
+    )
 }

@@ -25,11 +25,19 @@ pub enum Cause {
 
 impl Fault {
     pub fn syntax(at: usize, message: impl Into<String>) -> Self {
-        Self { at, cause: Cause::Syntax, message: message.into() }
+        Self {
+            at,
+            cause: Cause::Syntax,
+            message: message.into(),
+        }
     }
 
     pub fn conflict(at: usize) -> Self {
-        Self { at, cause: Cause::ConflictMarker, message: "git left conflict markers in this file".into() }
+        Self {
+            at,
+            cause: Cause::ConflictMarker,
+            message: "git left conflict markers in this file".into(),
+        }
     }
 }
 
@@ -65,7 +73,8 @@ pub struct List<'a> {
 }
 
 fn is_filler(line: &str) -> bool {
-    !line.starts_with(|c: char| c.is_ascii_lowercase()) && matches!(line.trim_start().bytes().next(), None | Some(b'#'))
+    !line.starts_with(|c: char| c.is_ascii_lowercase())
+        && matches!(line.trim_start().bytes().next(), None | Some(b'#'))
 }
 
 /// The text after `- `, if this line is a list item.
@@ -75,7 +84,9 @@ pub fn list_item(line: &str) -> Option<&str> {
 }
 
 pub fn indent_of(line: &str) -> usize {
-    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    line.bytes()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()
 }
 
 /// Scans the mapping in `text[range]`. The range starts at the first key; later keys stand at `indent`.
@@ -88,7 +99,11 @@ pub fn scan(text: &str, range: Range<usize>, indent: usize) -> Result<Vec<Entry<
             return Err(Fault::conflict(line.start));
         }
         match entries.last_mut() {
-            Some(entry) if depth > indent || list_item(content).is_some() || content.starts_with([']', '}']) => {
+            Some(entry)
+                if depth > indent
+                    || list_item(content).is_some()
+                    || content.starts_with([']', '}']) =>
+            {
                 (entry.span.end, entry.below.end) = (line.end(), line.end());
             }
             _ => entries.push(Entry::start(text, line, depth, indent)?),
@@ -98,14 +113,27 @@ pub fn scan(text: &str, range: Range<usize>, indent: usize) -> Result<Vec<Entry<
 }
 
 impl<'a> Entry<'a> {
-    fn start(source: &'a str, line: SourceLine<'a>, depth: usize, indent: usize) -> Result<Self, Fault> {
+    fn start(
+        source: &'a str,
+        line: SourceLine<'a>,
+        depth: usize,
+        indent: usize,
+    ) -> Result<Self, Fault> {
         let content = &line.text[depth..];
-        let usual = content.bytes().take_while(|byte| matches!(byte, b'a'..=b'z' | b'_')).count();
+        let usual = content
+            .bytes()
+            .take_while(|byte| matches!(byte, b'a'..=b'z' | b'_'))
+            .count();
         let (key, rest, mut tidy) = match content[usual..].strip_prefix(':') {
             Some(rest) if usual > 0 => (Cow::Borrowed(&content[..usual]), rest, true),
             _ => match content.split_once([':', '：']) {
                 Some((key, rest)) if !key.trim().is_empty() => (
-                    Cow::Owned(key.trim().trim_matches(['"', '\'']).to_lowercase().replace([' ', '-'], "_")),
+                    Cow::Owned(
+                        key.trim()
+                            .trim_matches(['"', '\''])
+                            .to_lowercase()
+                            .replace([' ', '-'], "_"),
+                    ),
                     rest,
                     false,
                 ),
@@ -146,8 +174,12 @@ impl<'a> Entry<'a> {
             // People put a flow list's closing bracket at the margin, which strict YAML refuses.
             text.extend([" ", line.text, "\n"]);
         }
-        let parsed = yaml::parse(&text)
-            .map_err(|cause| Fault::syntax(self.span.start, format!("`{}` is not valid YAML: {cause}", self.key)))?;
+        let parsed = yaml::parse(&text).map_err(|cause| {
+            Fault::syntax(
+                self.span.start,
+                format!("`{}` is not valid YAML: {cause}", self.key),
+            )
+        })?;
         Ok(parsed.get("key").cloned().unwrap_or_default())
     }
 
@@ -157,8 +189,15 @@ impl<'a> Entry<'a> {
         if self.has_lines_below() {
             return match self.yaml()? {
                 Value::Null => Ok(None),
-                Value::String(text) => Ok(Some(Scalar { text: text.into(), plain: false, at })),
-                _ => Err(Fault::syntax(at, format!("`{}` takes one value, not a list or a map", self.key))),
+                Value::String(text) => Ok(Some(Scalar {
+                    text: text.into(),
+                    plain: false,
+                    at,
+                })),
+                _ => Err(Fault::syntax(
+                    at,
+                    format!("`{}` takes one value, not a list or a map", self.key),
+                )),
             };
         }
         let bare = without_comment(self.inline);
@@ -166,7 +205,14 @@ impl<'a> Entry<'a> {
             return Ok(None);
         }
         let value = unquote(self.inline, at);
-        Ok(Some(if value.plain && typed { Scalar { text: bare.into(), ..value } } else { value }))
+        Ok(Some(if value.plain && typed {
+            Scalar {
+                text: bare.into(),
+                ..value
+            }
+        } else {
+            value
+        }))
     }
 
     pub fn list(&self, typed: bool) -> Result<List<'a>, Fault> {
@@ -175,20 +221,36 @@ impl<'a> Entry<'a> {
         }
         let at = self.span.start;
         if !self.has_lines_below() && !self.inline.starts_with(['[', '{']) {
-            return Ok(List { items: self.scalar(typed)?.into_iter().collect(), flat: false });
+            return Ok(List {
+                items: self.scalar(typed)?.into_iter().collect(),
+                flat: false,
+            });
         }
         if !self.has_lines_below() && without_comment(self.inline) == "[]" {
-            return Ok(List { items: vec![], flat: true });
+            return Ok(List {
+                items: vec![],
+                flat: true,
+            });
         }
         let text = |item: Value| match item {
-            Value::String(text) => Ok(Scalar { text: text.into(), plain: false, at }),
-            _ => Err(Fault::syntax(at, format!("`{}` must be a list of text; quote each item", self.key))),
+            Value::String(text) => Ok(Scalar {
+                text: text.into(),
+                plain: false,
+                at,
+            }),
+            _ => Err(Fault::syntax(
+                at,
+                format!("`{}` must be a list of text; quote each item", self.key),
+            )),
         };
         let items = match self.yaml()? {
             Value::Array(items) => items,
             single => vec![single],
         };
-        Ok(List { items: items.into_iter().map(text).collect::<Result<_, _>>()?, flat: false })
+        Ok(List {
+            items: items.into_iter().map(text).collect::<Result<_, _>>()?,
+            flat: false,
+        })
     }
 
     /// Reads a block list that has one line for each item.
@@ -196,20 +258,29 @@ impl<'a> Entry<'a> {
         if !self.is_bare_key() || !self.has_lines_below() {
             return None;
         }
-        let mut list = List { items: vec![], flat: true };
+        let mut list = List {
+            items: vec![],
+            flat: true,
+        };
         let mut first_depth = None;
         for line in splice::lines(self.source, self.below()).filter(|line| !is_filler(line.text)) {
             let (item, depth) = (list_item(line.text)?, indent_of(line.text));
-            let after_block_scalar =
-                list.items.last().is_some_and(|last| matches!(&*last.text, "|" | "|-" | ">" | ">-"));
+            let after_block_scalar = list
+                .items
+                .last()
+                .is_some_and(|last| matches!(&*last.text, "|" | "|-" | ">" | ">-"));
             if *first_depth.get_or_insert(depth) < depth && after_block_scalar {
                 return None;
             }
-            list.flat &= depth == self.indent + 2 && !line.text.starts_with('\t') && !item.is_empty();
+            list.flat &=
+                depth == self.indent + 2 && !line.text.starts_with('\t') && !item.is_empty();
             let value = unquote(item, line.start);
             if !item.is_empty() {
                 list.items.push(if value.plain && typed {
-                    Scalar { text: without_comment(item).into(), ..value }
+                    Scalar {
+                        text: without_comment(item).into(),
+                        ..value
+                    }
                 } else {
                     value
                 });
@@ -221,7 +292,11 @@ impl<'a> Entry<'a> {
     /// The value of a key that teamctl does not know.
     pub fn value(&self) -> Result<Value, Fault> {
         if let Some(list) = self.flat_items(false) {
-            return Ok(list.items.into_iter().map(|item| item.text.into_owned()).collect());
+            return Ok(list
+                .items
+                .into_iter()
+                .map(|item| item.text.into_owned())
+                .collect());
         }
         if self.has_lines_below() {
             return self.yaml();
@@ -233,7 +308,9 @@ impl<'a> Entry<'a> {
             }
         }
         Ok(match self.scalar(false)? {
-            Some(Scalar { text, plain: true, .. }) => text
+            Some(Scalar {
+                text, plain: true, ..
+            }) => text
                 .parse()
                 .ok()
                 .filter(|value: &Value| value.is_u64() || value.is_boolean())
@@ -248,13 +325,18 @@ impl<'a> Entry<'a> {
         let is_list = written.starts_with('\n');
         let line = &self.source[self.span.start..self.span.end.min(self.below.start)];
         let inline_end = line.trim_end().len();
-        let comment_length = if typed || self.has_lines_below() || yaml::is_null(without_comment(self.inline)) {
-            self.inline.len() - without_comment(self.inline).len()
-        } else {
-            0
-        };
+        let comment_length =
+            if typed || self.has_lines_below() || yaml::is_null(without_comment(self.inline)) {
+                self.inline.len() - without_comment(self.inline).len()
+            } else {
+                0
+            };
         let comment = &line[inline_end - comment_length..inline_end];
-        let comment = if comment.starts_with('#') { format!(" {comment}") } else { comment.to_owned() };
+        let comment = if comment.starts_with('#') {
+            format!(" {comment}")
+        } else {
+            comment.to_owned()
+        };
         let inner = splice::lines(self.source, self.below())
             .filter(|line| line.text.trim_start().starts_with('#') && self.is_bare_key());
         let inner: String = inner.map(|line| format!("\n{}", line.text)).collect();
@@ -275,38 +357,60 @@ impl<'a> Entry<'a> {
         self.flat_items(false)?;
         let last = splice::lines(self.source, self.below()).last()?;
         let margin = &last.text[..indent_of(last.text)];
-        let lines =
-            items.iter().map(|item| format!("\n{margin}- {}", scalar::quote(item.as_str().unwrap_or_default())));
+        let lines = items.iter().map(|item| {
+            format!(
+                "\n{margin}- {}",
+                scalar::quote(item.as_str().unwrap_or_default())
+            )
+        });
         Some(Edit::insert(self.span.end, lines.collect::<String>()))
     }
 
     /// Removes the entry with its line end.
     pub fn remove(&self) -> Edit {
         let rest = &self.source[self.span.end..];
-        Edit::replace(self.span.start..self.span.end + rest.find('\n').map_or(rest.len(), |at| at + 1), "")
+        Edit::replace(
+            self.span.start..self.span.end + rest.find('\n').map_or(rest.len(), |at| at + 1),
+            "",
+        )
     }
 }
 
 fn is_anchor_or_alias(inline: &str) -> bool {
-    let is_name =
-        |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
     inline.strip_prefix('*').is_some_and(is_name)
-        || inline.strip_prefix('&').is_some_and(|rest| is_name(rest.split(' ').next().unwrap_or(rest)))
+        || inline
+            .strip_prefix('&')
+            .is_some_and(|rest| is_name(rest.split(' ').next().unwrap_or(rest)))
 }
 
 fn without_comment(text: &str) -> &str {
     let bytes = text.as_bytes();
-    let comment = memchr::memchr_iter(b'#', bytes).find(|at| *at == 0 || matches!(bytes[at - 1], b' ' | b'\t'));
+    let comment = memchr::memchr_iter(b'#', bytes)
+        .find(|at| *at == 0 || matches!(bytes[at - 1], b' ' | b'\t'));
     comment.map_or(text, |at| text[..at].trim_end())
 }
 
 /// Text that is wholly one quoted YAML scalar loses its quotes; anything else is as typed.
 fn unquote(text: &str, at: usize) -> Scalar<'_> {
-    let simple =
-        text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|inner| !inner.contains(['"', '\\']));
-    let quoted = simple.map(Cow::Borrowed).or_else(|| match text.starts_with(['"', '\'']).then(|| yaml::parse(text)) {
-        Some(Ok(Value::String(inner))) => Some(inner.into()),
-        _ => None,
+    let simple = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|inner| !inner.contains(['"', '\\']));
+    let quoted = simple.map(Cow::Borrowed).or_else(|| {
+        match text.starts_with(['"', '\'']).then(|| yaml::parse(text)) {
+            Some(Ok(Value::String(inner))) => Some(inner.into()),
+            _ => None,
+        }
     });
-    Scalar { plain: quoted.is_none(), text: quoted.unwrap_or(text.into()), at }
+    Scalar {
+        plain: quoted.is_none(),
+        text: quoted.unwrap_or(text.into()),
+        at,
+    }
 }

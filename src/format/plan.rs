@@ -50,35 +50,65 @@ const HINT: &str = "correct the plan; `teamctl plan --help` lists a task's field
 /// serde_json's message without the position, which counts from the task and not the file.
 fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+    message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |(cause, _)| cause)
+        .to_owned()
 }
 
 impl<'a> Plan<'a> {
     pub fn parse(name: &'a str, text: &'a str) -> Result<Self> {
         let raw: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| {
             Code::BadInput.error(
-                format!("{name}:{}:{}: {}", error.line(), error.column(), cause(&error)),
+                format!(
+                    "{name}:{}:{}: {}",
+                    error.line(),
+                    error.column(),
+                    cause(&error)
+                ),
                 "a plan is a JSON array of tasks, with no comments or Markdown fence",
             )
         })?;
         if raw.len() > limits::PLAN_TASKS {
             return Code::TooLarge.fail(
-                format!("{name} has {} tasks; the limit is {}", raw.len(), limits::PLAN_TASKS),
+                format!(
+                    "{name} has {} tasks; the limit is {}",
+                    raw.len(),
+                    limits::PLAN_TASKS
+                ),
                 "split the plan",
             );
         }
         if raw.is_empty() {
             return Code::BadInput.fail(format!("{name} has no task"), HINT);
         }
-        let mut plan = Self { name, tasks: vec![], text, sources: raw.into_iter().map(RawValue::get).collect() };
+        let mut plan = Self {
+            name,
+            tasks: vec![],
+            text,
+            sources: raw.into_iter().map(RawValue::get).collect(),
+        };
         for (index, source) in plan.sources.iter().enumerate() {
             let task =
-                serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(source)).map_err(|error| {
-                    let (line, field) =
-                        (plan.line(index, 0) + error.inner().line().saturating_sub(1), error.path().to_string());
-                    let field = if field == "." { String::new() } else { format!(", `{field}`") };
-                    Code::BadInput
-                        .error(format!("{name}:{line}: task {}{field}: {}", index + 1, cause(error.inner())), HINT)
+                serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(source))
+                    .map_err(|error| {
+                    let (line, field) = (
+                        plan.line(index, 0) + error.inner().line().saturating_sub(1),
+                        error.path().to_string(),
+                    );
+                    let field = if field == "." {
+                        String::new()
+                    } else {
+                        format!(", `{field}`")
+                    };
+                    Code::BadInput.error(
+                        format!(
+                            "{name}:{line}: task {}{field}: {}",
+                            index + 1,
+                            cause(error.inner())
+                        ),
+                        HINT,
+                    )
                 })?;
             plan.tasks.push(task);
         }
@@ -86,12 +116,23 @@ impl<'a> Plan<'a> {
     }
 
     fn line(&self, index: usize, offset: usize) -> usize {
-        splice::line_number(self.text, self.sources[index].as_ptr() as usize - self.text.as_ptr() as usize + offset)
+        splice::line_number(
+            self.text,
+            self.sources[index].as_ptr() as usize - self.text.as_ptr() as usize + offset,
+        )
     }
 
     /// Says which field of which task an error is about.
     pub fn blame(&self, index: usize, field: &str, error: Error) -> Error {
-        let line = self.line(index, self.sources[index].find(&format!("\"{field}\"")).unwrap_or(0));
-        error.at(format!("{}:{line}: task {}, `{field}`", self.name, self.tasks[index].task_id))
+        let line = self.line(
+            index,
+            self.sources[index]
+                .find(&format!("\"{field}\""))
+                .unwrap_or(0),
+        );
+        error.at(format!(
+            "{}:{line}: task {}, `{field}`",
+            self.name, self.tasks[index].task_id
+        ))
     }
 }

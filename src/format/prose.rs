@@ -15,12 +15,15 @@ pub(super) const ITEM_INDENT: &str = "\n    ";
 /// swallow what follows it.
 fn could_forge(text: &str, is_reserved: impl Fn(usize, &str) -> bool) -> bool {
     let mut fences = Fences::default();
-    let by_lines = text.split('\n').filter(|line| !fences.hides(line)).any(|line| {
-        sections::heading(line).is_some_and(|(level, heading)| is_reserved(level, heading))
-            || line == END_OF_DESCRIPTION
-            || splice::is_conflict_marker(line)
-            || history::parse_line(line).is_some()
-    });
+    let by_lines = text
+        .split('\n')
+        .filter(|line| !fences.hides(line))
+        .any(|line| {
+            sections::heading(line).is_some_and(|(level, heading)| is_reserved(level, heading))
+                || line == END_OF_DESCRIPTION
+                || splice::is_conflict_marker(line)
+                || history::parse_line(line).is_some()
+        });
     by_lines
         || fences.unclosed().is_some()
         || text.contains(['\r', splice::BOM])
@@ -34,7 +37,11 @@ fn misleads_markdown(text: &str, is_reserved: impl Fn(usize, &str) -> bool) -> b
     let mut reaches_next = false;
     for (event, range) in Parser::new(&probe).into_offset_iter() {
         if let Event::Start(Tag::Heading { level, .. }) = event {
-            let heading = probe[range.clone()].lines().next().unwrap_or_default().trim_matches(['#', ' ']);
+            let heading = probe[range.clone()]
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['#', ' ']);
             reaches_next = range.start > text.len();
             if !reaches_next && is_reserved(level as usize, heading) {
                 return true;
@@ -52,18 +59,30 @@ pub fn fenced(text: &str) -> String {
 
 /// `text` as the content of a section.
 pub fn guard(text: &str) -> String {
-    let padded =
-        [text.split('\n').next(), text.rsplit('\n').next()].into_iter().flatten().any(|line| line.trim().is_empty());
-    if padded || could_forge(text, |_, _| true) { fenced(text) } else { text.to_owned() }
+    let padded = [text.split('\n').next(), text.rsplit('\n').next()]
+        .into_iter()
+        .flatten()
+        .any(|line| line.trim().is_empty());
+    if padded || could_forge(text, |_, _| true) {
+        fenced(text)
+    } else {
+        text.to_owned()
+    }
 }
 
 /// `text` as a report's description, which may have headings of its own.
 pub fn description(text: &str) -> String {
-    let is_reserved =
-        |heading: &str| Section::CLOSING.iter().chain([&Section::History]).any(|section| section.is_named(heading));
+    let is_reserved = |heading: &str| {
+        Section::CLOSING
+            .iter()
+            .chain([&Section::History])
+            .any(|section| section.is_named(heading))
+    };
     if could_forge(text, |level, heading| level <= 2 && is_reserved(heading)) {
         fenced(text)
-    } else if sections::prose_lines(text, 0..text.len()).any(|line| sections::heading(line.text).is_some()) {
+    } else if sections::prose_lines(text, 0..text.len())
+        .any(|line| sections::heading(line.text).is_some())
+    {
         format!("{text}\n\n{END_OF_DESCRIPTION}")
     } else {
         text.to_owned()
@@ -77,7 +96,9 @@ pub fn unguard(stored: &str) -> &str {
         let fence = first
             .strip_suffix(FENCE_INFO)
             .filter(|fence| fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`'))?;
-        rest.strip_suffix(fence)?.strip_suffix('\n').filter(|inner| !inner.contains(fence))
+        rest.strip_suffix(fence)?
+            .strip_suffix('\n')
+            .filter(|inner| !inner.contains(fence))
     };
     inner().unwrap_or(stored)
 }
@@ -85,9 +106,18 @@ pub fn unguard(stored: &str) -> &str {
 /// A bullet list. Later lines of an item are indented past where a heading or a fence could start.
 pub fn list<T: AsRef<str>>(items: &[T]) -> String {
     let bullet = |item: &T| {
-        let line = format!("- {}", item.as_ref().replace("\r\n", "\n").replace(['\n', '\r'], ITEM_INDENT));
+        let line = format!(
+            "- {}",
+            item.as_ref()
+                .replace("\r\n", "\n")
+                .replace(['\n', '\r'], ITEM_INDENT)
+        );
         // Another bullet keeps an item that reads like a history line from being one.
-        if history::parse_line(&line).is_some() { line.replacen('-', "*", 1) } else { line }
+        if history::parse_line(&line).is_some() {
+            line.replacen('-', "*", 1)
+        } else {
+            line
+        }
     };
     items.iter().map(bullet).collect::<Vec<_>>().join("\n")
 }
@@ -100,7 +130,12 @@ pub fn items(markdown: &str) -> Vec<String> {
             Some(item) if line.starts_with(' ') => {
                 item.extend(["\n", line.strip_prefix(&ITEM_INDENT[1..]).unwrap_or(line)])
             }
-            _ => items.push(line.strip_prefix("- ").or(line.strip_prefix("* ")).unwrap_or(line).to_owned()),
+            _ => items.push(
+                line.strip_prefix("- ")
+                    .or(line.strip_prefix("* "))
+                    .unwrap_or(line)
+                    .to_owned(),
+            ),
         }
     }
     items

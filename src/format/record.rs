@@ -8,8 +8,8 @@ use super::{
     sections, splice,
 };
 use crate::model::{
-    Code, Error, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time, report::SCHEMA_VERSION,
-    words::words,
+    Code, Error, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time,
+    report::SCHEMA_VERSION, words::words,
 };
 
 use memchr::memmem::Finder;
@@ -45,7 +45,12 @@ pub struct Unreadable {
 
 impl Unreadable {
     pub fn new(path: &str, message: impl Into<String>) -> Self {
-        Self { path: path.into(), line: 1, cause: Cause::Syntax, message: message.into() }
+        Self {
+            path: path.into(),
+            line: 1,
+            cause: Cause::Syntax,
+            message: message.into(),
+        }
     }
 
     pub fn from_fault(path: &str, text: &str, fault: Fault) -> Self {
@@ -68,12 +73,22 @@ impl From<Unreadable> for Error {
             Cause::Syntax => "correct the file by hand, then run `teamctl validate`",
             Cause::ConflictMarker => "run `teamctl merge`, or settle the conflict by hand",
         };
-        Code::InvalidFile.error(format!("{}:{}: {}", file.path, file.line, file.message), hint)
+        Code::InvalidFile.error(
+            format!("{}:{}: {}", file.path, file.line, file.message),
+            hint,
+        )
     }
 }
 
 /// Keys that a write builds on, so it cannot go ahead while one of them is not understood.
-const ESSENTIAL: [&str; 6] = ["schema_version", "report_id", "report_type", "status", "owner", "version"];
+const ESSENTIAL: [&str; 6] = [
+    "schema_version",
+    "report_id",
+    "report_type",
+    "status",
+    "owner",
+    "version",
+];
 
 impl Record {
     pub fn parse(path: &str, text: &str, roles: &Roles) -> std::result::Result<Self, Unreadable> {
@@ -82,27 +97,40 @@ impl Record {
 
     fn read(path: &str, text: &str, roles: &Roles) -> std::result::Result<Self, Fault> {
         let front = front::find(text)?;
-        let (entries, body_start) = front.as_ref().map_or((&[][..], 0), |front| (&front.entries, front.body_start));
+        let (entries, body_start) = front
+            .as_ref()
+            .map_or((&[][..], 0), |front| (&front.entries, front.body_start));
         if splice::is_blank(text) {
             return Err(Fault::syntax(0, "the file is empty"));
         }
         let has = |key: &str| entries.iter().any(|entry| entry.key == key);
         let generation = match &front {
             None => Generation::Plain,
-            Some(_) if has("schema_version") || (has("report_id") && has("version")) => Generation::Current,
+            Some(_) if has("schema_version") || (has("report_id") && has("version")) => {
+                Generation::Current
+            }
             Some(_) => Generation::Early,
         };
         let id = ReportId::named_by(path);
         let mut fields = Fields::new(text, entries);
-        if let Some(newer) = fields.number("schema_version", 1).filter(|version| *version != SCHEMA_VERSION) {
-            let at = entries.iter().find(|entry| entry.key == "schema_version").map_or(0, |entry| entry.span.start);
+        if let Some(newer) = fields
+            .number("schema_version", 1)
+            .filter(|version| *version != SCHEMA_VERSION)
+        {
+            let at = entries
+                .iter()
+                .find(|entry| entry.key == "schema_version")
+                .map_or(0, |entry| entry.span.start);
             return Err(Fault::syntax(
                 at,
                 format!("`schema_version` is {newer}; this teamctl reads only {SCHEMA_VERSION}"),
             ));
         }
         if let Some(stated) = fields.id("report_id").filter(|stated| *stated != *id) {
-            let at = entries.iter().find(|entry| entry.key == "report_id").map_or(0, |entry| entry.span.start);
+            let at = entries
+                .iter()
+                .find(|entry| entry.key == "report_id")
+                .map_or(0, |entry| entry.span.start);
             fields.flaw(
                 FlawKind::BadValue,
                 "report_id",
@@ -110,26 +138,46 @@ impl Record {
                 format!("`report_id` is `{stated}`, but the file is named `{id}.md`"),
             );
         }
-        let kind = fields.word("report_type").unwrap_or_else(|| kind_from_name(&id, path));
-        let title = sections::title(text, body_start).map_or_else(String::new, |range| text[range].to_owned());
+        let kind = fields
+            .word("report_type")
+            .unwrap_or_else(|| kind_from_name(&id, path));
+        let title = sections::title(text, body_start)
+            .map_or_else(String::new, |range| text[range].to_owned());
         let mut report = Report::new(id, kind, title, Role::MAIN);
-        read_keys(&mut report, &mut fields, roles, layout::folder_status(path).unwrap_or(Status::Archived));
+        read_keys(
+            &mut report,
+            &mut fields,
+            roles,
+            layout::folder_status(path).unwrap_or(Status::Archived),
+        );
         let (flaws, as_typed) = fields.finish()?;
-        let mut record = Self { path: path.into(), generation, report, flaws, as_typed, body_start };
+        let mut record = Self {
+            path: path.into(),
+            generation,
+            report,
+            flaws,
+            as_typed,
+            body_start,
+        };
         if generation != Generation::Current {
             if record.report.title.is_empty() {
-                let stated =
-                    record.as_typed.iter().find(|(key, _)| key == "title").and_then(|(_, title)| title.as_str());
-                record.report.title =
-                    crate::model::text::gist(stated.unwrap_or_default(), crate::model::limits::LINE_BYTES);
+                let stated = record
+                    .as_typed
+                    .iter()
+                    .find(|(key, _)| key == "title")
+                    .and_then(|(_, title)| title.as_str());
+                record.report.title = crate::model::text::gist(
+                    stated.unwrap_or_default(),
+                    crate::model::limits::LINE_BYTES,
+                );
             }
             if let Some(priority) = record.unread("priority").and_then(Priority::read_informal) {
                 record.report.priority = priority;
             }
             // Only for ordering: these times have no zone, and are shown as typed.
             let zone = jiff::tz::TimeZone::UTC;
-            let [created, updated] =
-                ["created_at", "updated_at"].map(|key| Time::read_local(&record.local_time(key)?, &zone));
+            let [created, updated] = ["created_at", "updated_at"]
+                .map(|key| Time::read_local(&record.local_time(key)?, &zone));
             record.report.created_at = created.unwrap_or(record.report.created_at);
             record.report.updated_at = updated.unwrap_or(record.report.updated_at);
         }
@@ -144,21 +192,34 @@ impl Record {
 
     /// An older file's time without a zone: as typed, or else from a name like `20260710-1905-…`.
     pub fn local_time(&self, key: &str) -> Option<String> {
-        let typed = self.as_typed.iter().find(|(name, _)| name == key)?.1.as_str();
-        let from_name = || jiff::civil::DateTime::strptime("%Y%m%d-%H%M", self.report.id.get(..13)?).ok();
-        typed.and_then(|text| text.replace('/', "-").parse().ok()).or_else(from_name).map(|time| time.to_string())
+        let typed = self
+            .as_typed
+            .iter()
+            .find(|(name, _)| name == key)?
+            .1
+            .as_str();
+        let from_name =
+            || jiff::civil::DateTime::strptime("%Y%m%d-%H%M", self.report.id.get(..13)?).ok();
+        typed
+            .and_then(|text| text.replace('/', "-").parse().ok())
+            .or_else(from_name)
+            .map(|time| time.to_string())
     }
 
     /// Frees what a scan of thousands of closed reports has no use for.
     pub fn shrink(&mut self) {
-        (self.report.evidence, self.report.related_files, self.as_typed) = (vec![], vec![], vec![]);
+        (
+            self.report.evidence,
+            self.report.related_files,
+            self.as_typed,
+        ) = (vec![], vec![], vec![]);
         (self.report.scope, self.report.checks) = (vec![], vec![]);
     }
 
     pub fn flaw(&self, key: &str) -> Option<&Flaw> {
-        self.flaws
-            .iter()
-            .find(|flaw| flaw.key == key && !matches!(flaw.kind, FlawKind::Spelling | FlawKind::YamlAmbiguous))
+        self.flaws.iter().find(|flaw| {
+            flaw.key == key && !matches!(flaw.kind, FlawKind::Spelling | FlawKind::YamlAmbiguous)
+        })
     }
 
     /// The front matter as a reader should see it: what was not understood is as typed.
@@ -167,7 +228,11 @@ impl Record {
         let is_derived = |key: &str, value: &serde_json::Value| {
             value.is_null() && ["report_id", "report_type", "status"].contains(&key)
         };
-        for (key, value) in self.as_typed.iter().filter(|(key, value)| !is_derived(key, value)) {
+        for (key, value) in self
+            .as_typed
+            .iter()
+            .filter(|(key, value)| !is_derived(key, value))
+        {
             if !(value.is_null() && values.get(key).is_some_and(|known| known.is_array())) {
                 values.insert(key.clone(), value.clone());
             }
@@ -177,8 +242,10 @@ impl Record {
 
     pub fn require_writable(&self) -> Result<()> {
         if self.generation != Generation::Current {
-            let message =
-                format!("{} is in an older format ({}), which can be read but not written", self.path, self.generation);
+            let message = format!(
+                "{} is in an older format ({}), which can be read but not written",
+                self.path, self.generation
+            );
             return Code::OlderFormat.fail(message, "run `teamctl migrate`");
         }
         let is_essential = |flaw: &&Flaw| match flaw.kind {
@@ -187,7 +254,11 @@ impl Record {
             FlawKind::UnknownRole | FlawKind::Spelling | FlawKind::YamlAmbiguous => false,
         };
         match self.flaws.iter().find(is_essential) {
-            Some(flaw) => Err(Unreadable { line: flaw.line, ..Unreadable::new(&self.path, &flaw.message) }.into()),
+            Some(flaw) => Err(Unreadable {
+                line: flaw.line,
+                ..Unreadable::new(&self.path, &flaw.message)
+            }
+            .into()),
             None => Ok(()),
         }
     }
@@ -205,7 +276,9 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.updated_at = fields.time("updated_at").unwrap_or(report.created_at);
     report.depends_on = fields.links("depends_on");
     report.related_files = fields.list("related_files");
-    report.verification = fields.word("verification_status").unwrap_or(report.status.verifications()[0]);
+    report.verification = fields
+        .word("verification_status")
+        .unwrap_or(report.status.verifications()[0]);
     report.evidence = fields.list("verification_evidence");
     fields.required = false;
     report.suggested_owner = fields.role("suggested_owner", roles);
@@ -243,7 +316,10 @@ fn kind_from_name(id: &ReportId, path: &str) -> Kind {
 
 impl Document {
     pub fn parse(path: &str, text: String, roles: &Roles) -> std::result::Result<Self, Unreadable> {
-        Ok(Self { record: Record::parse(path, &text, roles)?, text })
+        Ok(Self {
+            record: Record::parse(path, &text, roles)?,
+            text,
+        })
     }
 
     pub fn report(&self) -> &Report {
@@ -260,7 +336,8 @@ impl Document {
 
     /// The events of this document that `other` does not have.
     pub fn history_missing_from(&self, other: &Self) -> Vec<crate::model::Event> {
-        let mut known: std::collections::HashMap<u64, Vec<crate::model::Event>> = std::collections::HashMap::new();
+        let mut known: std::collections::HashMap<u64, Vec<crate::model::Event>> =
+            std::collections::HashMap::new();
         for event in other.history() {
             known.entry(event.version).or_default().push(event);
         }
@@ -271,7 +348,10 @@ impl Document {
                 .flatten()
                 .any(|other| other.is_same_step(event) && other.says_the_same(event))
         };
-        self.history().into_iter().filter(|event| !is_known(event)).collect()
+        self.history()
+            .into_iter()
+            .filter(|event| !is_known(event))
+            .collect()
     }
 
     /// The events that still count.
@@ -286,10 +366,14 @@ pub fn may_await_verification(text: &str) -> bool {
         LazyLock::new(|| ["\n---\n", KEY, "erifier", "ERIFIER"].map(Finder::new));
     const KEY: &str = "\nverified_by: ";
     let ([end, verified_by, spellings @ ..], bytes) = (&*FINDERS, text.as_bytes());
-    let front = &bytes[..end.find(bytes).filter(|_| text.starts_with("---\n")).unwrap_or(bytes.len())];
+    let front = &bytes[..end
+        .find(bytes)
+        .filter(|_| text.starts_with("---\n"))
+        .unwrap_or(bytes.len())];
     // No spelling of null starts with another letter.
-    let names_role =
-        |at: usize| text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'));
+    let names_role = |at: usize| {
+        text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'))
+    };
     let is_verified = front.len() < bytes.len() && verified_by.find(front).is_some_and(names_role);
     !is_verified && spellings.iter().any(|finder| finder.find(front).is_some())
 }

@@ -47,8 +47,18 @@ fn spellings(c: char) -> Vec<String> {
     }
     if !c.is_ascii_alphanumeric() {
         all.push(format!("&#{};", c as u32));
-        all.push(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect());
-        all.push(c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect());
+        all.push(
+            c.encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|unit| format!("\\u{unit:04x}"))
+                .collect(),
+        );
+        all.push(
+            c.to_string()
+                .bytes()
+                .map(|byte| format!("%{byte:02X}"))
+                .collect(),
+        );
     }
     all.sort_unstable();
     all.dedup();
@@ -65,13 +75,19 @@ impl Redaction {
             );
         }
         if MARK.contains(&text) {
-            return Code::BadInput.fail(format!("the text to redact is part of {MARK}"), "give the secret itself");
+            return Code::BadInput.fail(
+                format!("the text to redact is part of {MARK}"),
+                "give the secret itself",
+            );
         }
         let mut known = HashMap::new();
         for c in text.chars() {
             known.entry(c).or_insert_with(|| spellings(c));
         }
-        Ok(Self { text, spellings: known })
+        Ok(Self {
+            text,
+            spellings: known,
+        })
     }
 
     /// `text` with [`MARK`] in place of the secret, or `None` if it is not there. A plain YAML value
@@ -109,7 +125,11 @@ impl Redaction {
             done = done.max(range.end);
         }
         replaced.extend_from_slice(&bytes[done..]);
-        if replaced == bytes { None } else { Some(replaced) }
+        if replaced == bytes {
+            None
+        } else {
+            Some(replaced)
+        }
     }
 
     fn matches(&self, bytes: &[u8]) -> Vec<Range<usize>> {
@@ -118,7 +138,9 @@ impl Redaction {
         let mut ranges = Vec::new();
         let mut at = 0;
         while at < bytes.len() {
-            let may_start = openings.iter().any(|opening| opening.as_bytes()[0] == bytes[at]);
+            let may_start = openings
+                .iter()
+                .any(|opening| opening.as_bytes()[0] == bytes[at]);
             if may_start && let Some(end) = self.end_of_match(bytes, at) {
                 ranges.push(at..end);
                 at = end;
@@ -136,11 +158,17 @@ impl Redaction {
         let mut cut = None;
         for (index, c) in self.text.char_indices() {
             if index >= FEWEST_CUT_BYTES {
-                cut = ends.iter().copied().rfind(|end| bytes[*end..].starts_with("…".as_bytes())).or(cut);
+                cut = ends
+                    .iter()
+                    .copied()
+                    .rfind(|end| bytes[*end..].starts_with("…".as_bytes()))
+                    .or(cut);
             }
             let mut next = Vec::new();
             for end in &ends {
-                let found = self.spellings[&c].iter().filter(|form| bytes[*end..].starts_with(form.as_bytes()));
+                let found = self.spellings[&c]
+                    .iter()
+                    .filter(|form| bytes[*end..].starts_with(form.as_bytes()));
                 next.extend(found.map(|form| end + form.len()));
             }
             // The object of a history line loses each colon that a space follows.

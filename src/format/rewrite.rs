@@ -40,7 +40,10 @@ impl BodyEdit {
                         Language::English => "Earlier",
                         Language::Chinese => "此前",
                     };
-                    Edit::insert(body.trimmed(part.content.clone()).start, format!("{markdown}\n\n### {earlier}\n\n"))
+                    Edit::insert(
+                        body.trimmed(part.content.clone()).start,
+                        format!("{markdown}\n\n### {earlier}\n\n"),
+                    )
                 }
                 _ => body.set(*section, markdown, language),
             },
@@ -59,25 +62,48 @@ pub struct Revision<'a> {
 
 /// A new file: front matter, then `skeleton`, then the revision's sections and first history line.
 pub fn create(skeleton: &str, revision: &Revision<'_>, settings: &Settings) -> Result<Document> {
-    let front = format!("---\n{}---\n", front::render(&front::values(revision.report), 0));
-    finish(format!("{front}\n{}\n", skeleton.trim_end()), front.len(), revision, settings)
+    let front = format!(
+        "---\n{}---\n",
+        front::render(&front::values(revision.report), 0)
+    );
+    finish(
+        format!("{front}\n{}\n", skeleton.trim_end()),
+        front.len(),
+        revision,
+        settings,
+    )
 }
 
-pub fn update(document: &Document, revision: &Revision<'_>, settings: &Settings) -> Result<Document> {
-    let (text, body_start) = with_values(document, revision.report, &respelled(&document.record, revision))?;
+pub fn update(
+    document: &Document,
+    revision: &Revision<'_>,
+    settings: &Settings,
+) -> Result<Document> {
+    let (text, body_start) = with_values(
+        document,
+        revision.report,
+        &respelled(&document.record, revision),
+    )?;
     finish(text, body_start, revision, settings)
 }
 
 /// The document with other values in its front matter, and no step in its history.
 pub fn set_values(document: &Document, report: &Report, settings: &Settings) -> Result<Document> {
     let (text, _) = with_values(document, report, &[])?;
-    let path =
-        if report.status == document.report().status { document.record.path.clone() } else { layout::path_of(report) };
+    let path = if report.status == document.report().status {
+        document.record.path.clone()
+    } else {
+        layout::path_of(report)
+    };
     Ok(Document::parse(&path, text, &settings.roles)?)
 }
 
 /// The new text, and where its body starts.
-fn with_values(Document { record, text }: &Document, report: &Report, respell: &[String]) -> Result<(String, usize)> {
+fn with_values(
+    Document { record, text }: &Document,
+    report: &Report,
+    respell: &[String],
+) -> Result<(String, usize)> {
     let unreadable = |fault| Unreadable::from_fault(&record.path, text, fault);
     if let Some(at) = sections::conflict_marker(text) {
         return Err(unreadable(super::mapping::Fault::conflict(at)).into());
@@ -86,7 +112,10 @@ fn with_values(Document { record, text }: &Document, report: &Report, respell: &
         .map_err(unreadable)?
         .ok_or_else(|| Unreadable::new(&record.path, "there is no front matter"))?;
     let values = (&front::values(&record.report), &front::values(report));
-    let edited = splice::apply(text, front::edits(&front.entries, values, respell, front.inside.end, 0));
+    let edited = splice::apply(
+        text,
+        front::edits(&front.entries, values, respell, front.inside.end, 0),
+    );
     let body_start = record.body_start + edited.len() - text.len();
     Ok((edited, body_start))
 }
@@ -95,26 +124,36 @@ fn with_values(Document { record, text }: &Document, report: &Report, respell: &
 fn respelled(record: &Record, revision: &Revision<'_>) -> Vec<String> {
     let moved = record.report.status != revision.report.status;
     let unread = |key: &str| {
-        record
-            .flaws
-            .iter()
-            .any(|flaw| flaw.key == key && matches!(flaw.kind, FlawKind::BadValue | FlawKind::MissingKey))
+        record.flaws.iter().any(|flaw| {
+            flaw.key == key && matches!(flaw.kind, FlawKind::BadValue | FlawKind::MissingKey)
+        })
     };
     let implied = [("verification_status", moved), ("updated_at", true)]
         .into_iter()
         .filter(|(key, wanted)| *wanted && unread(key));
-    implied.map(|(key, _)| key.to_owned()).chain(revision.respell.iter().cloned()).collect()
+    implied
+        .map(|(key, _)| key.to_owned())
+        .chain(revision.respell.iter().cloned())
+        .collect()
 }
 
 /// Writes the body's part of a revision into `text`, whose front matter is already right.
-pub fn finish(mut text: String, body_start: usize, revision: &Revision<'_>, settings: &Settings) -> Result<Document> {
+pub fn finish(
+    mut text: String,
+    body_start: usize,
+    revision: &Revision<'_>,
+    settings: &Settings,
+) -> Result<Document> {
     let report = revision.report;
     match sections::title(&text, body_start) {
         Some(old) if text[old.clone()] != report.title => {
             text = splice::apply(&text, vec![Edit::replace(old, &report.title)])
         }
         None if !report.title.is_empty() => {
-            text = splice::apply(&text, vec![Edit::insert(body_start, format!("\n# {}\n", report.title))])
+            text = splice::apply(
+                &text,
+                vec![Edit::insert(body_start, format!("\n# {}\n", report.title))],
+            )
         }
         _ => {}
     }
@@ -122,9 +161,18 @@ pub fn finish(mut text: String, body_start: usize, revision: &Revision<'_>, sett
         let edit = change.edit(&Body::new(&text, body_start), settings.language);
         text = splice::apply(&text, vec![edit]);
     }
-    let text = history::append(text, body_start, std::slice::from_ref(revision.event), settings.language);
+    let text = history::append(
+        text,
+        body_start,
+        std::slice::from_ref(revision.event),
+        settings.language,
+    );
     if text.len() > limits::REPORT_BYTES || body_start > limits::FRONT_MATTER_BYTES {
-        let limit = if body_start > limits::FRONT_MATTER_BYTES { "256 KiB of front matter" } else { "8 MiB" };
+        let limit = if body_start > limits::FRONT_MATTER_BYTES {
+            "256 KiB of front matter"
+        } else {
+            "8 MiB"
+        };
         return Code::TooLarge.fail(
             format!("{} would pass the limit of {limit}", report.id),
             "keep long text in a file and name its path instead",
@@ -132,8 +180,14 @@ pub fn finish(mut text: String, body_start: usize, revision: &Revision<'_>, sett
     }
     let document = Document::parse(&layout::path_of(report), text, &settings.roles)?;
     if document.report() != report {
-        let message = format!("{} would not read back as it was meant, so it was left alone", report.id);
-        return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds in that file");
+        let message = format!(
+            "{} would not read back as it was meant, so it was left alone",
+            report.id
+        );
+        return Code::InvalidFile.fail(
+            message,
+            "run `teamctl validate` and correct what it finds in that file",
+        );
     }
     Ok(document)
 }

@@ -40,7 +40,12 @@ fn find_block(text: &str) -> Result<Option<Range<usize>>, Fault> {
     for line in splice::lines(text, 0..text.len()) {
         let was_open = fences.unclosed().is_some();
         fences.hides(line.text);
-        let language = line.text.trim().trim_start_matches(['`', '~']).trim().to_ascii_lowercase();
+        let language = line
+            .text
+            .trim()
+            .trim_start_matches(['`', '~'])
+            .trim()
+            .to_ascii_lowercase();
         match (start, was_open, fences.unclosed().is_some()) {
             _ if splice::is_conflict_marker(line.text) => return Err(Fault::conflict(line.start)),
             (None, false, true) if matches!(&*language, "yaml" | "yml") => start = Some(line.next),
@@ -48,7 +53,9 @@ fn find_block(text: &str) -> Result<Option<Range<usize>>, Fault> {
             _ => {}
         }
     }
-    start.map_or(Ok(None), |start| Err(Fault::syntax(start - 1, "the `yaml` block is never closed")))
+    start.map_or(Ok(None), |start| {
+        Err(Fault::syntax(start - 1, "the `yaml` block is never closed"))
+    })
 }
 
 impl Roster {
@@ -60,18 +67,26 @@ impl Roster {
     }
 
     fn read(text: &str, roles: &Roles) -> Result<Self, Fault> {
-        let mut roster = Self { dash_indent: DASH_INDENT, ..Self::default() };
+        let mut roster = Self {
+            dash_indent: DASH_INDENT,
+            ..Self::default()
+        };
         if text.contains("yaml\r") && !text.contains('\n') {
             return Err(Fault::syntax(0, front::CR_ALONE));
         }
-        let Some(block) = find_block(text)? else { return Ok(roster) };
+        let Some(block) = find_block(text)? else {
+            return Ok(roster);
+        };
         let entries = mapping::scan(text, block.clone(), 0)?;
         let list = entries
             .iter()
             .find(|entry| entry.key == "roles")
             .ok_or_else(|| Fault::syntax(block.start, "the first `yaml` block has no `roles:`"))?;
         let mut fields = Fields::new(text, &entries);
-        if fields.number("schema_version", 1).is_some_and(|version| version != SCHEMA_VERSION) {
+        if fields
+            .number("schema_version", 1)
+            .is_some_and(|version| version != SCHEMA_VERSION)
+        {
             return Err(Fault::syntax(
                 block.start,
                 format!("this teamctl reads only `schema_version: {SCHEMA_VERSION}`"),
@@ -85,22 +100,38 @@ impl Roster {
                 "write each seat under `roles:` as `  - role: …` with one key a line",
             ));
         }
-        let mut dashes =
-            splice::lines(text, list.below()).filter(|line| mapping::list_item(line.text).is_some()).peekable();
-        roster.dash_indent = dashes.peek().map_or(DASH_INDENT, |line| mapping::indent_of(line.text));
-        let dashes: Vec<_> = dashes.filter(|line| mapping::indent_of(line.text) == roster.dash_indent).collect();
+        let mut dashes = splice::lines(text, list.below())
+            .filter(|line| mapping::list_item(line.text).is_some())
+            .peekable();
+        roster.dash_indent = dashes
+            .peek()
+            .map_or(DASH_INDENT, |line| mapping::indent_of(line.text));
+        let dashes: Vec<_> = dashes
+            .filter(|line| mapping::indent_of(line.text) == roster.dash_indent)
+            .collect();
         for (index, line) in dashes.iter().enumerate() {
-            let end = dashes.get(index + 1).map_or(list.span.end, |next| next.start);
+            let end = dashes
+                .get(index + 1)
+                .map_or(list.span.end, |next| next.start);
             let after_dash = line.start + roster.dash_indent + 1;
             let start = end - text[after_dash..end].trim_start().len();
             let indent = start - text[..start].rfind('\n').map_or(0, |at| at + 1);
-            roster.records.push(read_seat(text, &mapping::scan(text, start..end, indent)?, line.start, indent, roles)?);
+            roster.records.push(read_seat(
+                text,
+                &mapping::scan(text, start..end, indent)?,
+                line.start,
+                indent,
+                roles,
+            )?);
         }
         Ok(roster)
     }
 
     pub fn seats(&self) -> Vec<Seat> {
-        self.records.iter().map(|record| record.seat.clone()).collect()
+        self.records
+            .iter()
+            .map(|record| record.seat.clone())
+            .collect()
     }
 
     /// The file's text with only the seats that `keep` accepts.
@@ -109,7 +140,9 @@ impl Roster {
         let others = self.records.iter().filter(|record| !keep(&record.seat));
         splice::apply(
             &self.text,
-            others.map(|record| Edit::replace(line_start(record.span.start)..record.span.end, "")).collect(),
+            others
+                .map(|record| Edit::replace(line_start(record.span.start)..record.span.end, ""))
+                .collect(),
         )
     }
 
@@ -120,22 +153,45 @@ impl Roster {
         for (record, seat) in self.records.iter().zip(seats) {
             let (before, after) = (front::values(&record.seat), front::values(seat));
             let is_wanted = |flaw: &&Flaw| tidy && is_repairable(flaw);
-            let respell: Vec<String> = record.flaws.iter().filter(is_wanted).map(|flaw| flaw.key.clone()).collect();
+            let respell: Vec<String> = record
+                .flaws
+                .iter()
+                .filter(is_wanted)
+                .map(|flaw| flaw.key.clone())
+                .collect();
             if let Ok(entries) = mapping::scan(&self.text, record.span.clone(), record.indent) {
-                edits.extend(front::edits(&entries, (&before, &after), &respell, record.span.end, record.indent));
+                edits.extend(front::edits(
+                    &entries,
+                    (&before, &after),
+                    &respell,
+                    record.span.end,
+                    record.indent,
+                ));
             }
         }
-        let added: String =
-            seats.iter().skip(self.records.len()).map(|seat| render_seat(seat, self.dash_indent)).collect();
+        let added: String = seats
+            .iter()
+            .skip(self.records.len())
+            .map(|seat| render_seat(seat, self.dash_indent))
+            .collect();
         match (&self.list, self.records.last()) {
             _ if added.is_empty() => {}
             (Some(_), Some(last)) => edits.push(Edit::insert(last.span.end, added)),
-            (Some(list), None) => edits.push(Edit::replace(list.clone(), format!("roles:\n{}", added.trim_end()))),
+            (Some(list), None) => edits.push(Edit::replace(
+                list.clone(),
+                format!("roles:\n{}", added.trim_end()),
+            )),
             (None, _) => {
-                let heading = if self.text.trim().is_empty() { "# Roster\n\n" } else { "" };
+                let heading = if self.text.trim().is_empty() {
+                    "# Roster\n\n"
+                } else {
+                    ""
+                };
                 edits.push(super::sections::append_outside_code(
                     &self.text,
-                    &format!("{heading}```yaml\nschema_version: {SCHEMA_VERSION}\nroles:\n{added}```"),
+                    &format!(
+                        "{heading}```yaml\nschema_version: {SCHEMA_VERSION}\nroles:\n{added}```"
+                    ),
                 ));
             }
         }
@@ -147,16 +203,30 @@ impl Roster {
 pub fn is_repairable(flaw: &Flaw) -> bool {
     match flaw.kind {
         FlawKind::Spelling | FlawKind::YamlAmbiguous => true,
-        FlawKind::MissingKey => {
-            ["agent_id", "thread_id", "handoff_source", "last_report", "replaced_by", "notes"].contains(&&*flaw.key)
-        }
+        FlawKind::MissingKey => [
+            "agent_id",
+            "thread_id",
+            "handoff_source",
+            "last_report",
+            "replaced_by",
+            "notes",
+        ]
+        .contains(&&*flaw.key),
         FlawKind::BadValue | FlawKind::UnknownRole | FlawKind::Contradiction => false,
     }
 }
 
-fn read_seat(text: &str, entries: &[Entry<'_>], at: usize, indent: usize, roles: &Roles) -> Result<SeatRecord, Fault> {
+fn read_seat(
+    text: &str,
+    entries: &[Entry<'_>],
+    at: usize,
+    indent: usize,
+    roles: &Roles,
+) -> Result<SeatRecord, Fault> {
     let mut fields = Fields::new(text, entries);
-    let role: Role = fields.role("role", roles).ok_or_else(|| Fault::syntax(at, "this seat has no `role`"))?;
+    let role: Role = fields
+        .role("role", roles)
+        .ok_or_else(|| Fault::syntax(at, "this seat has no `role`"))?;
     let seat = Seat {
         role,
         status: fields.word("status").unwrap_or(SeatStatus::Missing),
@@ -171,10 +241,22 @@ fn read_seat(text: &str, entries: &[Entry<'_>], at: usize, indent: usize, roles:
         notes: fields.text("notes"),
     };
     let (start, last) = (entries[0].span.start, entries[entries.len() - 1].span.end);
-    let end = text[last..].find('\n').map_or(text.len(), |length| last + length + 1);
-    Ok(SeatRecord { seat, line: splice::line_number(text, at), flaws: fields.finish()?.0, span: start..end, indent })
+    let end = text[last..]
+        .find('\n')
+        .map_or(text.len(), |length| last + length + 1);
+    Ok(SeatRecord {
+        seat,
+        line: splice::line_number(text, at),
+        flaws: fields.finish()?.0,
+        span: start..end,
+        indent,
+    })
 }
 
 fn render_seat(seat: &Seat, dash_indent: usize) -> String {
-    format!("{:dash_indent$}- {}", "", front::render(&front::values(seat), dash_indent + 2).trim_start())
+    format!(
+        "{:dash_indent$}- {}",
+        "",
+        front::render(&front::values(seat), dash_indent + 2).trim_start()
+    )
 }

@@ -71,7 +71,9 @@ impl Section {
     }
 
     pub fn is_named(self, heading: &str) -> bool {
-        self.headings().iter().any(|known| known.eq_ignore_ascii_case(heading))
+        self.headings()
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(heading))
     }
 }
 
@@ -83,13 +85,18 @@ impl<'a> Fences<'a> {
     /// Whether this line is part of a fenced block, the fences themselves included.
     pub fn hides(&mut self, line: &'a str) -> bool {
         let content = line.trim_start_matches(' ');
-        let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~') && line.len() - content.len() < 4);
+        let mark = content
+            .chars()
+            .next()
+            .filter(|mark| matches!(mark, '`' | '~') && line.len() - content.len() < 4);
         let rest = mark.map_or(content, |mark| content.trim_start_matches(mark));
         let run = &content[..content.len() - rest.len()];
         match self.0 {
             Some(open) if run.starts_with(open) && rest.trim().is_empty() => self.0 = None,
             Some(_) => {}
-            None if run.len() >= 3 && !(run.starts_with('`') && rest.contains('`')) => self.0 = Some(run),
+            None if run.len() >= 3 && !(run.starts_with('`') && rest.contains('`')) => {
+                self.0 = Some(run)
+            }
             None => return false,
         }
         true
@@ -111,7 +118,12 @@ pub fn prose_lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Sour
 pub fn append_outside_code(text: &str, block: &str) -> Edit {
     let mut fences = Fences::default();
     splice::lines(text, 0..text.len()).for_each(|line| _ = fences.hides(line.text));
-    splice::append(text, &fences.unclosed().map_or(block.into(), |fence| format!("{fence}\n\n{block}")))
+    splice::append(
+        text,
+        &fences
+            .unclosed()
+            .map_or(block.into(), |fence| format!("{fence}\n\n{block}")),
+    )
 }
 
 /// The level and text of a `#` heading.
@@ -125,7 +137,8 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
 /// Where the text of the first level-one heading is.
 pub fn title(text: &str, body_start: usize) -> Option<Range<usize>> {
     prose_lines(text, body_start..text.len()).find_map(|line| {
-        let (_, title) = heading(line.text).filter(|(level, title)| *level == 1 && !title.is_empty())?;
+        let (_, title) =
+            heading(line.text).filter(|(level, title)| *level == 1 && !title.is_empty())?;
         let end = line.start + line.text.trim_end().len();
         Some(end - title.len()..end)
     })
@@ -134,7 +147,9 @@ pub fn title(text: &str, body_start: usize) -> Option<Range<usize>> {
 /// The first conflict marker outside fenced code.
 pub fn conflict_marker(text: &str) -> Option<usize> {
     memchr::memmem::find(text.as_bytes(), b"<<<<<<<")?;
-    prose_lines(text, 0..text.len()).find(|line| splice::is_conflict_marker(line.text)).map(|line| line.start)
+    prose_lines(text, 0..text.len())
+        .find(|line| splice::is_conflict_marker(line.text))
+        .map(|line| line.start)
 }
 
 #[derive(Clone, Debug)]
@@ -155,9 +170,14 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(text: &'a str, body_start: usize) -> Self {
-        let line_end = |at: usize| splice::lines(text, at..text.len()).next().map_or(at, |line| line.end());
+        let line_end = |at: usize| {
+            splice::lines(text, at..text.len())
+                .next()
+                .map_or(at, |line| line.end())
+        };
         let start = title(text, body_start).map_or(body_start, |title| line_end(title.end));
-        let (mut parts, mut fences, mut marked) = (Vec::<Part<'a>>::new(), Fences::default(), false);
+        let (mut parts, mut fences, mut marked) =
+            (Vec::<Part<'a>>::new(), Fences::default(), false);
         for line in splice::lines(text, start..text.len()).filter(|line| !fences.hides(line.text)) {
             if line.text == END_OF_DESCRIPTION && !marked {
                 (parts, marked) = (vec![], true);
@@ -165,22 +185,36 @@ impl<'a> Body<'a> {
                 if let Some(previous) = parts.last_mut() {
                     previous.content.end = line.start;
                 }
-                parts.push(Part { heading, start: line.start, content: line.end()..text.len() });
+                parts.push(Part {
+                    heading,
+                    start: line.start,
+                    content: line.end()..text.len(),
+                });
             }
         }
         let description = start..parts.first().map_or(text.len(), |part| part.start);
-        Self { text, description, parts, unclosed_fence: fences.unclosed() }
+        Self {
+            text,
+            description,
+            parts,
+            unclosed_fence: fences.unclosed(),
+        }
     }
 
     /// The last section with one of this section's headings.
     pub fn part(&self, section: Section) -> Option<&Part<'a>> {
-        self.parts.iter().rfind(|part| section.is_named(part.heading))
+        self.parts
+            .iter()
+            .rfind(|part| section.is_named(part.heading))
     }
 
     /// `range` without the blank lines at either end.
     pub fn trimmed(&self, range: Range<usize>) -> Range<usize> {
-        let mut filled = splice::lines(self.text, range.clone()).filter(|line| !line.text.trim().is_empty());
-        let Some(first) = filled.next() else { return range.start..range.start };
+        let mut filled =
+            splice::lines(self.text, range.clone()).filter(|line| !line.text.trim().is_empty());
+        let Some(first) = filled.next() else {
+            return range.start..range.start;
+        };
         first.start..filled.last().unwrap_or(first).end()
     }
 
@@ -237,12 +271,20 @@ impl<'a> Body<'a> {
 
     /// Adds to the end of a section, after `gap`.
     pub fn append(&self, section: Section, gap: &str, markdown: &str, language: Language) -> Edit {
-        match self.part(section).map(|part| (part, self.trimmed(part.content.clone()))) {
+        match self
+            .part(section)
+            .map(|part| (part, self.trimmed(part.content.clone())))
+        {
             Some((part, old)) if !old.is_empty() => {
-                let closing = self.unclosed_fence.filter(|_| part.content.end == self.text.len());
+                let closing = self
+                    .unclosed_fence
+                    .filter(|_| part.content.end == self.text.len());
                 Edit::insert(
                     old.end,
-                    format!("{}{gap}{markdown}", closing.map_or_else(String::new, |fence| format!("\n{fence}"))),
+                    format!(
+                        "{}{gap}{markdown}",
+                        closing.map_or_else(String::new, |fence| format!("\n{fence}"))
+                    ),
                 )
             }
             _ => self.set(section, markdown, language),
@@ -252,9 +294,12 @@ impl<'a> Body<'a> {
     /// New sections go before the notes and the history, which stay last.
     fn add(&self, section: Section, markdown: &str, language: Language) -> Edit {
         let block = format!("## {}\n\n{markdown}", section.heading(language));
-        let history = self.part(Section::History).filter(|_| section != Section::History);
-        let notes =
-            self.part(Section::Notes).filter(|notes| history.is_some_and(|history| notes.content.end == history.start));
+        let history = self
+            .part(Section::History)
+            .filter(|_| section != Section::History);
+        let notes = self
+            .part(Section::Notes)
+            .filter(|notes| history.is_some_and(|history| notes.content.end == history.start));
         match (notes.or(history), self.unclosed_fence) {
             (Some(next), _) => Edit::insert(next.start, format!("{block}\n\n")),
             (None, Some(fence)) => splice::append(self.text, &format!("{fence}\n\n{block}")),

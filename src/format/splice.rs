@@ -21,13 +21,21 @@ impl SourceLine<'_> {
 
 /// The lines of `text[range]`, with offsets into `text`. A byte order mark belongs to no line.
 pub fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = SourceLine<'_>> + Clone {
-    let mut start = if range.start == 0 && text.starts_with(BOM) { BOM.len_utf8() } else { range.start };
+    let mut start = if range.start == 0 && text.starts_with(BOM) {
+        BOM.len_utf8()
+    } else {
+        range.start
+    };
     std::iter::from_fn(move || {
         let rest = text.get(start..range.end).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr(b'\n', rest.as_bytes());
         let content = &rest[..length.unwrap_or(rest.len())];
         let next = length.map_or(range.end, |length| start + length + 1);
-        let line = SourceLine { text: content.strip_suffix('\r').unwrap_or(content), start, next };
+        let line = SourceLine {
+            text: content.strip_suffix('\r').unwrap_or(content),
+            start,
+            next,
+        };
         start = next;
         Some(line)
     })
@@ -39,7 +47,15 @@ pub fn line_number(text: &str, offset: usize) -> usize {
 
 /// The line end that the file's first line uses.
 pub fn line_end(text: &str) -> &'static str {
-    if text.split('\n').next().is_some_and(|first| first.ends_with('\r')) { "\r\n" } else { "\n" }
+    if text
+        .split('\n')
+        .next()
+        .is_some_and(|first| first.ends_with('\r'))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// `part` of `text` with the file's line ends turned into `\n`.
@@ -54,9 +70,10 @@ pub fn whole(text: &str) -> String {
 
 /// Whether git left this line behind in a conflict. `=======` alone also underlines headings.
 pub fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<<", ">>>>>>>"]
-        .iter()
-        .any(|mark| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
+    ["<<<<<<<", ">>>>>>>"].iter().any(|mark| {
+        line.strip_prefix(mark)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    })
 }
 
 pub fn is_blank(text: &str) -> bool {
@@ -76,7 +93,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into() }
+        Self {
+            range,
+            text: text.into(),
+        }
     }
 
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
@@ -88,11 +108,16 @@ impl Edit {
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
     let line_end = line_end(text);
-    let mut result = String::with_capacity(text.len() + edits.iter().map(|edit| edit.text.len()).sum::<usize>());
+    let mut result =
+        String::with_capacity(text.len() + edits.iter().map(|edit| edit.text.len()).sum::<usize>());
     let mut done = 0;
     for edit in edits {
         result.push_str(&text[done..edit.range.start]);
-        result.push_str(&if line_end == "\n" { edit.text } else { edit.text.replace('\n', line_end) });
+        result.push_str(&if line_end == "\n" {
+            edit.text
+        } else {
+            edit.text.replace('\n', line_end)
+        });
         done = edit.range.end;
     }
     result + &text[done..]

@@ -50,11 +50,17 @@ impl Template {
     pub fn render(self, source: &str, values: &serde_json::Value) -> Result<String> {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        let source = source.trim_start_matches(super::splice::BOM).replace("\r\n", "\n");
-        environment.render_named_str(self.file_name(), &source, Serde(values)).map_err(|error| {
-            let path = format!("{}/{}", super::layout::TEMPLATES, self.file_name());
-            Code::BadSettings
-                .error(format!("the template cannot be used: {error}"), format!("correct or remove {path}"))
-        })
+        let source = source
+            .trim_start_matches(super::splice::BOM)
+            .replace("\r\n", "\n");
+        environment
+            .render_named_str(self.file_name(), &source, Serde(values))
+            .map_err(|error| {
+                let path = format!("{}/{}", super::layout::TEMPLATES, self.file_name());
+                Code::BadSettings.error(
+                    format!("the template cannot be used: {error}"),
+                    format!("correct or remove {path}"),
+                )
+            })
     }
 }

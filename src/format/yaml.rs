@@ -13,8 +13,14 @@ pub fn parse(text: &str) -> Result<Value, String> {
     let mut root = None;
     for event in Parser::new_from_str(text) {
         let value = match event.map_err(|error| error.info().to_string())?.0 {
-            Event::Alias { .. } | Event::Anchor { .. } | Event::UnresolvedAlias { .. } => return Err(NO_ALIASES.into()),
-            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if is_null(&value) => Value::Null,
+            Event::Alias { .. } | Event::Anchor { .. } | Event::UnresolvedAlias { .. } => {
+                return Err(NO_ALIASES.into());
+            }
+            Event::Scalar {
+                value,
+                style: ScalarStyle::Plain { .. },
+                ..
+            } if is_null(&value) => Value::Null,
             Event::Scalar { value, .. } => Value::String(value.into_owned()),
             Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() == MAX_DEPTH => {
                 return Err("the value is nested too deeply".into());
@@ -27,7 +33,9 @@ pub fn parse(text: &str) -> Result<Value, String> {
                 open.push((Value::Object(Map::new()), None));
                 continue;
             }
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => open.pop().map_or(Value::Null, |(value, _)| value),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                open.pop().map_or(Value::Null, |(value, _)| value)
+            }
             _ => continue,
         };
         match open.last_mut() {
@@ -36,7 +44,13 @@ pub fn parse(text: &str) -> Result<Value, String> {
             Some((Value::Array(items), _)) => items.push(value),
             Some((Value::Object(map), waiting)) => match waiting.take() {
                 Some(key) => drop(map.insert(key, value)),
-                None => *waiting = Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+                None => {
+                    *waiting = Some(
+                        value
+                            .as_str()
+                            .map_or_else(|| value.to_string(), str::to_owned),
+                    )
+                }
             },
             Some(_) => {}
         }

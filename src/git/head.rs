@@ -28,18 +28,28 @@ pub struct Position {
 impl Position {
     /// Whether a switch or a stash has been made since `earlier`, and is still to be taken back.
     pub fn has_left(&self, earlier: &Self) -> bool {
-        let has_switched = self.branch != earlier.branch || (self.branch.is_none() && self.commit != earlier.commit);
+        let has_switched = self.branch != earlier.branch
+            || (self.branch.is_none() && self.commit != earlier.commit);
         let has_stashed = self.stash.is_some() && self.stash != earlier.stash;
         has_switched || has_stashed
     }
 }
 
 /// What git keeps in its folder while a command runs, or has stopped part of the way.
-const UNFINISHED: [&str; 7] =
-    ["index.lock", "BISECT_LOG", "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const UNFINISHED: [&str; 7] = [
+    "index.lock",
+    "BISECT_LOG",
+    "rebase-merge",
+    "rebase-apply",
+    "MERGE_HEAD",
+    "CHERRY_PICK_HEAD",
+    "REVERT_HEAD",
+];
 
 fn line(path: &Path) -> Option<String> {
-    fs::read_to_string(path).ok().map(|text| text.trim_end().to_owned())
+    fs::read_to_string(path)
+        .ok()
+        .map(|text| text.trim_end().to_owned())
 }
 
 impl Checkout {
@@ -51,8 +61,15 @@ impl Checkout {
             false => top.join(line(&dot_git)?.strip_prefix("gitdir:")?.trim()),
         };
         let common = line(&git_dir.join("commondir")).map(|common| git_dir.join(common));
-        let common_dir = common.map_or_else(|| git_dir.clone(), |common| common.canonicalize().unwrap_or(common));
-        Some(Self { top: top.into(), git_dir, common_dir })
+        let common_dir = common.map_or_else(
+            || git_dir.clone(),
+            |common| common.canonicalize().unwrap_or(common),
+        );
+        Some(Self {
+            top: top.into(),
+            git_dir,
+            common_dir,
+        })
     }
 
     pub fn containing(folder: &Path) -> Option<Self> {
@@ -65,26 +82,39 @@ impl Checkout {
 
     pub fn branch(&self) -> Option<String> {
         let head = line(&self.git_dir.join("HEAD"))?;
-        head.strip_prefix("ref: refs/heads/").filter(|branch| *branch != ".invalid").map(Into::into)
+        head.strip_prefix("ref: refs/heads/")
+            .filter(|branch| *branch != ".invalid")
+            .map(Into::into)
     }
 
     pub fn position(&self) -> Position {
         if self.common_dir.join("reftable").exists() {
             let git = Git::at(&self.top);
             return Position {
-                branch: git.text(&["symbolic-ref", "--quiet", "--short", "HEAD"]).ok(),
+                branch: git
+                    .text(&["symbolic-ref", "--quiet", "--short", "HEAD"])
+                    .ok(),
                 commit: git.commit("HEAD").ok(),
                 stash: git.commit("refs/stash").ok(),
             };
         }
         let stashes = fs::read(self.common_dir.join("logs/refs/stash")).unwrap_or_default();
-        let stash =
-            String::from_utf8_lossy(&stashes).lines().last().and_then(|line| line.split(' ').nth(1)).map(Into::into);
-        Position { branch: self.branch(), commit: self.commit(), stash }
+        let stash = String::from_utf8_lossy(&stashes)
+            .lines()
+            .last()
+            .and_then(|line| line.split(' ').nth(1))
+            .map(Into::into);
+        Position {
+            branch: self.branch(),
+            commit: self.commit(),
+            stash,
+        }
     }
 
     pub fn is_in_progress(&self) -> bool {
-        UNFINISHED.iter().any(|name| self.git_dir.join(name).exists())
+        UNFINISHED
+            .iter()
+            .any(|name| self.git_dir.join(name).exists())
     }
 
     /// Whether this checkout is sparse, or once was.
@@ -95,19 +125,28 @@ impl Checkout {
     /// The way from the top to `folder`, with a final `/` unless it is empty.
     pub fn prefix(&self, folder: &Path) -> String {
         let below = folder.strip_prefix(&self.top).into_iter().flatten();
-        below.map(|name| format!("{}/", name.to_string_lossy())).collect()
+        below
+            .map(|name| format!("{}/", name.to_string_lossy()))
+            .collect()
     }
 
     /// Has git ignore `pattern` on every branch and in every worktree.
     pub fn exclude(&self, pattern: &str) -> std::io::Result<()> {
         let path = self.common_dir.join("info/exclude");
         let known = fs::read(&path).unwrap_or_default();
-        if String::from_utf8_lossy(&known).lines().any(|line| line == pattern) {
+        if String::from_utf8_lossy(&known)
+            .lines()
+            .any(|line| line == pattern)
+        {
             return Ok(());
         }
         fs::create_dir_all(self.common_dir.join("info"))?;
         let mut file = fs::File::options().append(true).create(true).open(path)?;
-        let gap = if known.is_empty() || known.ends_with(b"\n") { "" } else { "\n" };
+        let gap = if known.is_empty() || known.ends_with(b"\n") {
+            ""
+        } else {
+            "\n"
+        };
         std::io::Write::write_all(&mut file, format!("{gap}{pattern}\n").as_bytes())
     }
 
@@ -118,9 +157,12 @@ impl Checkout {
             None => head,
             Some(name) => line(&self.common_dir.join(name)).or_else(|| {
                 let packed = line(&self.common_dir.join("packed-refs"))?;
-                packed.lines().find_map(|entry| Some(entry.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
+                packed
+                    .lines()
+                    .find_map(|entry| Some(entry.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
             })?,
         };
-        (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(commit)
+        (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then_some(commit)
     }
 }

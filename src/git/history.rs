@@ -15,10 +15,17 @@ const STATES_READ: usize = 64;
 /// The id that git gives `text`, in a repository whose ids are as long as `like`.
 pub fn blob_id(text: &str, like: &str) -> String {
     fn hash<D: Digest>(text: &str) -> String {
-        let hash = D::new().chain_update(format!("blob {}\0", text.len())).chain_update(text).finalize();
+        let hash = D::new()
+            .chain_update(format!("blob {}\0", text.len()))
+            .chain_update(text)
+            .finalize();
         hash.iter().map(|byte| format!("{byte:02x}")).collect()
     }
-    if like.len() == 64 { hash::<Sha256>(text) } else { hash::<Sha1>(text) }
+    if like.len() == 64 {
+        hash::<Sha256>(text)
+    } else {
+        hash::<Sha1>(text)
+    }
 }
 
 /// What one commit did to one file.
@@ -40,8 +47,14 @@ pub struct History {
 impl History {
     /// Empty if there is no such commit. The ledger is the one in the folder `prefix` of each tree.
     pub fn behind(git: &Git, commit: Option<&str>, prefix: &str) -> Self {
-        let Some(revision) = commit else { return Self { git: git.clone(), changes: HashMap::new() } };
-        let folders = [layout::REPORTS, layout::ROSTER].map(|path| format!(":(top,literal){prefix}{path}"));
+        let Some(revision) = commit else {
+            return Self {
+                git: git.clone(),
+                changes: HashMap::new(),
+            };
+        };
+        let folders =
+            [layout::REPORTS, layout::ROSTER].map(|path| format!(":(top,literal){prefix}{path}"));
         let log = [
             "log",
             "--topo-order",
@@ -68,13 +81,31 @@ impl History {
             if let Some(subject) = entry.trim_start().strip_prefix('/') {
                 commit += 1;
                 is_revert = subject.to_lowercase().starts_with("revert");
-            } else if let Some(path) = entries.next().as_deref().and_then(|path| path.strip_prefix(prefix)) {
-                let blob = entry.split(' ').nth(3).filter(|id| id.bytes().any(|digit| digit != b'0'));
-                let change = Change { commit, is_revert, path: path.into(), blob: blob.map(Into::into) };
-                changes.entry(layout::key(path).into()).or_default().push(change);
+            } else if let Some(path) = entries
+                .next()
+                .as_deref()
+                .and_then(|path| path.strip_prefix(prefix))
+            {
+                let blob = entry
+                    .split(' ')
+                    .nth(3)
+                    .filter(|id| id.bytes().any(|digit| digit != b'0'));
+                let change = Change {
+                    commit,
+                    is_revert,
+                    path: path.into(),
+                    blob: blob.map(Into::into),
+                };
+                changes
+                    .entry(layout::key(path).into())
+                    .or_default()
+                    .push(change);
             }
         }
-        Self { git: git.clone(), changes }
+        Self {
+            git: git.clone(),
+            changes,
+        }
     }
 
     fn of(&self, key: &str) -> &[Change] {
@@ -83,25 +114,44 @@ impl History {
 
     /// Whether a commit held this text, whatever its line ends.
     pub fn has(&self, (path, text): &File) -> bool {
-        let blobs: Vec<&String> = self.of(layout::key(path)).iter().filter_map(|change| change.blob.as_ref()).collect();
-        let is_held = |text: &str| blobs.first().is_some_and(|like| blobs.contains(&&blob_id(text, like)));
+        let blobs: Vec<&String> = self
+            .of(layout::key(path))
+            .iter()
+            .filter_map(|change| change.blob.as_ref())
+            .collect();
+        let is_held = |text: &str| {
+            blobs
+                .first()
+                .is_some_and(|like| blobs.contains(&&blob_id(text, like)))
+        };
         is_held(text) || is_held(&splice::whole(text))
     }
 
     /// Whether someone deleted the file on top of this state. A revert only takes a commit back.
     pub fn has_deleted(&self, file: &File) -> bool {
         let changes = self.of(layout::key(&file.0));
-        let last_kept = changes.iter().find(|change| change.blob.is_some()).map_or(0, |change| change.commit);
-        let since: Vec<&Change> = changes.iter().take_while(|change| change.commit < last_kept).collect();
+        let last_kept = changes
+            .iter()
+            .find(|change| change.blob.is_some())
+            .map_or(0, |change| change.commit);
+        let since: Vec<&Change> = changes
+            .iter()
+            .take_while(|change| change.commit < last_kept)
+            .collect();
         !since.is_empty() && since.iter().all(|change| !change.is_revert) && self.has(file)
     }
 
     /// The states of one file, the latest first.
     pub fn states(&self, key: &str) -> Vec<File> {
-        let kept = self.of(key).iter().filter_map(|change| Some((&change.path, change.blob.as_ref()?)));
+        let kept = self
+            .of(key)
+            .iter()
+            .filter_map(|change| Some((&change.path, change.blob.as_ref()?)));
         let (paths, blobs): (Vec<&String>, Vec<&String>) = kept.take(STATES_READ).unzip();
         let texts = self.git.blobs(blobs.into_iter()).unwrap_or_default();
-        let file = |(path, bytes): (&String, Vec<u8>)| Some((path.clone(), String::from_utf8(bytes).ok()?));
+        let file = |(path, bytes): (&String, Vec<u8>)| {
+            Some((path.clone(), String::from_utf8(bytes).ok()?))
+        };
         paths.into_iter().zip(texts).filter_map(file).collect()
     }
 }

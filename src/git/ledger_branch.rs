@@ -52,8 +52,12 @@ impl LedgerBranch<'_> {
     /// Whether git succeeded, and what it said.
     fn over_network(&self, args: &[&str]) -> Result<(bool, String)> {
         let run = || {
-            let (mut command, mut log, mut said) = (self.git.command(args), tempfile::tempfile()?, Vec::new());
-            command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+            let (mut command, mut log, mut said) =
+                (self.git.command(args), tempfile::tempfile()?, Vec::new());
+            command
+                .stdin(Stdio::null())
+                .stdout(log.try_clone()?)
+                .stderr(log.try_clone()?);
             let ending = exec::run(command, NETWORK_TIMEOUT, &AtomicBool::new(false))?;
             log.rewind().and_then(|()| log.read_to_end(&mut said))?;
             let said = if ending == Ending::TimedOut {
@@ -67,9 +71,16 @@ impl LedgerBranch<'_> {
     }
 
     fn unreachable(&self, said: &str) -> crate::model::Error {
-        let cause = said.lines().find(|line| line.contains("rejected]")).unwrap_or(said);
+        let cause = said
+            .lines()
+            .find(|line| line.contains("rejected]"))
+            .unwrap_or(said);
         Code::RemoteUnreachable.error(
-            format!("the remote `{}` cannot be used: {}", self.remote.unwrap_or_default(), gist(cause, 300)),
+            format!(
+                "the remote `{}` cannot be used: {}",
+                self.remote.unwrap_or_default(),
+                gist(cause, 300)
+            ),
             "a change of owner needs it; restore the connection, then repeat the command",
         )
     }
@@ -80,29 +91,54 @@ impl LedgerBranch<'_> {
             Some(remote) => self.fetch_from(remote)?.into_iter().collect(),
             None => self.local_heads()?,
         };
-        if commits.iter().any(|commit| self.git.text(&["merge-base", "HEAD", commit]).is_ok()) {
-            let message =
-                format!("{} holds the project's own history, so the ledger cannot be shared through it", self.name);
-            return Code::BadSettings.fail(message, "leave `branch` out of [sync], or name a new one");
+        if commits
+            .iter()
+            .any(|commit| self.git.text(&["merge-base", "HEAD", commit]).is_ok())
+        {
+            let message = format!(
+                "{} holds the project's own history, so the ledger cannot be shared through it",
+                self.name
+            );
+            return Code::BadSettings
+                .fail(message, "leave `branch` out of [sync], or name a new one");
         }
-        Ok(commits.into_iter().map(|commit| Source { commit, prefix: self.prefix.clone() }).collect())
+        Ok(commits
+            .into_iter()
+            .map(|commit| Source {
+                commit,
+                prefix: self.prefix.clone(),
+            })
+            .collect())
     }
 
     /// The branch here, and what git has fetched of it.
     fn local_heads(&self) -> Result<Vec<String>> {
         let fetched = format!("refs/remotes/*/{}", self.name);
-        let heads = self.git.text(&["for-each-ref", "--format=%(objectname)", &self.branch(), &fetched])?;
+        let heads = self.git.text(&[
+            "for-each-ref",
+            "--format=%(objectname)",
+            &self.branch(),
+            &fetched,
+        ])?;
         if heads.is_empty() {
             return Ok(vec![]);
         }
-        let args: Vec<&str> = ["merge-base", "--independent"].into_iter().chain(heads.lines()).collect();
+        let args: Vec<&str> = ["merge-base", "--independent"]
+            .into_iter()
+            .chain(heads.lines())
+            .collect();
         Ok(self.git.text(&args)?.lines().map(Into::into).collect())
     }
 
     fn fetch_from(&self, name: &str) -> Result<Option<String>> {
         let fetched = self.own_ref("fetched");
         // The settings come from the repository, and may not choose a URL or an option.
-        if !self.git.text(&["remote"])?.lines().any(|known| known == name) {
+        if !self
+            .git
+            .text(&["remote"])?
+            .lines()
+            .any(|known| known == name)
+        {
             return Code::RemoteUnreachable.fail(
                 format!("git has no remote called `{name}`"),
                 "add it with `git remote add`, or correct [sync] in the settings",
@@ -117,15 +153,26 @@ impl LedgerBranch<'_> {
             "--no-auto-maintenance",
             "--refmap=",
         ];
-        match self.over_network(&[&quiet[..], &["--", name, &format!("+{}:{fetched}", self.branch())]].concat())? {
-            (true, _) => self.git.text(&["rev-parse", "--verify", &fetched]).map(Some),
+        match self.over_network(
+            &[
+                &quiet[..],
+                &["--", name, &format!("+{}:{fetched}", self.branch())],
+            ]
+            .concat(),
+        )? {
+            (true, _) => self
+                .git
+                .text(&["rev-parse", "--verify", &fetched])
+                .map(Some),
             (false, said) if said.contains("couldn't find remote ref") => Ok(None),
             (false, said) => Err(self.unreachable(&said)),
         }
     }
 
     pub fn tree(&self, source: &Source) -> Result<Tree> {
-        let tree = self.git.tree(&["ls-tree", "-r", "-z", "--full-tree", &source.commit])?;
+        let tree = self
+            .git
+            .tree(&["ls-tree", "-r", "-z", "--full-tree", &source.commit])?;
         Ok(tree
             .into_iter()
             .filter_map(|(path, blob)| Some((path.strip_prefix(&source.prefix)?.into(), blob)))
@@ -133,14 +180,28 @@ impl LedgerBranch<'_> {
     }
 
     pub fn history(&self, source: Option<&Source>) -> History {
-        History::behind(&self.git, source.map(|source| &*source.commit), source.map_or("", |source| &source.prefix))
+        History::behind(
+            &self.git,
+            source.map(|source| &*source.commit),
+            source.map_or("", |source| &source.prefix),
+        )
     }
 
     /// teamctl 0.1 put every ledger at the top of the branch. Until a ledger in a folder has files at its
     /// own paths, those are its own if it `has_synced` before, or if the repository has no other.
-    pub fn released_place(&self, source: &Source, has_synced: impl FnOnce() -> bool) -> Option<Source> {
+    pub fn released_place(
+        &self,
+        source: &Source,
+        has_synced: impl FnOnce() -> bool,
+    ) -> Option<Source> {
         let has_ledger = |prefix: &str| {
-            self.git.text(&["cat-file", "-e", &format!("{}:{prefix}{}", source.commit, layout::REPORTS)]).is_ok()
+            self.git
+                .text(&[
+                    "cat-file",
+                    "-e",
+                    &format!("{}:{prefix}{}", source.commit, layout::REPORTS),
+                ])
+                .is_ok()
         };
         if self.prefix.is_empty() || !has_ledger("") || has_ledger(&self.prefix) {
             return None;
@@ -161,7 +222,10 @@ impl LedgerBranch<'_> {
             .ok()?;
         let is_taken = settings.iter().any(|path| path == SETTINGS_PATH);
         let is_own = !is_taken && (settings.len() < 2 || has_synced());
-        is_own.then(|| Source { commit: source.commit.clone(), prefix: String::new() })
+        is_own.then(|| Source {
+            commit: source.commit.clone(),
+            prefix: String::new(),
+        })
     }
 
     /// A commit that writes or, with `None`, removes these files of its first parent.
@@ -183,33 +247,51 @@ impl LedgerBranch<'_> {
             script += &format!("{} {parent}\n", if index == 0 { "from" } else { "merge" });
         }
         for (path, text) in files {
-            let path = format!("{}{path}", self.prefix).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+            let path = format!("{}{path}", self.prefix)
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('\n', "\\n");
             script += &match text {
                 Some(text) => format!("M 100644 inline \"{path}\"\ndata {}\n{text}\n", text.len()),
                 None => format!("D \"{path}\"\n"),
             };
         }
-        Git::succeed(self.git.command(&["fast-import", "--quiet", "--force", "--date-format=now"]), script.as_bytes())?;
+        Git::succeed(
+            self.git
+                .command(&["fast-import", "--quiet", "--force", "--date-format=now"]),
+            script.as_bytes(),
+        )?;
         self.git.text(&["rev-parse", "--verify", &outgoing])
     }
 
     /// Moves this clone's branch to a commit that has all its files, unless someone has it checked out.
     pub fn follow(&self, commit: &str) {
         if self.is_kept_here {
-            let _ = self.git.text(&["branch", "--force", "--no-track", "--", self.name, commit]);
+            let _ = self
+                .git
+                .text(&["branch", "--force", "--no-track", "--", self.name, commit]);
         }
     }
 
     /// What publishes the branch, where teamctl does not and there is a remote.
     pub fn push_command(&self) -> Option<String> {
-        let remotes = if self.remote.is_none() { self.git.text(&["remote"]).ok()? } else { return None };
-        let remote = remotes.lines().find(|name| *name == "origin").or(remotes.lines().next())?;
+        let remotes = if self.remote.is_none() {
+            self.git.text(&["remote"]).ok()?
+        } else {
+            return None;
+        };
+        let remote = remotes
+            .lines()
+            .find(|name| *name == "origin")
+            .or(remotes.lines().next())?;
         Some(format!("git push {remote} {}", self.name))
     }
 
     /// False if another writer moved the branch first.
     pub fn push(&self, commit: &str) -> Result<bool> {
-        let Some(remote) = self.remote else { return self.move_here(commit) };
+        let Some(remote) = self.remote else {
+            return self.move_here(commit);
+        };
         let is_accepted = self.push_to(remote, commit)?;
         if is_accepted {
             self.follow(commit);
@@ -219,19 +301,41 @@ impl LedgerBranch<'_> {
 
     fn move_here(&self, commit: &str) -> Result<bool> {
         if let Some(folder) = self.git.worktree_of(&self.branch())? {
-            let message = format!("{} is checked out in {}, and this would move it", self.name, folder.display());
-            return Code::Git.fail(message, "switch to another branch there, then run `teamctl sync`");
+            let message = format!(
+                "{} is checked out in {}, and this would move it",
+                self.name,
+                folder.display()
+            );
+            return Code::Git.fail(
+                message,
+                "switch to another branch there, then run `teamctl sync`",
+            );
         }
         let old = self.git.commit(&self.branch()).unwrap_or_default();
         let follows = old.is_empty() || self.git.is_ancestor(&old, commit);
-        Ok(follows && self.git.text(&["update-ref", &self.branch(), commit, &old]).is_ok())
+        Ok(follows
+            && self
+                .git
+                .text(&["update-ref", &self.branch(), commit, &old])
+                .is_ok())
     }
 
     fn push_to(&self, remote: &str, commit: &str) -> Result<bool> {
-        let plain =
-            ["push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
-        let (accepted, said) =
-            self.over_network(&[&plain[..], &["--", remote, &format!("{commit}:{}", self.branch())]].concat())?;
+        let plain = [
+            "push",
+            "--porcelain",
+            "--no-verify",
+            "--no-follow-tags",
+            "--no-signed",
+            "--recurse-submodules=no",
+        ];
+        let (accepted, said) = self.over_network(
+            &[
+                &plain[..],
+                &["--", remote, &format!("{commit}:{}", self.branch())],
+            ]
+            .concat(),
+        )?;
         let lost_race = [
             "fetch first",
             "non-fast-forward",

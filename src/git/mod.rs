@@ -26,11 +26,17 @@ pub struct Git {
 
 impl Git {
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.into(), options: vec![] }
+        Self {
+            folder: folder.into(),
+            options: vec![],
+        }
     }
 
     fn with(&self, options: Vec<String>) -> Self {
-        Self { folder: self.folder.clone(), options }
+        Self {
+            folder: self.folder.clone(),
+            options,
+        }
     }
 
     pub fn command<S: AsRef<OsStr>>(&self, args: &[S]) -> Command {
@@ -49,10 +55,22 @@ impl Git {
     /// Runs git to its end, whatever its exit status.
     pub fn attempt(mut command: Command, input: &[u8]) -> Result<Output> {
         let failed = |error: std::io::Error| {
-            Code::Git.error(format!("git could not be run: {error}"), "install git and put it on PATH")
+            Code::Git.error(
+                format!("git could not be run: {error}"),
+                "install git and put it on PATH",
+            )
         };
-        let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
-        let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+        let stdin = if input.is_empty() {
+            Stdio::null()
+        } else {
+            Stdio::piped()
+        };
+        let mut child = command
+            .stdin(stdin)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(failed)?;
         std::thread::scope(|scope| {
             if let Some(mut stdin) = child.stdin.take() {
                 scope.spawn(move || stdin.write_all(input));
@@ -73,18 +91,29 @@ impl Git {
             return Ok(output.stdout);
         }
         Code::Git.fail(
-            format!("git {verb} failed: {}", gist(&String::from_utf8_lossy(&output.stderr), 300)),
+            format!(
+                "git {verb} failed: {}",
+                gist(&String::from_utf8_lossy(&output.stderr), 300)
+            ),
             "correct what git reports, then repeat the command",
         )
     }
 
     /// What git printed, without the final newline.
     pub fn text<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<String> {
-        Ok(String::from_utf8_lossy(&Self::succeed(self.command(args), &[])?).trim_end_matches('\n').to_owned())
+        Ok(
+            String::from_utf8_lossy(&Self::succeed(self.command(args), &[])?)
+                .trim_end_matches('\n')
+                .to_owned(),
+        )
     }
 
     /// The entries of output that `-z` separated.
     pub fn entries<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<Vec<String>> {
-        Ok(self.text(args)?.split_terminator('\0').map(Into::into).collect())
+        Ok(self
+            .text(args)?
+            .split_terminator('\0')
+            .map(Into::into)
+            .collect())
     }
 }

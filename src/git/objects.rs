@@ -14,31 +14,58 @@ impl Git {
     /// The commit that a user's revision names.
     pub fn commit(&self, revision: &str) -> Result<String> {
         self.text(&["rev-parse", "--git-dir"])?;
-        self.text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]).map_err(
-            |_| {
-                Code::Git.error(
-                    format!("`{revision}` is not a commit here"),
-                    "name a branch or commit; a shallow clone may need to fetch it first",
-                )
-            },
-        )
+        self.text(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
+        .map_err(|_| {
+            Code::Git.error(
+                format!("`{revision}` is not a commit here"),
+                "name a branch or commit; a shallow clone may need to fetch it first",
+            )
+        })
     }
 
     /// The regular files of the ledger in a commit.
     pub fn ledger_tree(&self, commit: &str) -> Result<Tree> {
-        self.tree(&["ls-tree", "-r", "-z", commit, "--", layout::REPORTS, layout::ROSTER])
+        self.tree(&[
+            "ls-tree",
+            "-r",
+            "-z",
+            commit,
+            "--",
+            layout::REPORTS,
+            layout::ROSTER,
+        ])
     }
 
     /// The regular files below these paths in the index.
     pub fn index_tree(&self, paths: &[&str]) -> Result<Tree> {
-        self.tree(&[&["ls-files", "-z", "--format=%(objectmode) %(objectname)%x09%(path)", "--"], paths].concat())
+        self.tree(
+            &[
+                &[
+                    "ls-files",
+                    "-z",
+                    "--format=%(objectmode) %(objectname)%x09%(path)",
+                    "--",
+                ],
+                paths,
+            ]
+            .concat(),
+        )
     }
 
     /// The regular files that an `ls-tree -z` command lists.
     pub fn tree(&self, args: &[&str]) -> Result<Tree> {
         let file = |entry: &String| {
             let (about, path) = entry.split_once('\t')?;
-            Some((path.to_owned(), about.strip_prefix("100")?.rsplit(' ').next()?.to_owned()))
+            Some((
+                path.to_owned(),
+                about.strip_prefix("100")?.rsplit(' ').next()?.to_owned(),
+            ))
         };
         Ok(self.entries(args)?.iter().filter_map(file).collect())
     }
@@ -53,9 +80,15 @@ impl Git {
         let (mut blobs, mut rest) = (Vec::new(), &output[..]);
         while let Some(end) = memchr::memchr(b'\n', rest) {
             let header = String::from_utf8_lossy(&rest[..end]);
-            let content = header.rsplit(' ').next().and_then(|size| rest[end + 1..].get(..size.parse().ok()?));
+            let content = header
+                .rsplit(' ')
+                .next()
+                .and_then(|size| rest[end + 1..].get(..size.parse().ok()?));
             let content = content.ok_or_else(|| {
-                Code::Git.error(format!("git cannot read {header}"), "run `git fsck`, or fetch again")
+                Code::Git.error(
+                    format!("git cannot read {header}"),
+                    "run `git fsck`, or fetch again",
+                )
             })?;
             blobs.push(content.to_vec());
             rest = rest.get(end + content.len() + 2..).unwrap_or_default();

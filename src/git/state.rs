@@ -16,19 +16,30 @@ pub struct State {
 /// Pathspecs for the project without the files that teamctl writes.
 pub fn outside_ledger() -> Vec<String> {
     let own = [layout::REPORTS, layout::ROSTER, layout::STATE, layout::RUNS];
-    ["--".into(), ".".into()].into_iter().chain(own.map(|path| format!(":(exclude){path}"))).collect()
+    ["--".into(), ".".into()]
+        .into_iter()
+        .chain(own.map(|path| format!(":(exclude){path}")))
+        .collect()
 }
 
 impl Git {
     pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
-        self.text(&["merge-base", "--is-ancestor", older, newer]).is_ok()
+        self.text(&["merge-base", "--is-ancestor", older, newer])
+            .is_ok()
     }
 
     /// The top of the worktree that has this ref checked out.
     pub fn worktree_of(&self, name: &str) -> Result<Option<std::path::PathBuf>> {
-        let (entries, wanted) = (self.entries(&["worktree", "list", "--porcelain", "-z"])?, format!("branch {name}"));
-        let found = entries.split(String::is_empty).find(|facts| facts.contains(&wanted));
-        Ok(found.and_then(|facts| facts[0].strip_prefix("worktree ")).map(Into::into))
+        let (entries, wanted) = (
+            self.entries(&["worktree", "list", "--porcelain", "-z"])?,
+            format!("branch {name}"),
+        );
+        let found = entries
+            .split(String::is_empty)
+            .find(|facts| facts.contains(&wanted));
+        Ok(found
+            .and_then(|facts| facts[0].strip_prefix("worktree "))
+            .map(Into::into))
     }
 
     /// The uncommitted files, and those of this branch's own commits that none of `bases` has.
@@ -61,20 +72,35 @@ impl Git {
 
     /// The paths of the reports that differ from HEAD's, or none if git cannot say.
     pub fn uncommitted_reports(&self) -> Vec<String> {
-        let listed = |args: &[&str]| self.entries(&[args, &["-z", "--", layout::REPORTS]].concat()).unwrap_or_default();
+        let listed = |args: &[&str]| {
+            self.entries(&[args, &["-z", "--", layout::REPORTS]].concat())
+                .unwrap_or_default()
+        };
         let changed = listed(&["diff", "--name-only", "--no-renames", "--relative", "HEAD"]);
-        changed.into_iter().chain(listed(&["ls-files", "--others"])).filter(|path| layout::is_report(path)).collect()
+        changed
+            .into_iter()
+            .chain(listed(&["ls-files", "--others"]))
+            .filter(|path| layout::is_report(path))
+            .collect()
     }
 
     pub fn state(&self) -> Result<State> {
-        let mut args = ["status", "--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all", "-z"]
-            .map(String::from)
-            .to_vec();
+        let mut args = [
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-renames",
+            "--untracked-files=all",
+            "-z",
+        ]
+        .map(String::from)
+        .to_vec();
         args.extend(outside_ledger());
         let mut state = State::default();
         for entry in self.entries(&args)? {
             let known = |value: &str| (!value.starts_with('(')).then(|| value.to_owned());
-            let path_after = |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).map(String::from);
+            let path_after =
+                |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).map(String::from);
             match entry.split_once(' ').unwrap_or_default() {
                 ("#", header) => match header.split_once(' ').unwrap_or_default() {
                     ("branch.oid", commit) => state.commit = known(commit),
@@ -88,7 +114,10 @@ impl Git {
         }
         if !state.uncommitted.is_empty() && !self.folder.join(".git").exists() {
             let prefix = self.text(&["rev-parse", "--show-prefix"])?;
-            state.uncommitted.iter_mut().for_each(|path| *path = path.strip_prefix(&prefix).unwrap_or(path).to_owned());
+            state
+                .uncommitted
+                .iter_mut()
+                .for_each(|path| *path = path.strip_prefix(&prefix).unwrap_or(path).to_owned());
         }
         Ok(state)
     }

@@ -50,14 +50,20 @@ impl Workshop {
             branch: format!("refs/heads/{branch}"),
             worktrees: Mutex::new(()),
         };
-        shop.git
-            .commit("HEAD")
-            .map_err(|_| Code::Git.error("run needs a git repository with a commit", "commit the project first"))?;
+        shop.git.commit("HEAD").map_err(|_| {
+            Code::Git.error(
+                "run needs a git repository with a commit",
+                "commit the project first",
+            )
+        })?;
         shop.require_unused().map(|()| shop)
     }
 
     fn require_unused(&self) -> Result<()> {
-        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self
+            .worktrees
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if self.git.worktree_of(&self.branch)?.is_some() {
             return Code::Git.fail(
                 format!("{} is checked out, and run would move it", self.branch),
@@ -74,12 +80,18 @@ impl Workshop {
         } else if self.git.is_ancestor("HEAD", &self.branch) {
             return Ok(());
         } else {
-            let tree = self.git.text(&["merge-tree", "--write-tree", &self.branch, "HEAD"]).map_err(|_| {
-                Code::MergeConflict.error(
-                    format!("your commits conflict with the unmerged work on {}", self.branch),
-                    "merge that branch into yours, then run again",
-                )
-            })?;
+            let tree = self
+                .git
+                .text(&["merge-tree", "--write-tree", &self.branch, "HEAD"])
+                .map_err(|_| {
+                    Code::MergeConflict.error(
+                        format!(
+                            "your commits conflict with the unmerged work on {}",
+                            self.branch
+                        ),
+                        "merge that branch into yours, then run again",
+                    )
+                })?;
             self.git.text(&[
                 "commit-tree",
                 &tree,
@@ -91,7 +103,9 @@ impl Workshop {
                 "Merge the project's latest commits",
             ])?
         };
-        self.git.text(&["update-ref", &self.branch, &commit]).map(drop)
+        self.git
+            .text(&["update-ref", &self.branch, &commit])
+            .map(drop)
     }
 
     pub fn tip(&self) -> Result<String> {
@@ -102,7 +116,11 @@ impl Workshop {
     pub fn unmerged(&self) -> Result<Vec<ReportId>> {
         Ok(self
             .git
-            .text(&["for-each-ref", "--format=%(refname)", &format!("{WORK}issue-*")])?
+            .text(&[
+                "for-each-ref",
+                "--format=%(refname)",
+                &format!("{WORK}issue-*"),
+            ])?
             .lines()
             .map(ReportId::named_by)
             .collect())
@@ -110,41 +128,75 @@ impl Workshop {
 
     pub fn bench(&self, id: &ReportId) -> Result<Bench> {
         let (top, branch) = (self.folder.join(&**id), format!("teamctl/{id}"));
-        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self
+            .worktrees
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let found = || {
-            Checkout::containing(&top).filter(|checkout| checkout.top == top && checkout.git_dir.join("index").exists())
+            Checkout::containing(&top)
+                .filter(|checkout| checkout.top == top && checkout.git_dir.join("index").exists())
         };
         if found().is_none() {
             // What a crash left of a worktree that was never filled holds no work.
             let _ = std::fs::remove_dir_all(&top);
-            let _ = self.git.text(&["update-ref", &format!("{WORK}{id}"), &self.branch, ""]);
-            self.git.text(&["worktree", "add", "--quiet", "--force", "--force", &top.to_string_lossy(), &branch])?;
+            let _ = self
+                .git
+                .text(&["update-ref", &format!("{WORK}{id}"), &self.branch, ""]);
+            self.git.text(&[
+                "worktree",
+                "add",
+                "--quiet",
+                "--force",
+                "--force",
+                &top.to_string_lossy(),
+                &branch,
+            ])?;
         }
-        let checkout = found()
-            .filter(Checkout::is_linked)
-            .ok_or_else(|| Code::Git.error(format!("{} is not a worktree", top.display()), "remove that folder"))?;
+        let checkout = found().filter(Checkout::is_linked).ok_or_else(|| {
+            Code::Git.error(
+                format!("{} is not a worktree", top.display()),
+                "remove that folder",
+            )
+        })?;
         // Only one run is under way, so a lock here is from one that was killed.
         let _ = std::fs::remove_file(checkout.git_dir.join("index.lock"));
         // Named outright, so that a worker cannot point git elsewhere by editing `.git`.
         let place = |flag: &str, path: &Path| format!("--{flag}={}", path.display());
-        let options = GUARDED
-            .map(String::from)
-            .into_iter()
-            .chain([place("git-dir", &checkout.git_dir), place("work-tree", &top)]);
-        let bench = Bench { git: Git::at(&top).with(options.collect()), checkout, branch: format!("{WORK}{id}") };
+        let options = GUARDED.map(String::from).into_iter().chain([
+            place("git-dir", &checkout.git_dir),
+            place("work-tree", &top),
+        ]);
+        let bench = Bench {
+            git: Git::at(&top).with(options.collect()),
+            checkout,
+            branch: format!("{WORK}{id}"),
+        };
         bench.come_home().map(|_| bench)
     }
 
     /// Moves the integration branch from `tip` to the bench's commit, which has merged it.
     pub fn advance(&self, tip: &str, bench: &Bench) -> Result<()> {
         self.require_unused()?;
-        self.git.text(&["update-ref", &self.branch, &bench.head()?, tip]).map(drop)
+        self.git
+            .text(&["update-ref", &self.branch, &bench.head()?, tip])
+            .map(drop)
     }
 
     pub fn clear(&self, id: &ReportId, bench: &Bench) -> Result<()> {
-        let _turn = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
-        self.git.text(&["worktree", "remove", "--force", "--force", &bench.checkout.top.to_string_lossy()])?;
-        self.git.text(&["update-ref", "-d", &format!("{WORK}{id}")]).map(drop)
+        let _turn = self
+            .worktrees
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        self.git.text(&[
+            "worktree",
+            "remove",
+            "--force",
+            "--force",
+            &bench.checkout.top.to_string_lossy(),
+        ])?;
+        self.git
+            .text(&["update-ref", "-d", &format!("{WORK}{id}")])
+            .map(drop)
     }
 }
 
@@ -157,7 +209,10 @@ impl Bench {
     pub fn come_home(&self) -> Result<bool> {
         if std::fs::read_to_string(self.checkout.git_dir.join("HEAD"))
             .is_ok_and(|head| head.trim_end().ends_with(&self.branch))
-            || self.git.text(&["symbolic-ref", "HEAD"]).is_ok_and(|branch| branch == self.branch)
+            || self
+                .git
+                .text(&["symbolic-ref", "HEAD"])
+                .is_ok_and(|branch| branch == self.branch)
         {
             return Ok(false);
         }
@@ -169,7 +224,11 @@ impl Bench {
     pub fn commit(&self, message: &str) -> Result<()> {
         self.git.text(&["add", "--all"])?;
         if self.is_merging() || self.git.text(&["diff", "--cached", "--quiet"]).is_err() {
-            Git::succeed(self.git.command(&["commit", "--quiet", "--no-verify", "--file=-"]), message.as_bytes())?;
+            Git::succeed(
+                self.git
+                    .command(&["commit", "--quiet", "--no-verify", "--file=-"]),
+                message.as_bytes(),
+            )?;
         }
         Ok(())
     }
@@ -180,13 +239,23 @@ impl Bench {
 
     /// Merges `commit` in, and gives the files that conflict, which keep their markers.
     pub fn merge(&self, commit: &str) -> Result<Vec<String>> {
-        let Err(error) = self.git.text(&["merge", "--quiet", "--no-edit", "--ff", "-m", "Merge verified work", commit])
-        else {
+        let Err(error) = self.git.text(&[
+            "merge",
+            "--quiet",
+            "--no-edit",
+            "--ff",
+            "-m",
+            "Merge verified work",
+            commit,
+        ]) else {
             return Ok(vec![]);
         };
-        Some(self.git.entries(&["diff", "--name-only", "--diff-filter=U", "-z"])?)
-            .filter(|files| !files.is_empty())
-            .ok_or(error)
+        Some(
+            self.git
+                .entries(&["diff", "--name-only", "--diff-filter=U", "-z"])?,
+        )
+        .filter(|files| !files.is_empty())
+        .ok_or(error)
     }
 
     /// Brings in `tip` before a worker starts, and gives the commit that its changes count from.
@@ -204,7 +273,14 @@ impl Bench {
     /// Every file that differs from `base`, from the top of the worktree.
     pub fn changed(&self, base: &str) -> Result<Vec<String>> {
         self.git.text(&["add", "--all"])?;
-        self.git.entries(&["diff", "--cached", "--name-only", "--no-renames", "-z", base])
+        self.git.entries(&[
+            "diff",
+            "--cached",
+            "--name-only",
+            "--no-renames",
+            "-z",
+            base,
+        ])
     }
 
     /// Those of `paths` that still hold conflict markers.
@@ -214,12 +290,21 @@ impl Bench {
                 &std::fs::read_to_string(self.checkout.top.join(path)).unwrap_or_default(),
             )
         };
-        paths.iter().filter(|_| self.is_merging()).filter(has_markers).cloned().collect()
+        paths
+            .iter()
+            .filter(|_| self.is_merging())
+            .filter(has_markers)
+            .cloned()
+            .collect()
     }
 
     /// Takes these files back to `base`, and gives the patch that this undoes.
     pub fn restore(&self, base: &str, paths: &[String]) -> Result<Vec<u8>> {
-        let patch = Git::succeed(self.git.command(&["diff", "--cached", "--binary", "--no-ext-diff", base]), &[])?;
+        let patch = Git::succeed(
+            self.git
+                .command(&["diff", "--cached", "--binary", "--no-ext-diff", base]),
+            &[],
+        )?;
         let args = [
             "--literal-pathspecs",
             "restore",
@@ -236,6 +321,12 @@ impl Bench {
     /// Goes back to `commit`, dropping what was left behind since and any merge that stopped.
     pub fn reset(&self, commit: &str, ignored_too: bool) -> Result<()> {
         self.git.text(&["reset", "--quiet", "--hard", commit])?;
-        self.git.text(&["clean", "--quiet", if ignored_too { "-ffdx" } else { "-fd" }]).map(drop)
+        self.git
+            .text(&[
+                "clean",
+                "--quiet",
+                if ignored_too { "-ffdx" } else { "-fd" },
+            ])
+            .map(drop)
     }
 }

@@ -22,11 +22,18 @@ pub fn of(tool: &str, input: &Value) -> Vec<FileEdit> {
                 removed: pieces("old_string"),
                 added: pieces("new_string"),
             };
-            text(input, "file_path").or(text(input, "notebook_path")).map(edit).into_iter().collect()
+            text(input, "file_path")
+                .or(text(input, "notebook_path"))
+                .map(edit)
+                .into_iter()
+                .collect()
         }
         "apply_patch" => patch(input["command"].as_str().unwrap_or_default()),
         // Codex also takes a patch as a shell command.
-        "Bash" => input["command"].as_str().filter(|command| command.contains("apply_patch")).map_or(vec![], patch),
+        "Bash" => input["command"]
+            .as_str()
+            .filter(|command| command.contains("apply_patch"))
+            .map_or(vec![], patch),
         _ => vec![],
     }
 }
@@ -35,7 +42,11 @@ pub fn of(tool: &str, input: &Value) -> Vec<FileEdit> {
 fn patch(text: &str) -> Vec<FileEdit> {
     let mut edits: Vec<FileEdit> = Vec::new();
     for line in text.lines() {
-        match (line.strip_prefix("*** ").and_then(|header| header.split_once(": ")), edits.last_mut()) {
+        match (
+            line.strip_prefix("*** ")
+                .and_then(|header| header.split_once(": ")),
+            edits.last_mut(),
+        ) {
             (Some((verb @ ("Add File" | "Delete File" | "Update File" | "Move to"), path)), _) => {
                 edits.push(FileEdit {
                     path: path.trim().into(),

@@ -11,8 +11,9 @@ use crate::{
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        ToolAnnotations,
     },
     service::RequestContext,
 };
@@ -39,12 +40,19 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
         // Codex runs a tool unattended only if it says that it is neither destructive nor open-world.
-        let annotations =
-            |tool: &tools::Tool| ToolAnnotations::new().read_only(tool.only_reads).destructive(false).open_world(false);
-        let describe = |tool: &tools::Tool| {
-            Tool::new(tool.name, tool.about, tool.input_schema()).with_annotations(annotations(tool))
+        let annotations = |tool: &tools::Tool| {
+            ToolAnnotations::new()
+                .read_only(tool.only_reads)
+                .destructive(false)
+                .open_world(false)
         };
-        Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
+        let describe = |tool: &tools::Tool| {
+            Tool::new(tool.name, tool.about, tool.input_schema())
+                .with_annotations(annotations(tool))
+        };
+        Ok(ListToolsResult::with_all_items(
+            TOOLS.iter().map(describe).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -52,19 +60,46 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let unknown = || ErrorData::invalid_params(format!("there is no tool called {}", mask(&request.name)), None);
-        let tool = TOOLS.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
-        let thread = call.meta.0.0.get("threadId").and_then(|id| id.as_str()).map(Into::into);
-        let options = Options { thread: thread.or(self.options.thread.clone()), ..self.options.clone() };
-        let called =
-            tokio::task::spawn_blocking(move || tool.call(options, request.arguments.unwrap_or_default())).await;
-        let result = match called.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
+        let unknown = || {
+            ErrorData::invalid_params(
+                format!("there is no tool called {}", mask(&request.name)),
+                None,
+            )
+        };
+        let tool = TOOLS
+            .iter()
+            .find(|tool| tool.name == request.name)
+            .ok_or_else(unknown)?;
+        let thread = call
+            .meta
+            .0
+            .0
+            .get("threadId")
+            .and_then(|id| id.as_str())
+            .map(Into::into);
+        let options = Options {
+            thread: thread.or(self.options.thread.clone()),
+            ..self.options.clone()
+        };
+        let called = tokio::task::spawn_blocking(move || {
+            tool.call(options, request.arguments.unwrap_or_default())
+        })
+        .await;
+        let result = match called
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
+        {
             // Hosts show structured content in place of the text, which is the shorter.
             Ok(output) => CallToolResult::success(vec![ContentBlock::text(
-                [output.text].into_iter().chain(output.remarks).collect::<Vec<_>>().join("\n").trim(),
+                [output.text]
+                    .into_iter()
+                    .chain(output.remarks)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+                    .trim(),
             )]),
             Err(error) => {
-                let mut result = CallToolResult::error(vec![ContentBlock::text(present::error_text(&error))]);
+                let mut result =
+                    CallToolResult::error(vec![ContentBlock::text(present::error_text(&error))]);
                 result.structured_content = Some(serde_json::json!(Failure { error }));
                 result
             }
@@ -76,13 +111,24 @@ impl ServerHandler for Server {
 /// Serves until the client closes its end.
 pub fn serve(options: Options) -> Result<()> {
     let failed = |error: &dyn std::fmt::Display| {
-        Code::Io
-            .error(format!("the MCP session failed: {error}"), "an MCP host starts this command; see `teamctl setup`")
+        Code::Io.error(
+            format!("the MCP session failed: {error}"),
+            "an MCP host starts this command; see `teamctl setup`",
+        )
     };
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|error| failed(&error))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(|error| failed(&error))?;
     runtime.block_on(async {
-        let running = Server { options }.serve(rmcp::transport::stdio()).await.map_err(|error| failed(&error))?;
-        running.waiting().await.map(drop).map_err(|error| failed(&error))
+        let running = Server { options }
+            .serve(rmcp::transport::stdio())
+            .await
+            .map_err(|error| failed(&error))?;
+        running
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|error| failed(&error))
     })
 }

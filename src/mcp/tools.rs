@@ -20,7 +20,10 @@ pub struct Tool {
 }
 
 fn schema<T: JsonSchema>() -> Schema {
-    SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator().root_schema_for::<T>()
+    SchemaSettings::default()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator()
+        .root_schema_for::<T>()
 }
 
 fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T> {
@@ -29,18 +32,37 @@ fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T> {
 }
 
 fn show(context: &Context, outcome: Result<impl Present>) -> Result<Output> {
-    Ok(Output::of(&outcome?, &Look { context, terminal: false }, false))
+    Ok(Output::of(
+        &outcome?,
+        &Look {
+            context,
+            terminal: false,
+        },
+        false,
+    ))
 }
 
 /// Drops what a model does not need from a property's schema, since it pays for each byte.
 fn lean(schema: &Value) -> Value {
-    let first = |value: &Value| value.as_array().map_or(value.clone(), |choices| choices[0].clone());
-    let mut lean = schema.get("anyOf").map_or(json!({}), |choices| self::lean(&choices[0]));
+    let first = |value: &Value| {
+        value
+            .as_array()
+            .map_or(value.clone(), |choices| choices[0].clone())
+    };
+    let mut lean = schema
+        .get("anyOf")
+        .map_or(json!({}), |choices| self::lean(&choices[0]));
     for (key, value) in schema.as_object().into_iter().flatten() {
         lean[key] = match key.as_str() {
             "type" => first(value),
             "items" => self::lean(value),
-            "enum" => value.as_array().into_iter().flatten().filter(|choice| !choice.is_null()).cloned().collect(),
+            "enum" => value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|choice| !choice.is_null())
+                .cloned()
+                .collect(),
             "description" if value != "" => value.clone(),
             _ => continue,
         };
@@ -57,12 +79,18 @@ impl Tool {
             .flatten()
             .map(|(key, value)| (key.clone(), lean(value)))
             .collect();
-        properties.extend(["role", "agent"].map(|key| (key.to_owned(), json!({ "type": "string" }))));
-        let required = full.get("required").map(|required| ("required".to_owned(), required.clone()));
-        [("type".to_owned(), "object".into()), ("properties".to_owned(), properties.into())]
-            .into_iter()
-            .chain(required)
-            .collect()
+        properties
+            .extend(["role", "agent"].map(|key| (key.to_owned(), json!({ "type": "string" }))));
+        let required = full
+            .get("required")
+            .map(|required| ("required".to_owned(), required.clone()));
+        [
+            ("type".to_owned(), "object".into()),
+            ("properties".to_owned(), properties.into()),
+        ]
+        .into_iter()
+        .chain(required)
+        .collect()
     }
 
     pub fn call(&self, options: Options, mut arguments: Arguments) -> Result<Output> {
@@ -72,17 +100,27 @@ impl Tool {
             agent: Option<String>,
         }
         arguments.retain(|_, value| !value.is_null());
-        let Caller { role, agent } =
-            parse(["role", "agent"].into_iter().filter_map(|key| arguments.remove_entry(key)).collect())?;
+        let Caller { role, agent } = parse(
+            ["role", "agent"]
+                .into_iter()
+                .filter_map(|key| arguments.remove_entry(key))
+                .collect(),
+        )?;
         let known = self.input_schema();
-        if let Some(key) = arguments.keys().find(|key| known["properties"].get(key).is_none()) {
+        if let Some(key) = arguments
+            .keys()
+            .find(|key| known["properties"].get(key).is_none())
+        {
             return Code::BadInput.fail(
                 format!("`{key}` is not an argument of {}", self.name),
                 "see the tool's input schema; commands and files are for the CLI only",
             );
         }
-        let context =
-            Context::open(&Options { role: role.or(options.role), agent: agent.or(options.agent), ..options })?;
+        let context = Context::open(&Options {
+            role: role.or(options.role),
+            agent: agent.or(options.agent),
+            ..options
+        })?;
         context.arrive(false);
         (self.run)(&context, arguments)
     }
@@ -112,7 +150,12 @@ words!(Step, "action" {
 });
 
 fn needed<T>(value: Option<T>, name: &str) -> Result<T> {
-    value.ok_or_else(|| Code::Usage.error(format!("this action needs `{name}`"), format!("add `{name}`")))
+    value.ok_or_else(|| {
+        Code::Usage.error(
+            format!("this action needs `{name}`"),
+            format!("add `{name}`"),
+        )
+    })
 }
 
 #[rustfmt::skip]

@@ -15,7 +15,11 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(role: Role) -> Self {
-        Self { role, agent_id: None, thread_id: None }
+        Self {
+            role,
+            agent_id: None,
+            thread_id: None,
+        }
     }
 
     /// Whether `other` is this recorded holder: the role and each recorded id match, or the agent
@@ -23,7 +27,9 @@ impl Identity {
     pub fn is_held_by(&self, other: &Self) -> bool {
         let agent = self.agent_id.is_none() || self.agent_id == other.agent_id;
         let thread = self.thread_id.is_none() || self.thread_id == other.thread_id;
-        self.role == other.role && agent && (thread || (self.agent_id.is_some() && other.thread_id.is_none()))
+        self.role == other.role
+            && agent
+            && (thread || (self.agent_id.is_some() && other.thread_id.is_none()))
     }
 
     /// The id that best names this worker.
@@ -37,8 +43,15 @@ impl Identity {
 
     /// The flags that make a command act as this worker.
     pub fn flags(&self, roles: &super::Roles) -> String {
-        let agent = self.agent_id.as_deref().map(|id| format!(" --agent {}", shell_word(id)));
-        format!("--as {}{}", roles.short(&self.role), agent.unwrap_or_default())
+        let agent = self
+            .agent_id
+            .as_deref()
+            .map(|id| format!(" --agent {}", shell_word(id)));
+        format!(
+            "--as {}{}",
+            roles.short(&self.role),
+            agent.unwrap_or_default()
+        )
     }
 }
 
@@ -65,24 +78,37 @@ impl Actor {
     pub fn new(role: Option<Role>, agent: Option<&str>, thread: Option<&str>) -> Result<Self> {
         let id = |text: Option<&str>| match text.map(str::trim) {
             None | Some("") => Ok(None),
-            Some(id) if id.len() > 200 || id.contains(|c: char| c.is_control() || super::text::is_line_break(c)) => {
-                Code::BadInput
-                    .fail("an agent or thread id is one line of at most 200 bytes", "check --agent and --thread")
+            Some(id)
+                if id.len() > 200
+                    || id.contains(|c: char| c.is_control() || super::text::is_line_break(c)) =>
+            {
+                Code::BadInput.fail(
+                    "an agent or thread id is one line of at most 200 bytes",
+                    "check --agent and --thread",
+                )
             }
             Some(id) => {
-                credentials::require_none(id).map_err(|error| error.at("the agent or thread id"))?;
+                credentials::require_none(id)
+                    .map_err(|error| error.at("the agent or thread id"))?;
                 Ok(Some(id.to_owned()))
             }
         };
         let stated = role.is_some();
         Ok(Self {
-            identity: Identity { role: role.unwrap_or(Role::MAIN), agent_id: id(agent)?, thread_id: id(thread)? },
+            identity: Identity {
+                role: role.unwrap_or(Role::MAIN),
+                agent_id: id(agent)?,
+                thread_id: id(thread)?,
+            },
             stated,
         })
     }
 
     pub fn stated(identity: Identity) -> Self {
-        Self { identity, stated: true }
+        Self {
+            identity,
+            stated: true,
+        }
     }
 
     pub fn role(&self) -> &Role {

@@ -59,25 +59,44 @@ impl fmt::Display for Cost {
             f,
             "for {:.1}s with {} tokens",
             self.seconds,
-            self.tokens.map_or("unknown".into(), |tokens| tokens.to_string())
+            self.tokens
+                .map_or("unknown".into(), |tokens| tokens.to_string())
         )?;
-        self.thread.iter().try_for_each(|thread| write!(f, " in thread {thread}"))
+        self.thread
+            .iter()
+            .try_for_each(|thread| write!(f, " in thread {thread}"))
     }
 }
 
 impl Cost {
     pub fn of(event: &super::Event) -> Option<Self> {
-        let words: Vec<&str> = event.object.split(' ').filter(|_| event.action == super::Action::Ran).collect();
-        let ["for", seconds, "with", tokens, "tokens", rest @ ..] = &words[..] else { return None };
-        let seconds = seconds.strip_suffix('s')?.parse().ok().filter(|seconds: &f64| seconds.is_finite())?;
-        Some(Self { seconds, tokens: tokens.parse().ok(), thread: rest.last().and_then(|id| Self::thread_id(id)) })
+        let words: Vec<&str> = event
+            .object
+            .split(' ')
+            .filter(|_| event.action == super::Action::Ran)
+            .collect();
+        let ["for", seconds, "with", tokens, "tokens", rest @ ..] = &words[..] else {
+            return None;
+        };
+        let seconds = seconds
+            .strip_suffix('s')?
+            .parse()
+            .ok()
+            .filter(|seconds: &f64| seconds.is_finite())?;
+        Some(Self {
+            seconds,
+            tokens: tokens.parse().ok(),
+            thread: rest.last().and_then(|id| Self::thread_id(id)),
+        })
     }
 
     /// An id goes back to the host as an argument, so nothing else may pass for one.
     pub fn thread_id(text: &str) -> Option<String> {
         let is_id = text.starts_with(char::is_alphanumeric)
             && text.len() <= 100
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
             && credentials::require_none(text).is_ok();
         is_id.then(|| text.into())
     }

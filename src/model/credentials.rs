@@ -37,32 +37,130 @@ const fn shape(
     length: RangeInclusive<usize>,
     fits: fn(&str) -> bool,
 ) -> Shape {
-    Shape { kind, prefixes, punctuation, length, fits }
+    Shape {
+        kind,
+        prefixes,
+        punctuation,
+        length,
+        fits,
+    }
 }
 
 const ANY: usize = usize::MAX;
 
 const SHAPES: &[Shape] = &[
-    shape("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "", 36..=ANY, |_| true),
-    shape("a GitHub token", &["github_pat_"], "_", 50..=ANY, has_both_cases),
-    shape("a GitLab token", &["glpat-"], "-_.", 20..=ANY, has_both_cases),
-    shape("an AWS access key id", &["AKIA", "ASIA"], "", 16..=16, has_no_lower_case),
-    shape("an Anthropic API key", &["sk-ant-"], "-_", 32..=ANY, has_both_cases),
-    shape("an OpenAI API key", &["sk-proj-", "sk-svcacct-", "sk-admin-", "sk-None-"], "-_", 32..=ANY, has_both_cases),
-    shape("an OpenAI-style API key", &["sk-", "sk-or-v1-"], "", 32..=ANY, |_| true),
-    shape("a Slack token", SLACK_PREFIXES, "-", 24..=ANY, is_slack_token),
-    shape("a Slack webhook URL", &["hooks.slack.com/"], "/", 40..=ANY, is_slack_webhook),
-    shape("a Stripe live key", &["sk_live_", "rk_live_"], "", 20..=ANY, |_| true),
+    shape(
+        "a GitHub token",
+        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"],
+        "",
+        36..=ANY,
+        |_| true,
+    ),
+    shape(
+        "a GitHub token",
+        &["github_pat_"],
+        "_",
+        50..=ANY,
+        has_both_cases,
+    ),
+    shape(
+        "a GitLab token",
+        &["glpat-"],
+        "-_.",
+        20..=ANY,
+        has_both_cases,
+    ),
+    shape(
+        "an AWS access key id",
+        &["AKIA", "ASIA"],
+        "",
+        16..=16,
+        has_no_lower_case,
+    ),
+    shape(
+        "an Anthropic API key",
+        &["sk-ant-"],
+        "-_",
+        32..=ANY,
+        has_both_cases,
+    ),
+    shape(
+        "an OpenAI API key",
+        &["sk-proj-", "sk-svcacct-", "sk-admin-", "sk-None-"],
+        "-_",
+        32..=ANY,
+        has_both_cases,
+    ),
+    shape(
+        "an OpenAI-style API key",
+        &["sk-", "sk-or-v1-"],
+        "",
+        32..=ANY,
+        |_| true,
+    ),
+    shape(
+        "a Slack token",
+        SLACK_PREFIXES,
+        "-",
+        24..=ANY,
+        is_slack_token,
+    ),
+    shape(
+        "a Slack webhook URL",
+        &["hooks.slack.com/"],
+        "/",
+        40..=ANY,
+        is_slack_webhook,
+    ),
+    shape(
+        "a Stripe live key",
+        &["sk_live_", "rk_live_"],
+        "",
+        20..=ANY,
+        |_| true,
+    ),
     shape("a Google API key", &["AIza"], "-_", 35..=35, has_both_cases),
     shape("an npm token", &["npm_"], "", 36..=48, has_both_cases),
-    shape("a PyPI token", &["pypi-AgE"], "-_", 50..=ANY, has_both_cases),
-    shape("a Hugging Face token", &["hf_"], "", 34..=40, has_both_cases),
-    shape("an Aliyun access key id", &["LTAI"], "", 12..=22, has_both_cases),
-    shape("a Tencent Cloud secret id", &["AKID"], "", 32..=32, has_both_cases),
-    shape("a JSON Web Token", &["eyJ"], "-_.", 40..=ANY, is_signed_web_token),
+    shape(
+        "a PyPI token",
+        &["pypi-AgE"],
+        "-_",
+        50..=ANY,
+        has_both_cases,
+    ),
+    shape(
+        "a Hugging Face token",
+        &["hf_"],
+        "",
+        34..=40,
+        has_both_cases,
+    ),
+    shape(
+        "an Aliyun access key id",
+        &["LTAI"],
+        "",
+        12..=22,
+        has_both_cases,
+    ),
+    shape(
+        "a Tencent Cloud secret id",
+        &["AKID"],
+        "",
+        32..=32,
+        has_both_cases,
+    ),
+    shape(
+        "a JSON Web Token",
+        &["eyJ"],
+        "-_.",
+        40..=ANY,
+        is_signed_web_token,
+    ),
 ];
 
-const SLACK_PREFIXES: &[&str] = &["xoxa-", "xoxb-", "xoxc-", "xoxd-", "xoxe-", "xoxo-", "xoxp-", "xoxr-", "xoxs-"];
+const SLACK_PREFIXES: &[&str] = &[
+    "xoxa-", "xoxb-", "xoxc-", "xoxd-", "xoxe-", "xoxo-", "xoxp-", "xoxr-", "xoxs-",
+];
 
 /// For each byte, whether a prefix starts with it.
 static STARTS_PREFIX: [bool; 256] = {
@@ -84,7 +182,8 @@ fn has_no_lower_case(body: &str) -> bool {
 }
 
 fn has_both_cases(body: &str) -> bool {
-    body.bytes().any(|byte| byte.is_ascii_lowercase()) && body.bytes().any(|byte| byte.is_ascii_uppercase())
+    body.bytes().any(|byte| byte.is_ascii_lowercase())
+        && body.bytes().any(|byte| byte.is_ascii_uppercase())
 }
 
 fn is_slack_token(body: &str) -> bool {
@@ -92,7 +191,9 @@ fn is_slack_token(body: &str) -> bool {
 }
 
 fn is_slack_webhook(path: &str) -> bool {
-    let is_hook = ["services/", "workflows/", "triggers/"].iter().any(|start| path.starts_with(start));
+    let is_hook = ["services/", "workflows/", "triggers/"]
+        .iter()
+        .any(|start| path.starts_with(start));
     is_hook && path.split('/').any(|part| part.len() >= 20)
 }
 
@@ -126,7 +227,10 @@ fn is_word_boundary(before: &[u8]) -> bool {
 impl Shape {
     /// Where the body is, if the text at `at` has one of the prefixes.
     fn body(&self, text: &str, at: usize) -> Option<Range<usize>> {
-        let prefix = self.prefixes.iter().rfind(|prefix| text[at..].starts_with(**prefix))?;
+        let prefix = self
+            .prefixes
+            .iter()
+            .rfind(|prefix| text[at..].starts_with(**prefix))?;
         let start = at + prefix.len();
         let rest = &text[start..];
         let is_outside = |c: char| !c.is_ascii_alphanumeric() && !self.punctuation.contains(c);
@@ -147,9 +251,14 @@ fn tokens(text: &str) -> Vec<Found> {
         let mut next = at + 1;
         if STARTS_PREFIX[bytes[at] as usize] && is_word_boundary(&bytes[..at]) {
             for shape in SHAPES {
-                let Some(body) = shape.body(text, at) else { continue };
+                let Some(body) = shape.body(text, at) else {
+                    continue;
+                };
                 if shape.accepts(&text[body.clone()]) {
-                    found.push(Found { kind: shape.kind, range: at..body.end });
+                    found.push(Found {
+                        kind: shape.kind,
+                        range: at..body.end,
+                    });
                     next = body.end;
                     break;
                 }
@@ -172,8 +281,12 @@ fn private_key(text: &str, at: usize) -> Option<Found> {
     let (inside, after) = rest.split_at(rest.find(DASHES).unwrap_or(rest.len()));
     let opening = &inside[..inside.floor_char_boundary(KEY_HEADER_BYTES + KEY_LINE_BYTES)];
     let mut runs = opening.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
-    let data = runs.find(|run| run.len() >= KEY_LINE_BYTES && has_both_cases(run) && !is_filler(run))?;
-    let length = match after.strip_prefix(KEY_END).and_then(|closing| closing.find(DASHES)) {
+    let data =
+        runs.find(|run| run.len() >= KEY_LINE_BYTES && has_both_cases(run) && !is_filler(run))?;
+    let length = match after
+        .strip_prefix(KEY_END)
+        .and_then(|closing| closing.find(DASHES))
+    {
         Some(closing) => inside.len() + KEY_END.len() + closing + DASHES.len(),
         // A key that was cut short ends with its paragraph.
         None => {
@@ -181,33 +294,47 @@ fn private_key(text: &str, at: usize) -> Option<Found> {
             start + inside[start..].split("\n\n").next()?.trim_end().len()
         }
     };
-    Some(Found { kind: "a private key", range: at..text.len() - rest.len() + length })
+    Some(Found {
+        kind: "a private key",
+        range: at..text.len() - rest.len() + length,
+    })
 }
 
 /// The password of the URL whose `user:password@host` would start at `at`.
 fn url_password(text: &str, at: usize) -> Option<Found> {
-    let authority = text[at..].split(|c: char| !c.is_ascii_graphic() || "/\\\"'`".contains(c)).next()?;
+    let authority = text[at..]
+        .split(|c: char| !c.is_ascii_graphic() || "/\\\"'`".contains(c))
+        .next()?;
     let (login, host) = authority.rsplit_once('@')?;
     let (user, password) = login.split_once(':')?;
     // In `host:8080?to=a@b` the colon starts a port, and in `host?at=9:30&to=a@b` it is in the query.
     let after_digits = password.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_port = after_digits.len() < password.len() && after_digits.starts_with(['?', '#', ',', ';', '|', ')']);
-    if host.is_empty() || is_port || user.contains(['?', '#']) || is_sample_password(user, password) {
+    let is_port = after_digits.len() < password.len()
+        && after_digits.starts_with(['?', '#', ',', ';', '|', ')']);
+    if host.is_empty() || is_port || user.contains(['?', '#']) || is_sample_password(user, password)
+    {
         return None;
     }
     let start = at + user.len() + 1;
-    Some(Found { kind: "a password in a URL", range: start..start + password.len() })
+    Some(Found {
+        kind: "a password in a URL",
+        range: start..start + password.len(),
+    })
 }
 
 /// A variable, a blank to fill in, or a default that everyone knows.
 fn is_sample_password(user: &str, password: &str) -> bool {
-    const DEFAULTS: [&str; 10] =
-        ["admin", "bar", "changeme", "example", "guest", "mysql", "postgres", "pwd", "root", "test"];
+    const DEFAULTS: [&str; 10] = [
+        "admin", "bar", "changeme", "example", "guest", "mysql", "postgres", "pwd", "root", "test",
+    ];
     const NAMES: [&str; 5] = ["pass", "secret", "token", "key", "oauth"];
     let lower = password.to_ascii_lowercase();
-    let is_variable = password.starts_with(['$', '<', '{', '[', '(']) || password.ends_with(['%', '}']);
+    let is_variable =
+        password.starts_with(['$', '<', '{', '[', '(']) || password.ends_with(['%', '}']);
     let is_blank = password.len() < 3 || lower.bytes().all(|byte| b"x*.".contains(&byte));
-    let is_words = password.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
+    let is_words = password
+        .bytes()
+        .all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
     let is_name = is_words && NAMES.iter().any(|name| lower.contains(name));
     is_variable || is_blank || is_name || password == user || DEFAULTS.contains(&&*lower)
 }
@@ -229,7 +356,9 @@ fn find(text: &str) -> Vec<Found> {
 
 /// Refuses text that holds a credential, naming its kind and nothing of the text.
 pub fn require_none(text: &str) -> Result<()> {
-    let Some(Found { kind, .. }) = find(text).into_iter().next() else { return Ok(()) };
+    let Some(Found { kind, .. }) = find(text).into_iter().next() else {
+        return Ok(());
+    };
     Code::BadInput.fail(
         format!("the text holds what looks like {kind}, and the ledger is shared through git"),
         format!("write {MARK} or a variable such as $TOKEN in its place, and repeat the command"),

@@ -63,11 +63,18 @@ impl Code {
 
     /// The code as it is spelled in JSON.
     pub fn name(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+        serde_json::json!(self)
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn error(self, message: impl Into<String>, hint: impl Into<String>) -> Error {
-        Error { code: self, message: mask(&message.into()).into(), hint: mask(&hint.into()).into() }
+        Error {
+            code: self,
+            message: mask(&message.into()).into(),
+            hint: mask(&hint.into()).into(),
+        }
     }
 
     pub fn fail<T>(self, message: impl Into<String>, hint: impl Into<String>) -> Result<T> {

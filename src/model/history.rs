@@ -35,24 +35,38 @@ pub fn in_force(mut history: Vec<Event>) -> Vec<Event> {
 impl Event {
     /// Whether the two are one step, whatever has become of its text.
     pub fn is_same_step(&self, other: &Self) -> bool {
-        (self.version, self.at, &self.actor, self.action) == (other.version, other.at, &other.actor, other.action)
+        (self.version, self.at, &self.actor, self.action)
+            == (other.version, other.at, &other.actor, other.action)
     }
 
     /// Whether the two have one text, apart from what was redacted.
     pub fn says_the_same(&self, other: &Self) -> bool {
         let is_redacted = |event: &Self| event.text.contains(MARK) || event.object.contains(MARK);
-        (&self.object, &self.text) == (&other.object, &other.text) || is_redacted(self) || is_redacted(other)
+        (&self.object, &self.text) == (&other.object, &other.text)
+            || is_redacted(self)
+            || is_redacted(other)
     }
 
     /// The version whose step this one took back.
     pub fn undone_version(&self) -> Option<u64> {
-        if self.action == Action::Undid { self.object.strip_prefix('v')?.parse().ok() } else { None }
+        if self.action == Action::Undid {
+            self.object.strip_prefix('v')?.parse().ok()
+        } else {
+            None
+        }
     }
     /// The action, its object and the start of its text, for messages.
     pub fn gist(&self, bytes: usize) -> String {
-        let object = if self.object.is_empty() { String::new() } else { format!(" {}", self.object) };
-        let text =
-            if self.text.is_empty() { String::new() } else { format!(": {}", super::text::gist(&self.text, bytes)) };
+        let object = if self.object.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", self.object)
+        };
+        let text = if self.text.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", super::text::gist(&self.text, bytes))
+        };
         format!("{}{object}{text}", self.action)
     }
 }
@@ -67,7 +81,11 @@ pub struct Origin {
 impl Origin {
     /// The branch on which the issue was last resolved.
     pub fn of_result(history: &[Event]) -> Option<&str> {
-        history.iter().rfind(|event| event.action == Action::Resolved)?.object.strip_prefix("on ")
+        history
+            .iter()
+            .rfind(|event| event.action == Action::Resolved)?
+            .object
+            .strip_prefix("on ")
     }
 
     /// That of the latest claim, but with the commit at which the work first began.
@@ -76,10 +94,15 @@ impl Origin {
             .rsplit(|event| matches!(event.action, Action::Reopened | Action::Released))
             .next()
             .unwrap_or_default();
-        let claims = round.iter().filter(|event| matches!(event.action, Action::Claimed | Action::Recovered));
+        let claims = round
+            .iter()
+            .filter(|event| matches!(event.action, Action::Claimed | Action::Recovered));
         let after = |word: &str, event: &Event| {
             let words: Vec<&str> = event.object.split(' ').collect();
-            words.chunks_exact(2).find(|pair| pair[0] == word).map(|pair| pair[1].to_owned())
+            words
+                .chunks_exact(2)
+                .find(|pair| pair[0] == word)
+                .map(|pair| pair[1].to_owned())
         };
         let commit = claims.clone().find_map(|event| after("at", event));
         Self {
@@ -92,7 +115,10 @@ impl Origin {
 impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let branch = self.branch.iter().map(|branch| format!("on {branch}"));
-        let commit = self.commit.iter().map(|commit| format!("at {}", commit.get(..12).unwrap_or(commit)));
+        let commit = self
+            .commit
+            .iter()
+            .map(|commit| format!("at {}", commit.get(..12).unwrap_or(commit)));
         f.write_str(&branch.chain(commit).collect::<Vec<_>>().join(" "))
     }
 }

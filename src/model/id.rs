@@ -10,21 +10,29 @@ const SLUG_BYTES: usize = 48;
 const CHOSEN_SLUG_BYTES: usize = 200;
 
 /// A report's file name without `.md`. Only older files have one that is not well formed.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(inline, description = "")]
-pub struct ReportId(#[schemars(regex(pattern = r"^(issue|solution|integration-summary)(-[a-z0-9]+)+$"))] String);
+pub struct ReportId(
+    #[schemars(regex(pattern = r"^(issue|solution|integration-summary)(-[a-z0-9]+)+$"))] String,
+);
 
 impl ReportId {
     /// The id that a link or a path names, whether or not such a report exists.
     pub fn named_by(link: &str) -> Self {
         let link = link.trim();
-        let name = &link[memchr::memrchr2(b'/', b'\\', link.as_bytes()).map_or(0, |slash| slash + 1)..];
+        let name =
+            &link[memchr::memrchr2(b'/', b'\\', link.as_bytes()).map_or(0, |slash| slash + 1)..];
         Self(name.strip_suffix(".md").unwrap_or(name).to_owned())
     }
 
     pub fn from_title(kind: Kind, title: &str) -> Self {
         let slug = slug(title, SLUG_BYTES);
-        Self(format!("{kind}-{}", if slug.is_empty() { "untitled" } else { &slug }))
+        Self(format!(
+            "{kind}-{}",
+            if slug.is_empty() { "untitled" } else { &slug }
+        ))
     }
 
     pub fn from_slug(kind: Kind, chosen: &str) -> Result<Self> {
@@ -46,7 +54,10 @@ impl ReportId {
             return self.clone();
         }
         let rest = slug(&self.0.replacen(kind.as_str(), "", 1), CHOSEN_SLUG_BYTES);
-        Self(format!("{kind}-{}", if rest.is_empty() { "untitled" } else { &rest }))
+        Self(format!(
+            "{kind}-{}",
+            if rest.is_empty() { "untitled" } else { &rest }
+        ))
     }
 
     pub fn kind(&self) -> Option<Kind> {
@@ -55,7 +66,8 @@ impl ReportId {
 
     /// The id without its type.
     pub fn slug(&self) -> &str {
-        self.kind().map_or(&self.0, |kind| &self.0[kind.as_str().len() + 1..])
+        self.kind()
+            .map_or(&self.0, |kind| &self.0[kind.as_str().len() + 1..])
     }
 
     pub fn with_kind(&self, kind: Kind) -> Self {
@@ -63,14 +75,21 @@ impl ReportId {
     }
 
     pub fn is_well_formed(&self, kind: Kind) -> bool {
-        let is_word =
-            |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit());
+        let is_word = |word: &str| {
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+        };
         self.kind() == Some(kind) && self.slug().split('-').all(is_word)
     }
 
     /// This id, or the first of `id-2`, `id-3`… that is free.
     pub fn first_free(&self, is_free: impl FnMut(&Self) -> bool) -> Self {
-        (1..).map(|number| self.numbered(number)).find(is_free).expect("some number is free")
+        (1..)
+            .map(|number| self.numbered(number))
+            .find(is_free)
+            .expect("some number is free")
     }
 
     /// The id that this name stands for if its `issue-` was left out.
@@ -80,23 +99,35 @@ impl ReportId {
 
     /// This id, then the same with `-2`, `-3` and so on.
     pub fn numbered(&self, number: usize) -> Self {
-        if number < 2 { self.clone() } else { Self(format!("{self}-{number}")) }
+        if number < 2 {
+            self.clone()
+        } else {
+            Self(format!("{self}-{number}"))
+        }
     }
 }
 
 impl Kind {
     /// The type that an id starts with.
     pub fn leading(id: &str) -> Option<Self> {
-        let leads = |kind: &Self| id.strip_prefix(kind.as_str()).is_some_and(|rest| rest.starts_with('-'));
+        let leads = |kind: &Self| {
+            id.strip_prefix(kind.as_str())
+                .is_some_and(|rest| rest.starts_with('-'))
+        };
         Self::ALL.iter().copied().find(leads)
     }
 }
 
 /// Transliterates `text` to whole lower-case words that fit in `bytes`.
 pub fn slug(text: &str, bytes: usize) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ").replace('\'', "").to_ascii_lowercase();
+    let ascii = deunicode::deunicode_with_tofu(text, " ")
+        .replace('\'', "")
+        .to_ascii_lowercase();
     let mut slug = String::new();
-    for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in ascii
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
         if slug.is_empty() {
             slug.push_str(&word[..word.len().min(bytes)]);
         } else if slug.len() + 1 + word.len() <= bytes {
@@ -147,19 +178,28 @@ impl Handle {
             Some((name, version)) => match version.parse() {
                 Ok(version) => (name, Expected::Version(version)),
                 Err(_) => {
-                    return Code::BadInput.fail(format!("`{version}` is not a version"), "write ID@3 or ID@latest");
+                    return Code::BadInput.fail(
+                        format!("`{version}` is not a version"),
+                        "write ID@3 or ID@latest",
+                    );
                 }
             },
         };
         let name = ReportId::named_by(name);
         if name.is_empty() || name.len() > 240 || name.contains(char::is_control) {
-            return Code::BadInput.fail("that is not a report id", "list the ids with `teamctl report list`");
+            return Code::BadInput.fail(
+                "that is not a report id",
+                "list the ids with `teamctl report list`",
+            );
         }
         Ok(Self { name, expected })
     }
 
     pub fn latest(id: &ReportId) -> Self {
-        Self { name: id.clone(), expected: Expected::Latest }
+        Self {
+            name: id.clone(),
+            expected: Expected::Latest,
+        }
     }
 }
 

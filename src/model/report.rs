@@ -132,7 +132,11 @@ impl Report {
 
     /// `id@version`, or the bare id of an older file, which has no version.
     pub fn handle(&self) -> String {
-        if self.version == 0 { self.id.to_string() } else { format!("{}@{}", self.id, self.version) }
+        if self.version == 0 {
+            self.id.to_string()
+        } else {
+            format!("{}@{}", self.id, self.version)
+        }
     }
 
     pub fn is_active_issue(&self) -> bool {
@@ -141,7 +145,11 @@ impl Report {
 
     /// The owning role with the recorded ids: the holder, or on closed work the last one.
     pub fn worker(&self) -> Identity {
-        Identity { role: self.owner.clone(), agent_id: self.agent_id.clone(), thread_id: self.thread_id.clone() }
+        Identity {
+            role: self.owner.clone(),
+            agent_id: self.agent_id.clone(),
+            thread_id: self.thread_id.clone(),
+        }
     }
 
     /// A hand-written claim has ids but no `claimed_at`; an anonymous one has only `claimed_at`.
@@ -155,8 +163,13 @@ impl Report {
     }
 
     pub fn set_holder(&mut self, holder: &Identity, now: Time) {
-        let Identity { role, agent_id, thread_id } = holder.clone();
-        (self.owner, self.agent_id, self.thread_id, self.claimed_at) = (role, agent_id, thread_id, Some(now));
+        let Identity {
+            role,
+            agent_id,
+            thread_id,
+        } = holder.clone();
+        (self.owner, self.agent_id, self.thread_id, self.claimed_at) =
+            (role, agent_id, thread_id, Some(now));
     }
 
     pub fn clear_holder(&mut self) {
@@ -168,7 +181,9 @@ impl Report {
     }
 
     pub fn is_verified(&self) -> bool {
-        !self.status.is_active() && self.dropped.is_none() && (self.verifier.is_none() || self.verified_by.is_some())
+        !self.status.is_active()
+            && self.dropped.is_none()
+            && (self.verifier.is_none() || self.verified_by.is_some())
     }
 
     /// Sorts the most urgent first, then the oldest.
@@ -183,8 +198,13 @@ impl Report {
             ("superseded_by", &self.superseded_by),
             ("solution_report", &self.solution_report),
         ];
-        let single = single.into_iter().filter_map(|(key, link)| Some((key, link.as_ref()?)));
-        self.depends_on.iter().map(|link| ("depends_on", link)).chain(single)
+        let single = single
+            .into_iter()
+            .filter_map(|(key, link)| Some((key, link.as_ref()?)));
+        self.depends_on
+            .iter()
+            .map(|link| ("depends_on", link))
+            .chain(single)
     }
 
     pub fn links_mut(&mut self) -> impl Iterator<Item = &mut ReportId> {

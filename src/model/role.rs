@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, fmt, ops::Deref};
 
 /// A role's full name, as files hold it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(inline, description = "")]
 pub struct Role(Cow<'static, str>);
 
@@ -40,15 +42,47 @@ impl fmt::Display for Role {
 
 const BUILT_IN: [(Role, &str, &str); 10] = [
     (Role::MAIN, "main", "triage, integration, delivery"),
-    (Role(Cow::Borrowed("Product Agent")), "product", "scope and acceptance criteria"),
-    (Role(Cow::Borrowed("Design Agent")), "design", "interface and interaction"),
-    (Role(Cow::Borrowed("Design Standards Expert")), "design-standards", "the design system and its document"),
+    (
+        Role(Cow::Borrowed("Product Agent")),
+        "product",
+        "scope and acceptance criteria",
+    ),
+    (
+        Role(Cow::Borrowed("Design Agent")),
+        "design",
+        "interface and interaction",
+    ),
+    (
+        Role(Cow::Borrowed("Design Standards Expert")),
+        "design-standards",
+        "the design system and its document",
+    ),
     (Role::DEV, "dev", "implementation"),
-    (Role(Cow::Borrowed("Development Standards Lead")), "dev-standards", "AGENTS.md and repository rules"),
-    (Role::TEST, "test", "reproduction, verification, remaining risk"),
-    (Role(Cow::Borrowed("Customer Support Agent")), "support", "README and user guidance"),
-    (Role(Cow::Borrowed("Project Management Agent")), "pm", "git scope, versions, releases"),
-    (Role(Cow::Borrowed("Skill Expert Agent")), "skill", "skill files"),
+    (
+        Role(Cow::Borrowed("Development Standards Lead")),
+        "dev-standards",
+        "AGENTS.md and repository rules",
+    ),
+    (
+        Role::TEST,
+        "test",
+        "reproduction, verification, remaining risk",
+    ),
+    (
+        Role(Cow::Borrowed("Customer Support Agent")),
+        "support",
+        "README and user guidance",
+    ),
+    (
+        Role(Cow::Borrowed("Project Management Agent")),
+        "pm",
+        "git scope, versions, releases",
+    ),
+    (
+        Role(Cow::Borrowed("Skill Expert Agent")),
+        "skill",
+        "skill files",
+    ),
 ];
 
 /// One `[[roles]]` entry. Naming a built-in role changes its duty or gives it context files.
@@ -96,13 +130,27 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
 
     fn try_from(settings: Vec<RoleSetting>) -> std::result::Result<Self, String> {
         let mut roles = Self::default();
-        for RoleSetting { name, short, duty, context } in settings {
-            if let Some(bad) = [Some(&name), short.as_ref()].into_iter().flatten().find(|name| !is_role_name(name)) {
+        for RoleSetting {
+            name,
+            short,
+            duty,
+            context,
+        } in settings
+        {
+            if let Some(bad) = [Some(&name), short.as_ref()]
+                .into_iter()
+                .flatten()
+                .find(|name| !is_role_name(name))
+            {
                 return Err(format!(
                     "`{bad}` cannot name a role: start with a letter, use letters, digits, hyphens and single spaces, and avoid words that YAML reads as true, false or null"
                 ));
             }
-            let index = roles.0.iter().position(|known| alike(&known.role, &name)).unwrap_or(roles.0.len());
+            let index = roles
+                .0
+                .iter()
+                .position(|known| alike(&known.role, &name))
+                .unwrap_or(roles.0.len());
             for wanted in [Some(&name), short.as_ref()].into_iter().flatten() {
                 if let Some(other) = roles.position(wanted).filter(|other| *other != index) {
                     return Err(format!("`{wanted}` already names {}", roles.0[other].role));
@@ -115,11 +163,20 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
                     duty: String::new(),
                     context: vec![],
                 });
-            } else if index < BUILT_IN.len() && short.as_ref().is_some_and(|short| *short != roles.0[index].short) {
-                return Err(format!("the short name of {} is fixed", roles.0[index].role));
+            } else if index < BUILT_IN.len()
+                && short
+                    .as_ref()
+                    .is_some_and(|short| *short != roles.0[index].short)
+            {
+                return Err(format!(
+                    "the short name of {} is fixed",
+                    roles.0[index].role
+                ));
             }
             let definition = &mut roles.0[index];
-            definition.short = short.unwrap_or_else(|| definition.short.to_lowercase()).replace(' ', "-");
+            definition.short = short
+                .unwrap_or_else(|| definition.short.to_lowercase())
+                .replace(' ', "-");
             definition.duty = duty.unwrap_or_else(|| definition.duty.clone());
             definition.context = context;
         }
@@ -131,8 +188,12 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
 fn is_role_name(name: &str) -> bool {
     name.starts_with(char::is_alphabetic)
         && name.len() <= 80
-        && name.split(' ').all(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '-'))
-        && !super::words::YAML_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+        && name
+            .split(' ')
+            .all(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '-'))
+        && !super::words::YAML_WORDS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(name))
 }
 
 impl Roles {
@@ -142,7 +203,11 @@ impl Roles {
 
     fn position(&self, name: &str) -> Option<usize> {
         let exact = self.0.iter().position(|known| *known.role == *name);
-        exact.or_else(|| self.0.iter().position(|known| alike(&known.role, name) || alike(&known.short, name)))
+        exact.or_else(|| {
+            self.0
+                .iter()
+                .position(|known| alike(&known.role, name) || alike(&known.short, name))
+        })
     }
 
     /// The role with this full or short name, ignoring case, spaces and hyphens.
@@ -153,7 +218,10 @@ impl Roles {
     pub fn parse(&self, name: &str) -> Result<Role> {
         self.read(name).ok_or_else(|| {
             let known: Vec<&str> = self.iter().map(|known| known.short.as_str()).collect();
-            let hint = format!("use one of: {}; or add it under [[roles]] in .teamctl/config.toml", known.join(", "));
+            let hint = format!(
+                "use one of: {}; or add it under [[roles]] in .teamctl/config.toml",
+                known.join(", ")
+            );
             Code::BadInput.error(format!("`{name}` is not a role"), hint)
         })
     }
@@ -164,6 +232,9 @@ impl Roles {
 
     /// The name to type after `--as`.
     pub fn short(&self, role: &Role) -> String {
-        self.definition(role).map_or_else(|| super::text::shell_word(role), |known| known.short.clone())
+        self.definition(role).map_or_else(
+            || super::text::shell_word(role),
+            |known| known.short.clone(),
+        )
     }
 }

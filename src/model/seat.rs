@@ -43,7 +43,10 @@ impl Seat {
                 agent_id: self.agent_id.clone(),
                 thread_id: self.thread_id.clone(),
             }),
-            SeatStatus::Inactive | SeatStatus::Rebuilding | SeatStatus::Replaced | SeatStatus::Missing => None,
+            SeatStatus::Inactive
+            | SeatStatus::Rebuilding
+            | SeatStatus::Replaced
+            | SeatStatus::Missing => None,
         }
     }
 

@@ -79,7 +79,9 @@ impl Default for Settings {
 impl Settings {
     pub fn parse(text: &str) -> Result<Self> {
         let settings: Self = toml::from_str(text).map_err(|error| {
-            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            let line = error
+                .span()
+                .map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             Code::BadSettings.error(
                 format!("{SETTINGS_PATH}:{line}: {}", error.message()),
                 format!("correct that line of {SETTINGS_PATH}"),
@@ -88,7 +90,9 @@ impl Settings {
         for (name, agent) in &settings.agents {
             let fault = match name == "default" || settings.roles.read(name).is_some() {
                 false => "is neither `default` nor a role",
-                true if agent.command.is_empty() && agent.preset.is_none() => "needs a `command` or a `preset`",
+                true if agent.command.is_empty() && agent.preset.is_none() => {
+                    "needs a `command` or a `preset`"
+                }
                 true => continue,
             };
             return Code::BadSettings.fail(
@@ -101,7 +105,10 @@ impl Settings {
 
     /// The agent that is set for this role in particular.
     pub fn agent(&self, role: &Role) -> Option<&Agent> {
-        self.agents.iter().find(|(name, _)| self.roles.read(name).as_ref() == Some(role)).map(|(_, agent)| agent)
+        self.agents
+            .iter()
+            .find(|(name, _)| self.roles.read(name).as_ref() == Some(role))
+            .map(|(_, agent)| agent)
     }
 
     /// Signs of life stay on the machine that made them.
@@ -111,7 +118,9 @@ impl Settings {
 
     /// The command that a check stands for.
     pub fn command<'a>(&'a self, check: &'a str) -> Result<&'a str> {
-        let Some(name) = check.strip_prefix('@') else { return Ok(check) };
+        let Some(name) = check.strip_prefix('@') else {
+            return Ok(check);
+        };
         self.checks.get(name).map(String::as_str).ok_or_else(|| {
             Code::BadInput.error(
                 format!("the check `{check}` is not defined"),
@@ -123,10 +132,13 @@ impl Settings {
 
 /// The text of the settings with another word under a top-level key, and everything else as it was.
 pub fn with_word(text: &str, key: &str, word: impl std::fmt::Display) -> Result<String> {
-    let stated: BTreeMap<String, toml::Spanned<toml::Value>> =
-        toml::from_str(text).map_err(|error| Code::BadSettings.error(error.message(), "correct the file"))?;
+    let stated: BTreeMap<String, toml::Spanned<toml::Value>> = toml::from_str(text)
+        .map_err(|error| Code::BadSettings.error(error.message(), "correct the file"))?;
     Ok(match stated.get(key).map(|value| value.span()) {
         Some(span) => format!("{}\"{word}\"{}", &text[..span.start], &text[span.end..]),
-        None => format!("{key} = \"{word}\"\n{}", text.trim_start_matches('\u{feff}')),
+        None => format!(
+            "{key} = \"{word}\"\n{}",
+            text.trim_start_matches('\u{feff}')
+        ),
     })
 }

@@ -33,14 +33,22 @@ impl Script {
     pub fn new(text: impl Into<String>) -> Result<Self> {
         let text = text.into();
         if text.trim().is_empty() {
-            return Code::BadInput.fail("the text is empty", "give some text, or leave the option out");
+            return Code::BadInput.fail(
+                "the text is empty",
+                "give some text, or leave the option out",
+            );
         }
         if text.len() > limits::REPORT_BYTES {
-            return Code::TooLarge
-                .fail("the text is over the 8 MiB limit of a report", "keep it in a file and name the path");
+            return Code::TooLarge.fail(
+                "the text is over the 8 MiB limit of a report",
+                "keep it in a file and name the path",
+            );
         }
         if text.contains('\0') {
-            return Code::BadInput.fail("the text holds a NUL byte", "give UTF-8 text; name a binary file by its path");
+            return Code::BadInput.fail(
+                "the text holds a NUL byte",
+                "give UTF-8 text; name a binary file by its path",
+            );
         }
         Ok(Self(text))
     }
@@ -61,7 +69,11 @@ impl Line {
             );
         }
         if line.len() > limits::LINE_BYTES {
-            let message = format!("the line is {} bytes; the limit is {}", line.len(), limits::LINE_BYTES);
+            let message = format!(
+                "the line is {} bytes; the limit is {}",
+                line.len(),
+                limits::LINE_BYTES
+            );
             return Code::TooLarge.fail(message, "shorten it; put the rest in the body");
         }
         Ok(Self(line.to_owned()))
@@ -77,24 +89,35 @@ pub fn is_line_break(c: char) -> bool {
 /// Credentials are masked first, since the start of one could no longer be recognised.
 pub fn gist(text: &str, bytes: usize) -> String {
     let text = text.trim();
-    let line = text.split(is_line_break).next().unwrap_or_default().trim_end();
+    let line = text
+        .split(is_line_break)
+        .next()
+        .unwrap_or_default()
+        .trim_end();
     let is_only_line = line.len() == text.len();
     let line = credentials::mask(line);
     if is_only_line && line.len() <= bytes {
         return line.into_owned();
     }
-    format!("{}…", &line[..line.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))])
+    format!(
+        "{}…",
+        &line[..line.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))]
+    )
 }
 
 /// Whether a character could steer a terminal or reorder a line.
 pub fn steers(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && !matches!(c, '\n' | '\t'))
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn may_steer(text: &str) -> bool {
     // Looking at first bytes is several times faster than decoding, and nearly always settles it.
     let is_suspect = |byte: &u8| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
-    text.as_bytes().iter().fold(false, |found, byte| found | is_suspect(byte)) && text.contains(steers)
+    text.as_bytes()
+        .iter()
+        .fold(false, |found, byte| found | is_suspect(byte))
+        && text.contains(steers)
 }
 
 /// `text` with each character that [`steers`] spelled out.
@@ -102,7 +125,16 @@ pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
     if !may_steer(text) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() }).collect::<String>().into()
+    text.chars()
+        .map(|c| {
+            if steers(c) {
+                c.escape_default().to_string()
+            } else {
+                c.into()
+            }
+        })
+        .collect::<String>()
+        .into()
 }
 
 /// `1 issue`, `2 issues`.

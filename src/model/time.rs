@@ -7,7 +7,10 @@ use std::{fmt, time::Duration};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
 #[schemars(inline)]
-pub struct Time(#[schemars(with = "String", regex(pattern = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$"))] jiff::Timestamp);
+pub struct Time(
+    #[schemars(with = "String", regex(pattern = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$"))]
+    jiff::Timestamp,
+);
 
 impl Time {
     pub fn new(instant: jiff::Timestamp) -> Self {
@@ -25,7 +28,12 @@ impl Time {
 
     /// Zero when `earlier` is in fact later, as it can be between machines.
     pub fn since(self, earlier: Self) -> Span {
-        Span(Duration::from_secs(self.0.as_second().saturating_sub(earlier.0.as_second()).max(0) as u64))
+        Span(Duration::from_secs(
+            self.0
+                .as_second()
+                .saturating_sub(earlier.0.as_second())
+                .max(0) as u64,
+        ))
     }
 
     pub fn instant(self) -> jiff::Timestamp {
@@ -47,7 +55,8 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        Self::read(&String::deserialize(input)?).ok_or_else(|| serde::de::Error::custom("not a time"))
+        Self::read(&String::deserialize(input)?)
+            .ok_or_else(|| serde::de::Error::custom("not a time"))
     }
 }
 
@@ -63,7 +72,11 @@ impl Span {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let with_unit = if text.ends_with(|c: char| c.is_ascii_digit()) { format!("{text}s") } else { text.to_owned() };
+        let with_unit = if text.ends_with(|c: char| c.is_ascii_digit()) {
+            format!("{text}s")
+        } else {
+            text.to_owned()
+        };
         with_unit
             .parse::<jiff::Span>()
             .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()))
@@ -71,7 +84,10 @@ impl Span {
             .and_then(|duration| Duration::try_from(duration).ok())
             .map(Self)
             .ok_or_else(|| {
-                Code::BadInput.error(format!("`{text}` is not a length of time"), "write it like 90s, 15m, 2h or 1d")
+                Code::BadInput.error(
+                    format!("`{text}` is not a length of time"),
+                    "write it like 90s, 15m, 2h or 1d",
+                )
             })
     }
 }

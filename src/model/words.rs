@@ -12,17 +12,25 @@ pub trait Word: Copy + PartialEq + 'static {
     /// Reads a word in any letter case, with spaces, hyphens and underscores alike.
     fn read(text: &str) -> Option<Self> {
         let mut all = Self::ALL.iter().copied();
-        all.clone().find(|word| word.as_str() == text).or_else(|| all.find(|word| alike(word.as_str(), text)))
+        all.clone()
+            .find(|word| word.as_str() == text)
+            .or_else(|| all.find(|word| alike(word.as_str(), text)))
     }
 
     fn choices() -> String {
-        Self::ALL.iter().map(|word| word.as_str()).collect::<Vec<_>>().join(", ")
+        Self::ALL
+            .iter()
+            .map(|word| word.as_str())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn parse(text: &str) -> Result<Self> {
         Self::read(text).ok_or_else(|| {
-            Code::BadInput
-                .error(format!("`{text}` is not a {}", Self::NOUN), format!("use one of: {}", Self::choices()))
+            Code::BadInput.error(
+                format!("`{text}` is not a {}", Self::NOUN),
+                format!("use one of: {}", Self::choices()),
+            )
         })
     }
 }
@@ -30,7 +38,9 @@ pub trait Word: Copy + PartialEq + 'static {
 /// Whether two names differ only in letter case and separators.
 pub fn alike(left: &str, right: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_')).flat_map(char::to_lowercase)
+        text.chars()
+            .filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_'))
+            .flat_map(char::to_lowercase)
     }
     letters(left).eq(letters(right))
 }
@@ -82,7 +92,9 @@ words!(#[derive(Default)] Language, "language" { #[default] English = "en", Chin
 impl Priority {
     /// Reads a priority as people write it outside the protocol. The first word decides, as in `P1 - high`.
     pub fn read_informal(text: &str) -> Option<Self> {
-        let first = text.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
+        let first = text
+            .split(|c: char| !c.is_alphanumeric())
+            .find(|word| !word.is_empty())?;
         match first.to_lowercase().trim_end_matches("优先级") {
             "p0" | "critical" | "urgent" | "blocker" | "highest" | "紧急" | "严重" | "最高" => {
                 Some(Self::Critical)
@@ -91,7 +103,9 @@ impl Priority {
             "p2" | "medium" | "med" | "normal" | "moderate" | "中" | "中等" | "普通" | "一般" => {
                 Some(Self::Medium)
             }
-            "p3" | "p4" | "low" | "minor" | "trivial" | "lowest" | "低" | "最低" => Some(Self::Low),
+            "p3" | "p4" | "low" | "minor" | "trivial" | "lowest" | "低" | "最低" => {
+                Some(Self::Low)
+            }
             _ => None,
         }
     }
@@ -125,4 +139,6 @@ impl Status {
 }
 
 /// Plain words that YAML 1.1 or 1.2 reads, in some letter case, as something other than text.
-pub const YAML_WORDS: [&str; 12] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n", "~", "<<", "="];
+pub const YAML_WORDS: [&str; 12] = [
+    "null", "true", "false", "yes", "no", "on", "off", "y", "n", "~", "<<", "=",
+];

@@ -7,7 +7,12 @@ use crate::{
     workflow::ownership,
 };
 
-pub fn assign(context: &Context, handle: &Handle, to: &str, reason: Option<&Text>) -> Result<Written> {
+pub fn assign(
+    context: &Context,
+    handle: &Handle,
+    to: &str,
+    reason: Option<&Text>,
+) -> Result<Written> {
     let to = context.role(to)?;
     context.write(|transaction| {
         let document = transaction.load(handle)?;
@@ -19,7 +24,11 @@ pub fn assign(context: &Context, handle: &Handle, to: &str, reason: Option<&Text
                 ownership::reassign(issue, &document.steps_in_force(), &to, reason, turn)?
             }
             None if is_taken && handle.expected != Expected::Unstated => {
-                let message = format!("{} belongs to {}, so moving it needs a reason", issue.id, issue.worker());
+                let message = format!(
+                    "{} belongs to {}, so moving it needs a reason",
+                    issue.id,
+                    issue.worker()
+                );
                 return Code::Usage.fail(message, "add --reason TEXT");
             }
             reason => ownership::assign(issue, &to, reason.map(|reason| &**reason), turn)?,

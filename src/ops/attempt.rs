@@ -14,7 +14,10 @@ pub fn record_call(context: &Context, handle: &Handle, cost: &Cost) -> Result<Wr
             context,
             transaction,
             &document,
-            Change { object: cost.to_string(), ..Change::new(document.report(), Action::Ran) },
+            Change {
+                object: cost.to_string(),
+                ..Change::new(document.report(), Action::Ran)
+            },
         )
     })
 }

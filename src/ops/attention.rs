@@ -71,7 +71,10 @@ pub struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub fn read(view: &'a View<'a>, turn: Turn<'a>, most: usize) -> Result<Self> {
-        let liveness = Liveness { beats: beats::read(&view.ledger.root), turn };
+        let liveness = Liveness {
+            beats: beats::read(&view.ledger.root),
+            turn,
+        };
         let inspection = inspect(view, &liveness, false)?;
         let resolved = view.reports_in(&[Status::Resolved])?;
         let waiting = view.scan_texts(&resolved, |path, text| {
@@ -82,7 +85,15 @@ impl<'a> Situation<'a> {
         });
         let mut awaiting = waiting.items;
         awaiting.sort_unstable_by(|a, b| a.report.urgency().cmp(&b.report.urgency()));
-        Ok(Self { view, turn, liveness, inspection, awaiting, resolved, most })
+        Ok(Self {
+            view,
+            turn,
+            liveness,
+            inspection,
+            awaiting,
+            resolved,
+            most,
+        })
     }
 
     /// The active issues, the most urgent first.
@@ -110,10 +121,14 @@ impl<'a> Situation<'a> {
             .map(|issue| &issue.owner);
         owners.for_each(|role| *needed.entry(role).or_default() += 1);
         let is_live = |role: &Role| {
-            self.inspection.seats.iter().any(|seat| seat.role == *role && self.liveness.is_live_seat(seat))
+            self.inspection
+                .seats
+                .iter()
+                .any(|seat| seat.role == *role && self.liveness.is_live_seat(seat))
         };
-        needed
-            .retain(|role, _| !role.is_main() && self.turn.settings.roles.definition(role).is_some() && !is_live(role));
+        needed.retain(|role, _| {
+            !role.is_main() && self.turn.settings.roles.definition(role).is_some() && !is_live(role)
+        });
         needed
     }
 
@@ -122,41 +137,71 @@ impl<'a> Situation<'a> {
         let (role, issues) = (self.turn.actor.role(), self.issues());
         let readiness = Readiness::new(self.view, issues.iter().copied());
         let is_ready = |issue: &Report| readiness::is_for(issue, role) && readiness.is_ready(issue);
-        let picked =
-            |keep: &dyn Fn(&Report) -> bool| issues.iter().copied().filter(|issue| keep(issue)).collect::<Vec<_>>();
+        let picked = |keep: &dyn Fn(&Report) -> bool| {
+            issues
+                .iter()
+                .copied()
+                .filter(|issue| keep(issue))
+                .collect::<Vec<_>>()
+        };
         let mut groups = Vec::new();
         if role.is_main() {
             let active = |issue: &&Report| Item {
                 calls: is_ready(issue),
                 ..self.item(issue, &self.state(issue, &readiness), None)
             };
-            let stranded =
-                |issue: &Report| match (issue.status == Status::Blocked).then(|| readiness.obstacle(issue))? {
-                    Some(obstacle @ Obstacle::Dependency(_, Standing::Dropped | Standing::Missing)) => {
-                        Some(format!("blocked for good: {obstacle}"))
-                    }
-                    _ => None,
-                };
+            let stranded = |issue: &Report| match (issue.status == Status::Blocked)
+                .then(|| readiness.obstacle(issue))?
+            {
+                Some(obstacle @ Obstacle::Dependency(_, Standing::Dropped | Standing::Missing)) => {
+                    Some(format!("blocked for good: {obstacle}"))
+                }
+                _ => None,
+            };
             let question = |issue: &Report| issue.needs_human.clone().or_else(|| stranded(issue));
             groups.push(self.decisions(picked(&|issue| question(issue).is_some()), &question));
             groups.extend([self.recovery(), self.verification()]);
-            groups.push(self.group(Topic::Active, "report list", picked(&|issue| question(issue).is_none()), active));
+            groups.push(self.group(
+                Topic::Active,
+                "report list",
+                picked(&|issue| question(issue).is_none()),
+                active,
+            ));
             groups.extend([self.risks()?, self.drift()]);
         } else {
             let is_mine = |issue: &Report| ownership::is_holder(issue, self.turn);
-            let of_role = format!("report list --owner {}", self.turn.settings.roles.short(role));
+            let of_role = format!(
+                "report list --owner {}",
+                self.turn.settings.roles.short(role)
+            );
             let flags = self.turn.actor.identity.flags(&self.turn.settings.roles);
             let claim = |issue: &&Report| Item {
                 calls: true,
-                ..self.item(issue, "", Some(format!("teamctl report claim {} {flags}", issue.id)))
+                ..self.item(
+                    issue,
+                    "",
+                    Some(format!("teamctl report claim {} {flags}", issue.id)),
+                )
             };
-            let is_other = |issue: &Report| issue.owner == *role && !is_mine(issue) && !is_ready(issue);
-            groups.push(self.group(Topic::Yours, &of_role, picked(&is_mine), |issue| self.own(issue)));
+            let is_other =
+                |issue: &Report| issue.owner == *role && !is_mine(issue) && !is_ready(issue);
+            groups.push(
+                self.group(Topic::Yours, &of_role, picked(&is_mine), |issue| {
+                    self.own(issue)
+                }),
+            );
             groups.extend([self.recovery(), self.verification()]);
-            groups.push(self.group(Topic::Ready, "report list --ready", picked(&is_ready), claim));
-            groups.push(self.group(Topic::Active, &of_role, picked(&is_other), |issue| {
-                self.item(issue, &self.state(issue, &readiness), None)
-            }));
+            groups.push(self.group(
+                Topic::Ready,
+                "report list --ready",
+                picked(&is_ready),
+                claim,
+            ));
+            groups.push(
+                self.group(Topic::Active, &of_role, picked(&is_other), |issue| {
+                    self.item(issue, &self.state(issue, &readiness), None)
+                }),
+            );
         }
         groups.retain(|group| group.total > 0);
         Ok(groups)
@@ -172,9 +217,23 @@ impl<'a> Situation<'a> {
     }
 
     fn item(&self, issue: &Report, detail: &str, command: Option<String>) -> Item {
-        let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
-        let text = format!("{} [{}] {}{detail}", issue.handle(), issue.priority, gist(&issue.title, TITLE_BYTES));
-        Item { report: Some(issue.id.to_string()), text, command, calls: false }
+        let detail = if detail.is_empty() {
+            String::new()
+        } else {
+            format!(" ({detail})")
+        };
+        let text = format!(
+            "{} [{}] {}{detail}",
+            issue.handle(),
+            issue.priority,
+            gist(&issue.title, TITLE_BYTES)
+        );
+        Item {
+            report: Some(issue.id.to_string()),
+            text,
+            command,
+            calls: false,
+        }
     }
 
     fn next_step(&self, issue: &Report) -> Option<String> {
@@ -182,32 +241,67 @@ impl<'a> Situation<'a> {
     }
 
     fn history(&self, issue: &Report) -> Vec<Event> {
-        self.view.get(&issue.id).ok().flatten().map_or(vec![], |document| document.steps_in_force())
+        self.view
+            .get(&issue.id)
+            .ok()
+            .flatten()
+            .map_or(vec![], |document| document.steps_in_force())
     }
 
     fn state(&self, issue: &Report, readiness: &Readiness<'_>) -> String {
-        let who = advice::who(issue, &self.turn.settings.roles).map_or_else(String::new, |who| format!(", {who}"));
-        let obstacle = readiness::is_free(issue).then(|| readiness.obstacle(issue)).flatten();
-        format!("{}{who}{}", issue.status, obstacle.map_or_else(String::new, |obstacle| format!("; {obstacle}")))
+        let who = advice::who(issue, &self.turn.settings.roles)
+            .map_or_else(String::new, |who| format!(", {who}"));
+        let obstacle = readiness::is_free(issue)
+            .then(|| readiness.obstacle(issue))
+            .flatten();
+        format!(
+            "{}{who}{}",
+            issue.status,
+            obstacle.map_or_else(String::new, |obstacle| format!("; {obstacle}"))
+        )
     }
 
-    fn decisions(&self, issues: Vec<&Report>, question: &dyn Fn(&Report) -> Option<String>) -> Group {
-        self.group(Topic::Decisions, "report list --status blocked", issues, |issue| {
-            let question = gist(&question(issue).unwrap_or_default(), 2 * DETAIL_BYTES);
-            Item { calls: true, ..self.item(issue, &question, self.next_step(issue)) }
-        })
+    fn decisions(
+        &self,
+        issues: Vec<&Report>,
+        question: &dyn Fn(&Report) -> Option<String>,
+    ) -> Group {
+        self.group(
+            Topic::Decisions,
+            "report list --status blocked",
+            issues,
+            |issue| {
+                let question = gist(&question(issue).unwrap_or_default(), 2 * DETAIL_BYTES);
+                Item {
+                    calls: true,
+                    ..self.item(issue, &question, self.next_step(issue))
+                }
+            },
+        )
     }
 
     /// A claim of the actor's, with the last thing that was said on it.
     fn own(&self, issue: &Report) -> Item {
         let history = self.history(issue);
-        let said =
-            history.iter().rfind(|event| !event.text.is_empty()).map(|event| format!("; {}", event.gist(DETAIL_BYTES)));
-        let came_back =
-            history.last().is_some_and(|event| matches!(event.action, Action::Rejected | Action::Unblocked));
-        let command = self.next_step(issue).filter(|_| issue.status == Status::Assigned);
+        let said = history
+            .iter()
+            .rfind(|event| !event.text.is_empty())
+            .map(|event| format!("; {}", event.gist(DETAIL_BYTES)));
+        let came_back = history
+            .last()
+            .is_some_and(|event| matches!(event.action, Action::Rejected | Action::Unblocked));
+        let command = self
+            .next_step(issue)
+            .filter(|_| issue.status == Status::Assigned);
         let calls = came_back && issue.status == Status::Assigned;
-        Item { calls, ..self.item(issue, &format!("{}{}", issue.status, said.unwrap_or_default()), command) }
+        Item {
+            calls,
+            ..self.item(
+                issue,
+                &format!("{}{}", issue.status, said.unwrap_or_default()),
+                command,
+            )
+        }
     }
 
     /// Seats that need an agent, and claims that have gone stale.
@@ -220,7 +314,12 @@ impl<'a> Situation<'a> {
                 format!("{role} has {} and no live agent", counted(count, "issue")),
                 format!("teamctl resume --as {}", roles.short(role)),
             );
-            items.push(Item { report: None, text, command: Some(command), calls: false });
+            items.push(Item {
+                report: None,
+                text,
+                command: Some(command),
+                calls: false,
+            });
         }
         let mut stale: Vec<(&Report, Span)> = self
             .inspection
@@ -232,7 +331,10 @@ impl<'a> Situation<'a> {
         stale.sort_unstable_by_key(|(issue, _)| issue.urgency());
         let mut group = self.group(Topic::Recovery, "validate", stale, |(issue, silence)| {
             let history = self.history(issue);
-            let branch = Origin::of(&history).branch.map(|branch| format!(", branch {branch}")).unwrap_or_default();
+            let branch = Origin::of(&history)
+                .branch
+                .map(|branch| format!(", branch {branch}"))
+                .unwrap_or_default();
             let note = history
                 .iter()
                 .rfind(|event| event.action == Action::Noted)
@@ -242,7 +344,10 @@ impl<'a> Situation<'a> {
                 advice::who(issue, roles).unwrap_or_default(),
                 note.unwrap_or_default()
             );
-            Item { calls: true, ..self.item(issue, &detail, Some(advice::takeover(issue, roles))) }
+            Item {
+                calls: true,
+                ..self.item(issue, &detail, Some(advice::takeover(issue, roles)))
+            }
         });
         group.total += items.len();
         group.items.splice(0..0, items);
@@ -253,44 +358,83 @@ impl<'a> Situation<'a> {
     fn verification(&self) -> Group {
         let me = self.turn.actor.role();
         let is_mine = |issue: &Report| issue.verifier.as_ref() == Some(me);
-        let mut waiting: Vec<&Report> =
-            self.awaiting.iter().map(|record| &record.report).filter(|issue| me.is_main() || is_mine(issue)).collect();
+        let mut waiting: Vec<&Report> = self
+            .awaiting
+            .iter()
+            .map(|record| &record.report)
+            .filter(|issue| me.is_main() || is_mine(issue))
+            .collect();
         waiting.sort_by_key(|issue| !is_mine(issue));
-        self.group(Topic::Verification, "report list --to-verify", waiting, |issue| Item {
-            calls: is_mine(issue),
-            ..self.item(issue, "", self.next_step(issue))
-        })
+        self.group(
+            Topic::Verification,
+            "report list --to-verify",
+            waiting,
+            |issue| Item {
+                calls: is_mine(issue),
+                ..self.item(issue, "", self.next_step(issue))
+            },
+        )
     }
 
     fn risks(&self) -> Result<Group> {
         let summary = round::last_summary(self.view, &self.resolved)?;
-        let id = summary.as_ref().map(|summary| summary.report().id.to_string());
+        let id = summary
+            .as_ref()
+            .map(|summary| summary.report().id.to_string());
         let list = format!("report show {}", id.as_deref().unwrap_or_default());
-        let item =
-            |risk: &String| Item { report: id.clone(), text: gist(risk, DETAIL_BYTES), command: None, calls: false };
-        Ok(self.group(Topic::Risks, &list, round::listed(summary.as_ref(), Section::Risk), item))
+        let item = |risk: &String| Item {
+            report: id.clone(),
+            text: gist(risk, DETAIL_BYTES),
+            command: None,
+            calls: false,
+        };
+        Ok(self.group(
+            Topic::Risks,
+            &list,
+            round::listed(summary.as_ref(), Section::Risk),
+            item,
+        ))
     }
 
     /// One item for each rule that active work, the roster or the queue breaks.
     fn drift(&self) -> Group {
         let mut by_rule = BTreeMap::new();
-        for finding in self.inspection.findings.iter().filter(|finding| finding.severity == Severity::Error) {
+        for finding in self
+            .inspection
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+        {
             let (first, count) = by_rule.entry(finding.rule).or_insert((finding, 0));
             *count += 1;
             if (&finding.path, &finding.message) < (&first.path, &first.message) {
                 *first = finding;
             }
         }
-        self.group(Topic::Drift, "validate", by_rule.into_values().collect(), |(finding, count)| {
-            let command = match finding.rule {
-                "older-active-file" => "teamctl migrate",
-                "journal-conflict" => "teamctl restore",
-                _ if finding.fixable => "teamctl validate --fix",
-                _ => "teamctl validate",
-            };
-            let text =
-                format!("{count} × {}, as in {}: {}", finding.rule, finding.path, gist(&finding.message, DETAIL_BYTES));
-            Item { report: None, text, command: Some(command.into()), calls: false }
-        })
+        self.group(
+            Topic::Drift,
+            "validate",
+            by_rule.into_values().collect(),
+            |(finding, count)| {
+                let command = match finding.rule {
+                    "older-active-file" => "teamctl migrate",
+                    "journal-conflict" => "teamctl restore",
+                    _ if finding.fixable => "teamctl validate --fix",
+                    _ => "teamctl validate",
+                };
+                let text = format!(
+                    "{count} × {}, as in {}: {}",
+                    finding.rule,
+                    finding.path,
+                    gist(&finding.message, DETAIL_BYTES)
+                );
+                Item {
+                    report: None,
+                    text,
+                    command: Some(command.into()),
+                    calls: false,
+                }
+            },
+        )
     }
 }

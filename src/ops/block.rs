@@ -18,8 +18,16 @@ pub fn block(
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let other = on.map(|name| transaction.find(name)).transpose()?;
-        let on = other.as_ref().map(|other| (&other.report().id, Standing::of(other.report())));
-        let change = pausing::block(document.report(), reason, on, ask.map(|question| &**question), transaction.turn)?;
+        let on = other
+            .as_ref()
+            .map(|other| (&other.report().id, Standing::of(other.report())));
+        let change = pausing::block(
+            document.report(),
+            reason,
+            on,
+            ask.map(|question| &**question),
+            transaction.turn,
+        )?;
         edit::require_no_new_cycle(transaction, document.report(), &change.report)?;
         let mut written = apply(context, transaction, &document, change)?;
         if on.is_some() && ask.is_none() {
@@ -42,13 +50,25 @@ pub(super) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Result<
     if !issue.is_verified() {
         return Ok(vec![]);
     }
-    let blocked = transaction.taken_issues()?.into_iter().filter(|other| other.status == Status::Blocked);
+    let blocked = transaction
+        .taken_issues()?
+        .into_iter()
+        .filter(|other| other.status == Status::Blocked);
     let mut lifted = Vec::new();
     for Report { id, .. } in blocked.filter(|other| other.depends_on.contains(&issue.id)) {
         // A waiter that cannot be written must not keep this issue from being verified.
-        let Ok(document) = transaction.load(&Handle::latest(&id)) else { continue };
-        if let Some(change) = pausing::lift(document.report(), &document.steps_in_force(), &issue.id) {
-            lifted.extend(transaction.change(&document, change).ok().map(|after| after.report().handle()));
+        let Ok(document) = transaction.load(&Handle::latest(&id)) else {
+            continue;
+        };
+        if let Some(change) =
+            pausing::lift(document.report(), &document.steps_in_force(), &issue.id)
+        {
+            lifted.extend(
+                transaction
+                    .change(&document, change)
+                    .ok()
+                    .map(|after| after.report().handle()),
+            );
         }
     }
     Ok(lifted)

@@ -60,7 +60,12 @@ pub struct Briefed {
     pub text: String,
 }
 
-pub fn brief(context: &Context, handle: &Handle, budget: Option<usize>, mode: Mode) -> Result<Briefed> {
+pub fn brief(
+    context: &Context,
+    handle: &Handle,
+    budget: Option<usize>,
+    mode: Mode,
+) -> Result<Briefed> {
     let view = context.read()?;
     let document = view.find(handle)?;
     let issue = document.report();
@@ -74,57 +79,103 @@ pub fn brief(context: &Context, handle: &Handle, budget: Option<usize>, mode: Mo
     let render = |kept: usize| {
         let mut brief = whole.clone();
         brief.verified_dependencies.truncate(kept);
-        brief.notes.drain(..brief.notes.len() - (kept - brief.verified_dependencies.len()));
+        brief
+            .notes
+            .drain(..brief.notes.len() - (kept - brief.verified_dependencies.len()));
         brief.omitted = whole.verified_dependencies.len() + whole.notes.len() - kept;
         let text = Template::Brief.render(&template, &serde_json::json!(brief))?;
-        Result::Ok(Briefed { text: visible(&text).into_owned(), brief })
+        Result::Ok(Briefed {
+            text: visible(&text).into_owned(),
+            brief,
+        })
     };
     let limit = budget.unwrap_or(DEFAULT_BUDGET);
     let counts: Vec<usize> = (0..=whole.verified_dependencies.len() + whole.notes.len()).collect();
     let fits = |kept: &usize| render(*kept).is_ok_and(|briefed| briefed.text.len() < limit);
-    let kept = if fits(&(counts.len() - 1)) { counts.len() } else { counts.partition_point(fits) };
+    let kept = if fits(&(counts.len() - 1)) {
+        counts.len()
+    } else {
+        counts.partition_point(fits)
+    };
     let briefed = render(kept.saturating_sub(1))?;
     if kept == 0 && budget.is_some() {
         let needed = briefed.text.len() + 1;
         let message = format!(
             "the requirement, criteria, constraints and findings are never cut, and with them the brief is {needed} bytes"
         );
-        return Code::TooLarge.fail(message, format!("use --budget {needed}, or split the issue"));
+        return Code::TooLarge.fail(
+            message,
+            format!("use --budget {needed}, or split the issue"),
+        );
     }
     Ok(briefed)
 }
 
 fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -> Result<Brief> {
-    let (issue, body, history) = (document.report(), document.body(), document.steps_in_force());
+    let (issue, body, history) = (
+        document.report(),
+        document.body(),
+        document.steps_in_force(),
+    );
     let is_review = issue.awaits_verification();
     let role = match issue.status {
-        Status::Open => issue.suggested_owner.clone().unwrap_or(if context.actor.is_main() {
-            Role::DEV
-        } else {
-            context.actor.role().clone()
-        }),
-        _ if is_review && (mode == Mode::Managed || closing::may_verify(issue, context.turn()).is_ok()) => {
+        Status::Open => issue
+            .suggested_owner
+            .clone()
+            .unwrap_or(if context.actor.is_main() {
+                Role::DEV
+            } else {
+                context.actor.role().clone()
+            }),
+        _ if is_review
+            && (mode == Mode::Managed || closing::may_verify(issue, context.turn()).is_ok()) =>
+        {
             context.actor.role().clone()
         }
-        _ => issue.verifier.clone().filter(|_| is_review).unwrap_or(issue.owner.clone()),
+        _ => issue
+            .verifier
+            .clone()
+            .filter(|_| is_review)
+            .unwrap_or(issue.owner.clone()),
     };
     let definition = context.settings().roles.definition(&role);
-    let items = |section| body.part(section).map_or(vec![], |part| prose::items(&body.content(part)));
+    let items = |section| {
+        body.part(section)
+            .map_or(vec![], |part| prose::items(&body.content(part)))
+    };
     // A hand-written issue states its requirement in sections of its own.
-    let closing = Section::CLOSING.into_iter().filter(|_| issue.solution_report.is_some());
-    let ours: Vec<Section> =
-        closing.chain([Section::Criteria, Section::Constraints, Section::Notes, Section::History]).collect();
+    let closing = Section::CLOSING
+        .into_iter()
+        .filter(|_| issue.solution_report.is_some());
+    let ours: Vec<Section> = closing
+        .chain([
+            Section::Criteria,
+            Section::Constraints,
+            Section::Notes,
+            Section::History,
+        ])
+        .collect();
     let is_ours = |part: &&Part<'_>| ours.iter().any(|section| section.is_named(part.heading));
-    let by_hand = |part: &&Part<'_>| Section::Notes.is_named(part.heading) && body.lead(Section::Notes).is_some();
-    let written = body.parts.iter().filter(|part| !is_ours(part) || by_hand(part));
+    let by_hand = |part: &&Part<'_>| {
+        Section::Notes.is_named(part.heading) && body.lead(Section::Notes).is_some()
+    };
+    let written = body
+        .parts
+        .iter()
+        .filter(|part| !is_ours(part) || by_hand(part));
     let mission = [
-        Some(issue.title.clone()).filter(|title| !body.description().starts_with(title)).unwrap_or_default(),
+        Some(issue.title.clone())
+            .filter(|title| !body.description().starts_with(title))
+            .unwrap_or_default(),
         body.description(),
     ]
     .into_iter()
     .chain(written.map(|part| format!("### {}\n{}", part.heading, body.content(part))));
-    let mut input_files: Vec<String> =
-        definition.iter().flat_map(|role| role.context.clone()).chain(issue.related_files.iter().cloned()).collect();
+    let mut input_files: Vec<String> = definition
+        .iter()
+        .flat_map(|role| role.context.clone())
+        .chain(issue.related_files.iter().cloned())
+        .collect();
     input_files.extend(
         issue
             .solution_report
@@ -137,7 +188,11 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         context.settings().command(check)?;
         success_criteria.push(format!(
             "This check passes: {}",
-            if mode == Mode::Managed { context.settings().command(check)? } else { check }
+            if mode == Mode::Managed {
+                context.settings().command(check)?
+            } else {
+                check
+            }
         ));
     }
     if success_criteria.is_empty() {
@@ -160,15 +215,25 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
             .collect::<Vec<_>>()
     };
     let conclusion = |id| {
-        let dependency = view.follow(id).ok()?.filter(|found| found.report().is_verified())?;
-        let result = dependency.body().lead(Section::Result).unwrap_or(dependency.report().title.clone());
+        let dependency = view
+            .follow(id)
+            .ok()?
+            .filter(|found| found.report().is_verified())?;
+        let result = dependency
+            .body()
+            .lead(Section::Result)
+            .unwrap_or(dependency.report().title.clone());
         let history = dependency.steps_in_force();
-        let branch =
-            Origin::of_result(&history).filter(|_| mode == Mode::Direct).map(|branch| format!(" (on branch {branch})"));
+        let branch = Origin::of_result(&history)
+            .filter(|_| mode == Mode::Direct)
+            .map(|branch| format!(" (on branch {branch})"));
         Some(format!(
             "{id}{}: {}",
             branch.unwrap_or_default(),
-            gist(&prose::unguard(&result).replace('\n', " "), CONCLUSION_BYTES)
+            gist(
+                &prose::unguard(&result).replace('\n', " "),
+                CONCLUSION_BYTES
+            )
         ))
     };
     let mut brief = Brief {
@@ -177,12 +242,20 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         role_name: definition
             .filter(|role| !role.duty.is_empty())
             .map_or(role.to_string(), |known| format!("{role} ({})", known.duty)),
-        mission: mission.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"),
+        mission: mission
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n\n"),
         output_path: context.shown(&document.record.path),
         input_files,
         success_criteria,
         constraints: items(Section::Constraints),
-        earlier_findings: said(&[Action::Rejected, Action::Unblocked, Action::Reopened, Action::Reassigned]),
+        earlier_findings: said(&[
+            Action::Rejected,
+            Action::Unblocked,
+            Action::Reopened,
+            Action::Reassigned,
+        ]),
         verified_dependencies: issue.depends_on.iter().filter_map(conclusion).collect(),
         notes: said(&[Action::Noted]),
         ..Brief::default()
@@ -191,7 +264,9 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     let branch = Origin::of_result(&history).filter(|_| is_review && mode == Mode::Direct);
     brief.tools_policy.splice(
         0..0,
-        branch.map(|branch| format!("The work is on branch {branch}; check it where that is checked out or merged.")),
+        branch.map(|branch| {
+            format!("The work is on branch {branch}; check it where that is checked out or merged.")
+        }),
     );
     Ok(brief)
 }
@@ -199,17 +274,24 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
 /// Sub-agents can share a role and a thread, so each gets an agent id of its own.
 fn flags(context: &Context, issue: &Report, role: Role) -> String {
     let roles = &context.settings().roles;
-    let agent_id = issue.holder().and_then(|holder| holder.agent_id).or(Some(format!(
-        "{}-{}",
-        roles.short(&role),
-        issue.id.slug()
-    )));
-    Identity { agent_id, ..Identity::of(role) }.flags(roles)
+    let agent_id = issue
+        .holder()
+        .and_then(|holder| holder.agent_id)
+        .or(Some(format!("{}-{}", roles.short(&role), issue.id.slug())));
+    Identity {
+        agent_id,
+        ..Identity::of(role)
+    }
+    .flags(roles)
 }
 
 fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
     let (id, handle, is_review) = (&issue.id, issue.handle(), issue.awaits_verification());
-    let proof = if issue.checks.is_empty() { "(--run CMD | --evidence TEXT)" } else { "--run-checks" };
+    let proof = if issue.checks.is_empty() {
+        "(--run CMD | --evidence TEXT)"
+    } else {
+        "--run-checks"
+    };
     brief.forbidden_actions = vec![
         "Do not summon other agents; return your status instead.".into(),
         "Do not fix what is outside your role or scope; report it.".into(),
@@ -223,9 +305,13 @@ fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
                 .into();
     } else {
         brief.when_to_use = "To do this one issue.".into();
-        brief.allowed_edit_scope =
-            if issue.scope.is_empty() { vec!["Only what the mission needs.".into()] } else { issue.scope.clone() };
-        brief.stop_condition = "Stop when the criteria hold, or when you cannot go on without a decision.".into();
+        brief.allowed_edit_scope = if issue.scope.is_empty() {
+            vec!["Only what the mission needs.".into()]
+        } else {
+            issue.scope.clone()
+        };
+        brief.stop_condition =
+            "Stop when the criteria hold, or when you cannot go on without a decision.".into();
     }
     brief.tools_policy = match mode {
         Mode::Managed => vec![

@@ -37,30 +37,55 @@ impl Offer {
     }
 
     pub(super) fn given(&self) -> Proof {
-        Proof { written: self.written.clone(), captured: self.captured.clone() }
+        Proof {
+            written: self.written.clone(),
+            captured: self.captured.clone(),
+        }
     }
 
     /// Runs what is asked for, outside the lock. With `must_pass` a failing run is an error.
-    pub(super) fn prove(&self, context: &Context, issue: &Report, must_pass: bool) -> Result<Proof> {
+    pub(super) fn prove(
+        &self,
+        context: &Context,
+        issue: &Report,
+        must_pass: bool,
+    ) -> Result<Proof> {
         let mut proof = self.given();
         proof.lines()?;
-        let stored = issue.checks.iter().filter(|_| self.run_checks).map(|check| context.settings().command(check));
-        let commands: Vec<&str> =
-            stored.chain(self.run.iter().map(|command| Ok(command.as_given()))).collect::<Result<_>>()?;
+        let stored = issue
+            .checks
+            .iter()
+            .filter(|_| self.run_checks)
+            .map(|check| context.settings().command(check));
+        let commands: Vec<&str> = stored
+            .chain(self.run.iter().map(|command| Ok(command.as_given())))
+            .collect::<Result<_>>()?;
         if commands.is_empty() && self.written.is_empty() {
-            return Code::EvidenceRequired
-                .fail(format!("{} has no checks to run", issue.id), "give --run CMD or --evidence TEXT");
+            return Code::EvidenceRequired.fail(
+                format!("{} has no checks to run", issue.id),
+                "give --run CMD or --evidence TEXT",
+            );
         }
         if must_pass {
             evidence::require_checks_among(issue, &commands, context.turn())?;
         }
-        let doing = if context.dry_run { "would run:" } else { "running:" };
+        let doing = if context.dry_run {
+            "would run:"
+        } else {
+            "running:"
+        };
         for command in &commands {
             (context.progress)(&format!("{doing} {}", mask(command)));
         }
         let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
-        proof.captured.extend(run_all(context, issue, &commands, timeout, must_pass)?);
-        match proof.captured.iter().find(|run| must_pass && !run.succeeded) {
+        proof
+            .captured
+            .extend(run_all(context, issue, &commands, timeout, must_pass)?);
+        match proof
+            .captured
+            .iter()
+            .find(|run| must_pass && !run.succeeded)
+        {
             Some(run) => Err(failure(context, run)),
             None => Ok(proof),
         }
@@ -78,10 +103,24 @@ pub fn run_all(
     if commands.is_empty() {
         return Ok(vec![]);
     }
-    let checkout = match context.location.checkout.as_ref().map(|_| context.git().state()) {
+    let checkout = match context
+        .location
+        .checkout
+        .as_ref()
+        .map(|_| context.git().state())
+    {
         Some(Ok(state)) => {
-            let commit = state.commit.map_or("no commit".into(), |commit| format!("commit {commit}"));
-            format!("{commit}, {}", if state.uncommitted.is_empty() { "clean tree" } else { "dirty tree" })
+            let commit = state
+                .commit
+                .map_or("no commit".into(), |commit| format!("commit {commit}"));
+            format!(
+                "{commit}, {}",
+                if state.uncommitted.is_empty() {
+                    "clean tree"
+                } else {
+                    "dirty tree"
+                }
+            )
         }
         Some(Err(_)) | None => "no git".into(),
     };
@@ -104,7 +143,12 @@ pub fn new_log(context: &Context, id: &str, name: &str) -> Result<(String, File)
     let stamp = context.now().instant().strftime("%Y%m%d-%H%M%S");
     for number in 1.. {
         let path = format!("{folder}/{stamp}-{number}-{name}");
-        match File::options().read(true).append(true).create_new(true).open(context.root().join(&path)) {
+        match File::options()
+            .read(true)
+            .append(true)
+            .create_new(true)
+            .open(context.root().join(&path))
+        {
             Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
             opened => return Ok((path.clone(), opened.at(&context.root().join(path))?)),
         }
@@ -112,7 +156,13 @@ pub fn new_log(context: &Context, id: &str, name: &str) -> Result<(String, File)
     unreachable!("some number is free")
 }
 
-fn run_one(context: &Context, issue: &Report, command: &str, timeout: Span, checkout: &str) -> Result<Run> {
+fn run_one(
+    context: &Context,
+    issue: &Report,
+    command: &str,
+    timeout: Span,
+    checkout: &str,
+) -> Result<Run> {
     let mut run = Run {
         command: command.into(),
         succeeded: true,
@@ -135,8 +185,12 @@ fn run_one(context: &Context, issue: &Report, command: &str, timeout: Span, chec
         .stderr(file.try_clone().at(&path)?);
     let ending = exec::run(shell, timeout.0, &context.cancelled).at(&context.location.work)?;
     run.seconds = started.elapsed().as_secs_f64();
-    (run.succeeded, run.ending, run.log, run.sha256) =
-        (ending == Ending::Exited(0), ending.to_string(), log, sha256(file).at(&path)?);
+    (run.succeeded, run.ending, run.log, run.sha256) = (
+        ending == Ending::Exited(0),
+        ending.to_string(),
+        log,
+        sha256(file).at(&path)?,
+    );
     Ok(run)
 }
 
@@ -145,7 +199,13 @@ fn sha256(mut file: File) -> std::io::Result<String> {
     file.rewind()?;
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            0 => {
+                return Ok(hash
+                    .finalize()
+                    .iter()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect());
+            }
             length => hash.update(&buffer[..length]),
         }
     }
@@ -155,7 +215,9 @@ fn sha256(mut file: File) -> std::io::Result<String> {
 pub fn tail(path: &Path, bytes: u64) -> String {
     let read = || {
         let (mut file, mut tail) = (File::open(path)?, Vec::new());
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
+        file.seek(SeekFrom::Start(
+            file.metadata()?.len().saturating_sub(bytes),
+        ))?;
         file.take(bytes).read_to_end(&mut tail).map(|_| tail)
     };
     String::from_utf8_lossy(&read().unwrap_or_default()).into_owned()
@@ -165,10 +227,19 @@ fn failure(context: &Context, run: &Run) -> Error {
     let tail = tail(&context.root().join(&run.log), TAIL_BYTES);
     let tail = mask(&tail);
     let lines: Vec<&str> = tail.lines().collect();
-    let shown: String =
-        lines[lines.len().saturating_sub(TAIL_LINES)..].iter().map(|line| format!("\n  | {line}")).collect();
+    let shown: String = lines[lines.len().saturating_sub(TAIL_LINES)..]
+        .iter()
+        .map(|line| format!("\n  | {line}"))
+        .collect();
     Code::CheckFailed.error(
-        format!("`{}` failed ({}), so nothing was written{shown}", gist(&run.command, 200), run.ending),
-        format!("fix it and repeat the command; the whole log is {}", context.shown(&run.log)),
+        format!(
+            "`{}` failed ({}), so nothing was written{shown}",
+            gist(&run.command, 200),
+            run.ending
+        ),
+        format!(
+            "fix it and repeat the command; the whole log is {}",
+            context.shown(&run.log)
+        ),
     )
 }

@@ -39,24 +39,39 @@ pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) 
     })
 }
 
-fn next(transaction: &Transaction<'_>, mut issues: Vec<&Report>, readiness: &Readiness<'_>) -> Result<Document> {
+fn next(
+    transaction: &Transaction<'_>,
+    mut issues: Vec<&Report>,
+    readiness: &Readiness<'_>,
+) -> Result<Document> {
     let role = transaction.turn.actor.role();
     issues.sort_unstable_by_key(|issue| issue.urgency());
-    let ready = issues.iter().filter(|issue| readiness::is_for(issue, role) && readiness.is_ready(issue));
-    if let Some(document) = ready.into_iter().find_map(|issue| transaction.load(&Handle::latest(&issue.id)).ok()) {
+    let ready = issues
+        .iter()
+        .filter(|issue| readiness::is_for(issue, role) && readiness.is_ready(issue));
+    if let Some(document) = ready
+        .into_iter()
+        .find_map(|issue| transaction.load(&Handle::latest(&issue.id)).ok())
+    {
         return Ok(document);
     }
     issues.sort_by_key(|issue| !(readiness::is_free(issue) && readiness::is_for(issue, role)));
     let mut message = format!("nothing is ready for {role}");
     for issue in issues.iter().take(REASONS_SHOWN) {
-        let why = match (transaction.load(&Handle::latest(&issue.id)), readiness.obstacle(issue)) {
+        let why = match (
+            transaction.load(&Handle::latest(&issue.id)),
+            readiness.obstacle(issue),
+        ) {
             _ if issue.status == Status::Blocked => "it is blocked".into(),
             _ if issue.is_claimed() => format!("it is held by {}", issue.worker()),
             _ if !readiness::is_for(issue, role) && issue.status != Status::Open => {
                 format!("it is for {}", issue.owner)
             }
             _ if !readiness::is_for(issue, role) => {
-                format!("it is for {}", issue.suggested_owner.as_ref().unwrap_or(role))
+                format!(
+                    "it is for {}",
+                    issue.suggested_owner.as_ref().unwrap_or(role)
+                )
             }
             (Err(error), _) => format!("{error}; {}", error.hint),
             (_, obstacle) => obstacle.map_or_else(String::new, |obstacle| obstacle.to_string()),
@@ -66,13 +81,19 @@ fn next(transaction: &Transaction<'_>, mut issues: Vec<&Report>, readiness: &Rea
     match issues.len() {
         0 => message += ": there is no active issue",
         count if count > REASONS_SHOWN => {
-            message += &format!("\n  and {}: teamctl report list", counted(count - REASONS_SHOWN, "more issue"))
+            message += &format!(
+                "\n  and {}: teamctl report list",
+                counted(count - REASONS_SHOWN, "more issue")
+            )
         }
         _ => {}
     }
     Code::NothingReady.fail(
         message,
-        format!("sleep until there is work: teamctl wait --as {}", transaction.turn.settings.roles.short(role)),
+        format!(
+            "sleep until there is work: teamctl wait --as {}",
+            transaction.turn.settings.roles.short(role)
+        ),
     )
 }
 

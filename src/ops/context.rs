@@ -62,17 +62,26 @@ impl Context {
             let unmerged = Git::at(&location.work)
                 .entries(&["diff", "--name-only", "--diff-filter=U", "--relative", "-z"])
                 .ok()?;
-            let folder =
-                unmerged.iter().find_map(|path| Some(path.split_once(&format!("/{}/", layout::REPORTS))?.0))?;
+            let folder = unmerged
+                .iter()
+                .find_map(|path| Some(path.split_once(&format!("/{}/", layout::REPORTS))?.0))?;
             root::find(&location.work, Some(folder.as_ref())).ok()
         };
-        Self::at(root::find(&options.cwd, Some(&location.work)).or_else(|error| below().ok_or(error))?, options)
+        Self::at(
+            root::find(&options.cwd, Some(&location.work)).or_else(|error| below().ok_or(error))?,
+            options,
+        )
     }
 
     pub fn at(location: Location, options: &Options) -> Result<Self> {
         let ledger = Ledger::at(&location.root)?;
-        let role = options.role.as_deref().filter(|role| !role.trim().is_empty());
-        let role = role.map(|role| ledger.settings.roles.parse(role)).transpose()?;
+        let role = options
+            .role
+            .as_deref()
+            .filter(|role| !role.trim().is_empty());
+        let role = role
+            .map(|role| ledger.settings.roles.parse(role))
+            .transpose()?;
         Ok(Self {
             actor: Actor::new(role, options.agent.as_deref(), options.thread.as_deref())?,
             ledger: Arc::new(ledger),
@@ -88,18 +97,26 @@ impl Context {
     }
 
     pub fn acting_as(&self, actor: Actor) -> Self {
-        Self { actor, ..self.clone() }
+        Self {
+            actor,
+            ..self.clone()
+        }
     }
 
     /// The same ledger, seen from another worktree.
     pub fn in_checkout(mut self, checkout: Checkout) -> Self {
-        self.cwd = checkout.top.join(self.location.prefix()).components().collect();
+        self.cwd = checkout
+            .top
+            .join(self.location.prefix())
+            .components()
+            .collect();
         (self.location.work, self.location.checkout) = (self.cwd.clone(), Some(checkout));
         self
     }
 
     pub fn now(&self) -> Time {
-        self.now.unwrap_or_else(|| Time::new(jiff::Timestamp::now()))
+        self.now
+            .unwrap_or_else(|| Time::new(jiff::Timestamp::now()))
     }
 
     pub fn root(&self) -> &Path {
@@ -115,7 +132,11 @@ impl Context {
     }
 
     pub fn turn(&self) -> Turn<'_> {
-        Turn { actor: &self.actor, now: self.now(), settings: self.settings() }
+        Turn {
+            actor: &self.actor,
+            now: self.now(),
+            settings: self.settings(),
+        }
     }
 
     /// The flags that repeat this actor in a suggested command.
@@ -130,13 +151,18 @@ impl Context {
 
     pub fn origin(&self) -> Origin {
         let checkout = self.location.checkout.as_ref();
-        checkout
-            .map_or_else(Origin::default, |checkout| Origin { branch: checkout.branch(), commit: checkout.commit() })
+        checkout.map_or_else(Origin::default, |checkout| Origin {
+            branch: checkout.branch(),
+            commit: checkout.commit(),
+        })
     }
 
     /// The same without the commit, which takes further reads to find.
     pub fn branch(&self) -> Origin {
-        Origin { branch: self.location.checkout.as_ref().and_then(Checkout::branch), commit: None }
+        Origin {
+            branch: self.location.checkout.as_ref().and_then(Checkout::branch),
+            commit: None,
+        }
     }
 
     /// What precedes any command: a sign of life, and a look at what may have gone astray.
@@ -160,7 +186,15 @@ impl Context {
         let me = self.actor.identity.clone();
         if !self.dry_run && (self.actor.stated || me.thread_id.is_some()) {
             let role = self.actor.stated.then_some(me.role);
-            beats::record(self.root(), &Beat { role, agent_id: me.agent_id, thread_id: me.thread_id, at: self.now() });
+            beats::record(
+                self.root(),
+                &Beat {
+                    role,
+                    agent_id: me.agent_id,
+                    thread_id: me.thread_id,
+                    at: self.now(),
+                },
+            );
         }
     }
 
@@ -173,13 +207,22 @@ impl Context {
     }
 
     /// Writes without any remote.
-    pub(super) fn write_here<T>(&self, decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+    pub(super) fn write_here<T>(
+        &self,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
         self.conclude(self.begin()?, decide)
     }
 
     /// Writes the files as they are, while git is in the middle of merging them.
-    pub(super) fn write_past_journal<T>(&self, decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        self.conclude(Transaction::begin_past_journal(&self.ledger, &self.actor, || self.now())?, decide)
+    pub(super) fn write_past_journal<T>(
+        &self,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.conclude(
+            Transaction::begin_past_journal(&self.ledger, &self.actor, || self.now())?,
+            decide,
+        )
     }
 
     fn conclude<T>(
@@ -198,7 +241,10 @@ impl Context {
     /// Writes or removes a file that is not the ledger's, such as AGENTS.md. `old` is what it holds.
     pub fn put_file(&self, path: &str, old: Option<&str>, new: Option<&str>) -> Result<()> {
         match new {
-            _ if self.dry_run => self.add_diff(&diff(old.map(|old| (path, old)), new.map(|new| (path, new)))),
+            _ if self.dry_run => self.add_diff(&diff(
+                old.map(|old| (path, old)),
+                new.map(|new| (path, new)),
+            )),
             Some(new) => disk::replace(self.root(), path, new)?,
             None => disk::remove(self.root(), path)?,
         }
@@ -206,7 +252,10 @@ impl Context {
     }
 
     pub fn add_diff(&self, diff: &str) {
-        self.diff.lock().unwrap_or_else(PoisonError::into_inner).push_str(diff);
+        self.diff
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push_str(diff);
     }
 
     /// What a dry run would have changed.
@@ -220,12 +269,19 @@ impl Context {
 
     /// A path of the ledger, written so that it opens from where the caller stands.
     pub fn shown(&self, path: &str) -> String {
-        if self.cwd == self.root() { path.into() } else { self.root().join(path).display().to_string() }
+        if self.cwd == self.root() {
+            path.into()
+        } else {
+            self.root().join(path).display().to_string()
+        }
     }
 
     pub fn entry(&self, record: impl Into<Box<Record>>) -> Entry {
         let record = record.into();
-        Entry { path: self.shown(&record.path), record }
+        Entry {
+            path: self.shown(&record.path),
+            record,
+        }
     }
 
     /// A path that the caller gave, as tracked files hold it: from the project root, with `/`.
@@ -244,13 +300,26 @@ impl Context {
             })
         };
         let inside = here.map(tidy).and_then(|here| {
-            let below =
-                [&self.location.work, &self.location.root].into_iter().find_map(|top| here.strip_prefix(top).ok())?;
-            Some(below.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/"))
+            let below = [&self.location.work, &self.location.root]
+                .into_iter()
+                .find_map(|top| here.strip_prefix(top).ok())?;
+            Some(
+                below
+                    .iter()
+                    .map(|name| name.to_string_lossy())
+                    .collect::<Vec<_>>()
+                    .join("/"),
+            )
         });
         inside
             .filter(|inside| !inside.is_empty())
-            .unwrap_or_else(|| given.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(given).into())
+            .unwrap_or_else(|| {
+                given
+                    .strip_prefix("./")
+                    .filter(|rest| !rest.is_empty())
+                    .unwrap_or(given)
+                    .into()
+            })
     }
 
     pub fn project_paths(&self, given: &[crate::model::Line]) -> Vec<String> {

@@ -38,13 +38,28 @@ impl Serialize for Entry {
             older_format: Option<Generation>,
         }
         let (title, path, handle) = (&*self.title, &*self.path, self.handle());
-        let older_format = Some(self.record.generation).filter(|generation| *generation != Generation::Current);
+        let older_format =
+            Some(self.record.generation).filter(|generation| *generation != Generation::Current);
         if self.record.as_typed.is_empty() {
-            return Named { values: &self.record.report, title, path, handle, older_format }.serialize(output);
+            return Named {
+                values: &self.record.report,
+                title,
+                path,
+                handle,
+                older_format,
+            }
+            .serialize(output);
         }
         let mut values = self.record.values();
         values.retain(|key, _| !["title", "path", "handle", "older_format"].contains(&&**key));
-        Named { values, title, path, handle, older_format }.serialize(output)
+        Named {
+            values,
+            title,
+            path,
+            handle,
+            older_format,
+        }
+        .serialize(output)
     }
 }
 
@@ -88,7 +103,14 @@ pub struct Written {
 impl Written {
     pub(super) fn new(context: &Context, action: Action, document: Document) -> Self {
         let next = crate::workflow::advice::next_step(document.report(), &context.settings().roles);
-        Self { report: context.entry(document.record), action, solution: None, unblocked: vec![], next, result: None }
+        Self {
+            report: context.entry(document.record),
+            action,
+            solution: None,
+            unblocked: vec![],
+            next,
+            result: None,
+        }
     }
 
     /// Adds the result block.
@@ -98,7 +120,8 @@ impl Written {
         artifacts: Vec<String>,
         summary: &str,
     ) -> Self {
-        let (report, need_human_decision) = (self.report.path.clone(), self.report.needs_human.clone());
+        let (report, need_human_decision) =
+            (self.report.path.clone(), self.report.needs_human.clone());
         Self {
             result: Some(Verdict {
                 status,
@@ -121,5 +144,9 @@ pub(super) fn apply(
     change: crate::workflow::Change,
 ) -> crate::model::Result<Written> {
     let action = change.action;
-    Ok(Written::new(context, action, transaction.change(document, change)?))
+    Ok(Written::new(
+        context,
+        action,
+        transaction.change(document, change)?,
+    ))
 }

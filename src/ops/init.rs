@@ -24,7 +24,8 @@ use serde::Serialize;
 use serde_json::json;
 
 /// GitHub folds such files in a pull request's diff.
-const DERIVED: &str = "/agent-reports/QUEUE.md linguist-generated=true\n/ROSTER.md linguist-generated=true";
+const DERIVED: &str =
+    "/agent-reports/QUEUE.md linguist-generated=true\n/ROSTER.md linguist-generated=true";
 
 /// Leaves room for the markers within 2 KB.
 const BLOCK_BYTES: usize = 1_940;
@@ -40,7 +41,11 @@ pub struct Initialized {
 }
 
 /// `layout` is given to move the ledger to a branch of its own.
-pub fn init(options: &Options, language: Option<Language>, layout: Option<Layout>) -> Result<(Context, Initialized)> {
+pub fn init(
+    options: &Options,
+    language: Option<Language>,
+    layout: Option<Layout>,
+) -> Result<(Context, Initialized)> {
     let location = root::for_init(&options.cwd, options.root.as_deref())?;
     let mut context = Context::at(location.clone(), options)?;
     // Everything is worked out first, so that a refusal changes nothing.
@@ -51,13 +56,28 @@ pub fn init(options: &Options, language: Option<Language>, layout: Option<Layout
         Err(error) if error.code != Code::NoLedger => return Err(error),
         _ => {}
     }
-    let files = own_files(&context, language, layout.unwrap_or(context.settings().ledger))?;
-    let (roster, queue) =
-        (disk::read_file(context.root(), layout::ROSTER)?, disk::read_file(context.root(), layout::QUEUE)?);
-    let parsed = Roster::parse(roster.clone().unwrap_or_default(), &context.settings().roles)?;
+    let files = own_files(
+        &context,
+        language,
+        layout.unwrap_or(context.settings().ledger),
+    )?;
+    let (roster, queue) = (
+        disk::read_file(context.root(), layout::ROSTER)?,
+        disk::read_file(context.root(), layout::QUEUE)?,
+    );
+    let parsed = Roster::parse(
+        roster.clone().unwrap_or_default(),
+        &context.settings().roles,
+    )?;
     let mut changed: Vec<String> = files.iter().map(|(path, ..)| path.clone()).collect();
     changed.extend(parsed.records.is_empty().then(|| layout::ROSTER.into()));
-    changed.extend(queue.as_deref().and_then(queue::find).is_none().then(|| layout::QUEUE.into()));
+    changed.extend(
+        queue
+            .as_deref()
+            .and_then(queue::find)
+            .is_none()
+            .then(|| layout::QUEUE.into()),
+    );
 
     if !context.dry_run {
         disk::At::at(std::fs::create_dir_all(context.root()), context.root())?;
@@ -69,7 +89,9 @@ pub fn init(options: &Options, language: Option<Language>, layout: Option<Layout
     if moves {
         let remarks = context.ledger.take_remarks();
         context = Context::at(location, options)?;
-        remarks.into_iter().for_each(|remark| context.remark(remark));
+        remarks
+            .into_iter()
+            .for_each(|remark| context.remark(remark));
     }
     if context.root().join(layout::REPORTS).is_dir() {
         context.write_here(|transaction| {
@@ -78,33 +100,54 @@ pub fn init(options: &Options, language: Option<Language>, layout: Option<Layout
             }
             if transaction.seats.is_empty() {
                 let now = transaction.turn.now;
-                FIRST_SEATS.iter().for_each(|role| _ = seats::seat_of(&mut transaction.seats, role, now));
+                FIRST_SEATS
+                    .iter()
+                    .for_each(|role| _ = seats::seat_of(&mut transaction.seats, role, now));
             }
-            transaction.rebuild_queue = transaction.text(layout::QUEUE)?.as_deref().and_then(queue::find).is_none();
+            transaction.rebuild_queue = transaction
+                .text(layout::QUEUE)?
+                .as_deref()
+                .and_then(queue::find)
+                .is_none();
             Ok(())
         })?;
     } else {
         let seats = FIRST_SEATS.map(|role| Seat::missing(role, context.now()));
         let old_roster = roster.as_deref().map(|text| (layout::ROSTER, text));
-        context.add_diff(&diff(old_roster, Some((layout::ROSTER, &parsed.with_seats(&seats, false)))));
+        context.add_diff(&diff(
+            old_roster,
+            Some((layout::ROSTER, &parsed.with_seats(&seats, false))),
+        ));
         context.add_diff(&diff(None, Some((layout::QUEUE, &queue::without_rows("")))));
     }
-    let next = if moves { Some(move_to_branch(&context)?) } else { None };
-    let outcome = Initialized { root: context.root().display().to_string(), changed, next };
+    let next = if moves {
+        Some(move_to_branch(&context)?)
+    } else {
+        None
+    };
+    let outcome = Initialized {
+        root: context.root().display().to_string(),
+        changed,
+        next,
+    };
     Ok((context, outcome))
 }
 
 /// The branch holds only sound schema 1 reports in their folders, and no other may be left unversioned.
 fn require_movable(context: &Context) -> Result<()> {
     if context.ledger.checkout.is_none() {
-        return Code::Git.fail("a ledger can have a branch only in a git repository", "run `git init` first");
+        return Code::Git.fail(
+            "a ledger can have a branch only in a git repository",
+            "run `git init` first",
+        );
     }
     if !root::has_ledger(context.root()) {
         return Ok(());
     }
     let view = context.read()?;
     let scan = view.scan_texts(&view.all_reports()?, |path, text| {
-        let is_fit = layout::is_shared(path) && versions::is_sound(&(path.into(), text.into()), context.settings());
+        let is_fit = layout::is_shared(path)
+            && versions::is_sound(&(path.into(), text.into()), context.settings());
         Ok((!is_fit).then(|| path.to_owned()))
     });
     match scan.items.iter().chain(scan.unreadable.iter().map(|file| &file.path)).min() {
@@ -124,23 +167,40 @@ fn move_to_branch(context: &Context) -> Result<String> {
         if error.code != Code::RemoteUnreachable {
             return Err(error);
         }
-        context.remark(format!("the branch is only here, until the next `teamctl sync`: {error}"));
+        context.remark(format!(
+            "the branch is only here, until the next `teamctl sync`: {error}"
+        ));
         context.save_to_branch().map(|()| sync::Synced::default())
     })?;
     next.extend(synced.next.map(|push| format!(" && {push}")));
     context.ledger.remember_sharing();
     // Branches from before the move do not ignore the files yet.
     if let Some(checkout) = &context.ledger.checkout {
-        let escape = |prefix: String, special: &str| prefix.replace(special, &format!("\\{special}"));
-        let prefix = ["\\", "*", "?", "["].into_iter().fold(checkout.prefix(context.root()), escape);
+        let escape =
+            |prefix: String, special: &str| prefix.replace(special, &format!("\\{special}"));
+        let prefix = ["\\", "*", "?", "["]
+            .into_iter()
+            .fold(checkout.prefix(context.root()), escape);
         for path in [layout::REPORTS, layout::ROSTER] {
-            disk::At::at(checkout.exclude(&format!("/{prefix}{path}")), &checkout.common_dir)?;
+            disk::At::at(
+                checkout.exclude(&format!("/{prefix}{path}")),
+                &checkout.common_dir,
+            )?;
         }
     }
     let tracked = git.entries(&["ls-files", "-z", "--", layout::REPORTS, layout::ROSTER])?;
-    let is_moved = |path: &&String| layout::is_shared(path) || *path == layout::QUEUE || path.ends_with("/.gitkeep");
-    let paths: String = tracked.iter().filter(is_moved).flat_map(|path| [path, "\0"]).collect();
-    Git::succeed(git.command(&["update-index", "--force-remove", "-z", "--stdin"]), paths.as_bytes())?;
+    let is_moved = |path: &&String| {
+        layout::is_shared(path) || *path == layout::QUEUE || path.ends_with("/.gitkeep")
+    };
+    let paths: String = tracked
+        .iter()
+        .filter(is_moved)
+        .flat_map(|path| [path, "\0"])
+        .collect();
+    Git::succeed(
+        git.command(&["update-index", "--force-remove", "-z", "--stdin"]),
+        paths.as_bytes(),
+    )?;
     Ok(next)
 }
 
@@ -167,7 +227,9 @@ fn own_files(context: &Context, language: Option<Language>, place: Layout) -> Re
         Result::Ok(())
     };
     for status in layout::FOLDERS {
-        plan(&format!("{}/.gitkeep", layout::folder(status)), &|old| Ok(old.into()))?;
+        plan(&format!("{}/.gitkeep", layout::folder(status)), &|old| {
+            Ok(old.into())
+        })?;
     }
     let language_word = language
         .filter(|language| *language != context.settings().language)
@@ -176,7 +238,9 @@ fn own_files(context: &Context, language: Option<Language>, place: Layout) -> Re
     let words: Vec<(&str, String)> = language_word.into_iter().chain(layout_word).collect();
     if !words.is_empty() {
         plan(SETTINGS_PATH, &|old| {
-            words.iter().try_fold(old.to_owned(), |text, (key, word)| settings::with_word(&text, key, word))
+            words.iter().try_fold(old.to_owned(), |text, (key, word)| {
+                settings::with_word(&text, key, word)
+            })
         })?;
     }
     let mut ignored = format!("/{}/\n/{}/", layout::STATE, layout::RUNS);
@@ -198,10 +262,9 @@ fn agents_block(context: &Context, language: Language) -> Result<String> {
     let source = context.ledger.template_in(Template::Agents, language)?;
     let all = &context.settings().roles;
     let render = |duties: bool, most: usize| {
-        let roles = all
-            .iter()
-            .take(most)
-            .map(|role| json!({ "short": role.short, "duty": if duties { &*role.duty } else { "" } }));
+        let roles = all.iter().take(most).map(
+            |role| json!({ "short": role.short, "duty": if duties { &*role.duty } else { "" } }),
+        );
         Template::Agents.render(&source, &json!({ "roles": roles.collect::<Vec<_>>() }))
     };
     for duties in [true, false] {

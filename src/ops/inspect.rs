@@ -24,8 +24,13 @@ pub struct Inspection {
 /// Looks at every report, or without `whole` only at the active folders.
 pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<Inspection> {
     let settings = &view.ledger.settings;
-    let paths = if whole { view.files(layout::REPORTS)? } else { view.reports_in(&[Status::Open, Status::Assigned])? };
-    let (paths, mut strays): (Vec<String>, Vec<String>) = paths.into_iter().partition(|path| layout::is_report(path));
+    let paths = if whole {
+        view.files(layout::REPORTS)?
+    } else {
+        view.reports_in(&[Status::Open, Status::Assigned])?
+    };
+    let (paths, mut strays): (Vec<String>, Vec<String>) =
+        paths.into_iter().partition(|path| layout::is_report(path));
     strays.retain(|path| layout::looks_like_report(path));
     let mut findings = std::sync::Mutex::new(Vec::new());
     let scan = view.scan_texts(&paths, |path, text| {
@@ -33,9 +38,16 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
             return Err(Unreadable::from_fault(path, text, Fault::conflict(at)));
         }
         let mut record = Record::parse(path, text, &settings.roles)?;
-        let found = check::check_file(&File { record: &record, text, settings });
+        let found = check::check_file(&File {
+            record: &record,
+            text,
+            settings,
+        });
         if !found.is_empty() {
-            findings.lock().expect("a panic ends the process").extend(found);
+            findings
+                .lock()
+                .expect("a panic ends the process")
+                .extend(found);
         }
         if !record.report.status.is_active() {
             record.shrink();
@@ -46,9 +58,17 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
     let (roster, queue) = (view.roster(), view.text(layout::QUEUE));
     let seats = roster.as_ref().map_or(vec![], |roster| roster.seats());
     let silence = |(index, record): (usize, &Record)| {
-        let history = || view.document(&record.path).ok().flatten().map_or(vec![], |document| document.history());
-        Some((index, liveness.stale_claim(&record.report, &seats, history)?))
-            .filter(|_| record.generation == Generation::Current)
+        let history = || {
+            view.document(&record.path)
+                .ok()
+                .flatten()
+                .map_or(vec![], |document| document.history())
+        };
+        Some((
+            index,
+            liveness.stale_claim(&record.report, &seats, history)?,
+        ))
+        .filter(|_| record.generation == Generation::Current)
     };
     let stale: Vec<_> = scan.items.iter().enumerate().filter_map(silence).collect();
     let (behind, conflicts) = (view.behind(), view.conflicts());
@@ -64,14 +84,24 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
         stale: &stale,
     };
     check::check_ledger(&snapshot, whole, &mut findings);
-    Ok(Inspection { records: scan.items, seats, stale, findings })
+    Ok(Inspection {
+        records: scan.items,
+        seats,
+        stale,
+        findings,
+    })
 }
 
 /// Looks up the lines of findings that only know their key, and sorts them by place.
 pub fn locate(view: &View<'_>, findings: &mut [Finding]) {
     for finding in findings.iter_mut() {
-        let line = finding.key.take().and_then(|key| front::line_of(&view.text(&finding.path).ok()??, key));
+        let line = finding
+            .key
+            .take()
+            .and_then(|key| front::line_of(&view.text(&finding.path).ok()??, key));
         finding.line = line.unwrap_or(finding.line);
     }
-    findings.sort_by(|a, b| (a.severity, &a.path, a.line, &a.message).cmp(&(b.severity, &b.path, b.line, &b.message)));
+    findings.sort_by(|a, b| {
+        (a.severity, &a.path, a.line, &a.message).cmp(&(b.severity, &b.path, b.line, &b.message))
+    });
 }

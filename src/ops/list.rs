@@ -41,7 +41,13 @@ fn pattern(source: &str) -> Result<regex::Regex> {
         .crlf(true)
         .build();
     built.map_err(|error| {
-        let cause = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
+        let cause = error
+            .to_string()
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ")
+            .to_owned();
         Code::BadInput.error(
             format!("--grep is not a regular expression: {cause}"),
             "put a backslash before ( ) [ ] and other syntax",
@@ -51,16 +57,28 @@ fn pattern(source: &str) -> Result<regex::Regex> {
 
 fn touches(report: &Report, path: &str) -> bool {
     let is_within = |inner: &str, outer: &str| {
-        inner.strip_prefix(outer.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        inner
+            .strip_prefix(outer.trim_end_matches('/'))
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
-    report.related_files.iter().any(|file| is_within(file, path) || is_within(path, file))
+    report
+        .related_files
+        .iter()
+        .any(|file| is_within(file, path) || is_within(path, file))
         || Scope::new(&report.scope).covers(path)
 }
 
 pub fn list(context: &Context, filter: &Filter) -> Result<Listing> {
-    let owner = filter.owner.as_deref().map(|role| context.role(role)).transpose()?;
+    let owner = filter
+        .owner
+        .as_deref()
+        .map(|role| context.role(role))
+        .transpose()?;
     let grep = filter.grep.as_deref().map(pattern).transpose()?;
-    let file = filter.file.as_deref().map(|path| context.project_path(path));
+    let file = filter
+        .file
+        .as_deref()
+        .map(|path| context.project_path(path));
     let is_everything = filter.all || filter.kind.is_some_and(|kind| kind != Kind::Issue);
     let statuses: &[Status] = match () {
         () if !filter.status.is_empty() => &filter.status,
@@ -95,14 +113,22 @@ pub fn list(context: &Context, filter: &Filter) -> Result<Listing> {
     let mut items = scan.items;
     if filter.ready {
         let readiness = Readiness::new(&view, items.iter().map(|(_, record)| &record.report));
-        let ready: Vec<bool> =
-            items.iter().map(|(is_kept, record)| *is_kept && readiness.is_ready(&record.report)).collect();
-        items.iter_mut().zip(ready).for_each(|((is_kept, _), is_ready)| *is_kept = is_ready);
+        let ready: Vec<bool> = items
+            .iter()
+            .map(|(is_kept, record)| *is_kept && readiness.is_ready(&record.report))
+            .collect();
+        items
+            .iter_mut()
+            .zip(ready)
+            .for_each(|((is_kept, _), is_ready)| *is_kept = is_ready);
         items.retain(|(is_kept, _)| *is_kept);
     }
     items.sort_unstable_by(|(_, a), (_, b)| order(a, b));
     Ok(Listing {
-        reports: items.into_iter().map(|(_, record)| context.entry(record)).collect(),
+        reports: items
+            .into_iter()
+            .map(|(_, record)| context.entry(record))
+            .collect(),
         unreadable: scan.unreadable.into_iter().map(Into::into).collect(),
     })
 }

@@ -26,7 +26,11 @@ pub struct Whereabouts {
 
 pub fn locate(context: &Context) -> Whereabouts {
     let reports = context.root().join(layout::REPORTS);
-    let probe = disk::require_writable(if reports.exists() { &reports } else { context.root() });
+    let probe = disk::require_writable(if reports.exists() {
+        &reports
+    } else {
+        context.root()
+    });
     if let Err(error) = &probe {
         context.remark(format!("{error}; {}", error.hint));
     }
@@ -35,7 +39,11 @@ pub fn locate(context: &Context) -> Whereabouts {
         reason: context.location.reason,
         checkout: context.location.work.display().to_string(),
         writable: probe.is_ok(),
-        sync: context.settings().sync.as_ref().map(|sync| format!("{}/{}", sync.remote, sync.branch)),
+        sync: context
+            .settings()
+            .sync
+            .as_ref()
+            .map(|sync| format!("{}/{}", sync.remote, sync.branch)),
         hosts: super::setup::installed(context),
     }
 }
@@ -44,32 +52,46 @@ impl Context {
     /// Remarks on ledger files changed in a worktree that does not use its own copy. Unless
     /// `thorough`, git is asked only if something active is newer than the worktree's index.
     pub fn watch_over_copy(&self, thorough: bool) {
-        let Some(checkout) = self.location.checkout.as_ref().filter(|_| self.location.reason == Reason::MainCheckout)
+        let Some(checkout) = self
+            .location
+            .checkout
+            .as_ref()
+            .filter(|_| self.location.reason == Reason::MainCheckout)
         else {
             return;
         };
-        let (work, modified) =
-            (&self.location.work, |path: &Path| path.metadata().and_then(|found| found.modified()).ok());
+        let (work, modified) = (&self.location.work, |path: &Path| {
+            path.metadata().and_then(|found| found.modified()).ok()
+        });
         let is_suspect = || {
             let index = modified(&checkout.git_dir.join("index"));
             let active = [Status::Open, Status::Assigned]
                 .into_iter()
                 .flat_map(|status| disk::list(work, &layout::folder(status)).unwrap_or_default());
-            let others =
-                layout::FOLDERS.map(layout::folder).into_iter().chain([layout::ROSTER.into(), layout::QUEUE.into()]);
-            others.chain(active).any(|path| modified(&work.join(path)).is_some_and(|time| Some(time) >= index))
+            let others = layout::FOLDERS
+                .map(layout::folder)
+                .into_iter()
+                .chain([layout::ROSTER.into(), layout::QUEUE.into()]);
+            others
+                .chain(active)
+                .any(|path| modified(&work.join(path)).is_some_and(|time| Some(time) >= index))
         };
         if !thorough && !is_suspect() {
             return;
         }
         let listed = |args: &[&str]| {
-            self.git().entries(&[args, &["-z", "--", layout::REPORTS, layout::ROSTER]].concat()).unwrap_or_default()
+            self.git()
+                .entries(&[args, &["-z", "--", layout::REPORTS, layout::ROSTER]].concat())
+                .unwrap_or_default()
         };
         let mut edited: Vec<String> = listed(&["status", "--porcelain", "--no-renames"])
             .iter()
             .filter_map(|entry| Some(entry.get(3..)?.into()))
             .collect();
-        if let Some(main) = thorough.then(|| Checkout::containing(self.root())?.commit()).flatten() {
+        if let Some(main) = thorough
+            .then(|| Checkout::containing(self.root())?.commit())
+            .flatten()
+        {
             edited.extend(listed(&["diff", "--name-only", &format!("{main}...HEAD")]));
         }
         if let Some(path) = edited.first() {

@@ -31,7 +31,10 @@ pub struct Log {
 pub fn log(context: &Context, handle: Option<&Handle>, limit: Option<usize>) -> Result<Log> {
     let view = context.read()?;
     let (mut history, limit) = match handle {
-        Some(handle) => (steps(&view.find(&Handle::latest(&handle.name))?), limit.unwrap_or(usize::MAX)),
+        Some(handle) => (
+            steps(&view.find(&Handle::latest(&handle.name))?),
+            limit.unwrap_or(usize::MAX),
+        ),
         None => {
             let limit = limit.unwrap_or(DEFAULT_LIMIT);
             (latest_steps(&view, limit)?, limit)
@@ -43,22 +46,41 @@ pub fn log(context: &Context, handle: Option<&Handle>, limit: Option<usize>) -> 
 }
 
 fn steps(document: &Document) -> Vec<LoggedStep> {
-    let step = |event| LoggedStep { report_id: document.report().id.clone(), event };
+    let step = |event| LoggedStep {
+        report_id: document.report().id.clone(),
+        event,
+    };
     document.history().into_iter().rev().map(step).collect()
 }
 
 fn latest_steps(view: &View<'_>, limit: usize) -> Result<Vec<LoggedStep>> {
     let scan = view.scan(&view.all_reports()?, |record, _| {
-        Some(Reverse((record.report.updated_at, view.last_write(&record.report.id), record.path)))
+        Some(Reverse((
+            record.report.updated_at,
+            view.last_write(&record.report.id),
+            record.path,
+        )))
     });
     let mut reports = scan.items;
     reports.sort_unstable();
     let mut ranked = Vec::new();
     for Reverse((.., path)) in reports.iter().take(limit.saturating_add(1)) {
-        let Some(document) = view.document(path)? else { continue };
-        let written: HashMap<u64, u64> = view.versions_written(&document.report().id).take(limit).collect();
+        let Some(document) = view.document(path)? else {
+            continue;
+        };
+        let written: HashMap<u64, u64> = view
+            .versions_written(&document.report().id)
+            .take(limit)
+            .collect();
         for step in steps(&document).into_iter().take(limit.saturating_add(1)) {
-            ranked.push(((step.event.at, written.get(&step.event.version).copied(), step.event.version), step));
+            ranked.push((
+                (
+                    step.event.at,
+                    written.get(&step.event.version).copied(),
+                    step.event.version,
+                ),
+                step,
+            ));
         }
     }
     ranked.sort_by_key(|(rank, _)| Reverse(*rank));

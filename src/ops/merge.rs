@@ -41,13 +41,18 @@ pub(super) fn by_key(tree: Tree) -> Keyed {
 }
 
 /// The texts of these objects, by their ids. One that is not text is left out.
-pub(super) fn texts<'a>(git: &Git, objects: impl Iterator<Item = &'a String>) -> Result<BTreeMap<String, String>> {
+pub(super) fn texts<'a>(
+    git: &Git,
+    objects: impl Iterator<Item = &'a String>,
+) -> Result<BTreeMap<String, String>> {
     let objects: BTreeSet<&String> = objects.collect();
     let blobs = git.blobs(objects.iter().copied())?;
     Ok(objects
         .into_iter()
         .zip(blobs)
-        .filter_map(|(object, bytes)| Some((object.clone(), disk::decode("", &bytes).ok()?.to_owned())))
+        .filter_map(|(object, bytes)| {
+            Some((object.clone(), disk::decode("", &bytes).ok()?.to_owned()))
+        })
         .collect())
 }
 
@@ -56,34 +61,75 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     let git = Git::at(context.root());
     let stopped = git.stopped()?;
     let tree = |commits: &[String]| -> Result<Keyed> {
-        let trees = commits.iter().map(|commit| git.ledger_tree(commit)).collect::<Result<Vec<Tree>>>()?;
+        let trees = commits
+            .iter()
+            .map(|commit| git.ledger_tree(commit))
+            .collect::<Result<Vec<Tree>>>()?;
         Ok(trees.into_iter().flat_map(by_key).collect())
     };
-    let trees = [tree(stopped.base.as_slice())?, tree(&["HEAD".into()])?, tree(&stopped.theirs)?];
+    let trees = [
+        tree(stopped.base.as_slice())?,
+        tree(&["HEAD".into()])?,
+        tree(&stopped.theirs)?,
+    ];
     let listed = |args: &[&str]| {
         git.entries(
-            &[args, &["--name-only", "--no-renames", "--relative", "-z", "--", layout::REPORTS, layout::ROSTER]]
-                .concat(),
+            &[
+                args,
+                &[
+                    "--name-only",
+                    "--no-renames",
+                    "--relative",
+                    "-z",
+                    "--",
+                    layout::REPORTS,
+                    layout::ROSTER,
+                ],
+            ]
+            .concat(),
         )
     };
     let unmerged = listed(&["diff", "--diff-filter=U"])?;
     let touched = [listed(&["diff", "--cached"])?, unmerged.clone()].concat();
-    let is_different =
-        |key: &&String| !unmerged.is_empty() && trees.iter().any(|tree| tree.get(*key) != trees[0].get(*key));
-    let keys: BTreeSet<&String> = trees.iter().flat_map(BTreeMap::keys).filter(is_different).collect();
-    let texts = texts(&git, trees.iter().flat_map(|tree| keys.iter().filter_map(|key| Some(&tree.get(*key)?.1))))?;
-    let file = |tree: usize, key: &String| {
-        trees[tree].get(key).and_then(|(path, object)| Some((path.clone(), texts.get(object)?.clone())))
+    let is_different = |key: &&String| {
+        !unmerged.is_empty()
+            && trees
+                .iter()
+                .any(|tree| tree.get(*key) != trees[0].get(*key))
     };
-    let by_git: BTreeSet<String> = touched.iter().map(|path| layout::key(path).to_owned()).collect();
+    let keys: BTreeSet<&String> = trees
+        .iter()
+        .flat_map(BTreeMap::keys)
+        .filter(is_different)
+        .collect();
+    let texts = texts(
+        &git,
+        trees
+            .iter()
+            .flat_map(|tree| keys.iter().filter_map(|key| Some(&tree.get(*key)?.1))),
+    )?;
+    let file = |tree: usize, key: &String| {
+        trees[tree]
+            .get(key)
+            .and_then(|(path, object)| Some((path.clone(), texts.get(object)?.clone())))
+    };
+    let by_git: BTreeSet<String> = touched
+        .iter()
+        .map(|path| layout::key(path).to_owned())
+        .collect();
 
     let (mut settled, renamed) = context.write_past_journal(|transaction| {
         let mut differences = Differences::new();
-        for key in keys
-            .iter()
-            .filter(|key| trees.iter().all(|tree| tree.get(**key).is_none_or(|(_, object)| texts.contains_key(object))))
-        {
-            let mut versions = Versions { base: file(0, key), sides: [file(1, key), file(2, key)] };
+        for key in keys.iter().filter(|key| {
+            trees.iter().all(|tree| {
+                tree.get(**key)
+                    .is_none_or(|(_, object)| texts.contains_key(object))
+            })
+        }) {
+            let mut versions = Versions {
+                base: file(0, key),
+                sides: [file(1, key), file(2, key)],
+            };
             let present = present(transaction, key)?;
             if !by_git.contains(*key) && versions.base == versions.sides[1] {
                 // Git left this one alone, so it may hold changes that are not committed.
@@ -91,68 +137,122 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             } else if let Some(own) = settled_by_hand(transaction, present.clone(), &versions) {
                 versions.sides = [Some(own.clone()), Some(own)];
             } else {
-                present.iter().try_for_each(|file| keep_if_typed_in(context, file, &texts))?;
+                present
+                    .iter()
+                    .try_for_each(|file| keep_if_typed_in(context, file, &texts))?;
             }
             differences.insert((*key).clone(), versions);
         }
-        let states = differences.values().flat_map(|versions| versions.sides.iter().chain([&versions.base]).flatten());
-        transaction
-            .replace_rows(states.filter_map(|file| Row::of(&versions::document(file, context.settings())?.record)));
+        let states = differences
+            .values()
+            .flat_map(|versions| versions.sides.iter().chain([&versions.base]).flatten());
+        transaction.replace_rows(
+            states
+                .filter_map(|file| Row::of(&versions::document(file, context.settings())?.record)),
+        );
         transaction.rebuild_queue = true;
-        let is_taken = |id: &ReportId| transaction.is_taken(id) || trees.iter().any(|tree| tree.contains_key(&**id));
+        let is_taken = |id: &ReportId| {
+            transaction.is_taken(id) || trees.iter().any(|tree| tree.contains_key(&**id))
+        };
         let merged = Merger {
             settings: context.settings(),
             picks,
             is_taken: &is_taken,
             published: None,
-            incoming: if stopped.is_replaying { Incoming::OneCommit } else { Incoming::Everything },
+            incoming: if stopped.is_replaying {
+                Incoming::OneCommit
+            } else {
+                Incoming::Everything
+            },
         }
         .unite(differences)?;
         Ok((place(transaction, &merged)?, merged.renamed))
     })?;
     settled.extend(
-        touched.into_iter().filter(|path| keys.contains(&layout::key(path).to_owned())).chain([layout::QUEUE.into()]),
+        touched
+            .into_iter()
+            .filter(|path| keys.contains(&layout::key(path).to_owned()))
+            .chain([layout::QUEUE.into()]),
     );
     settled.sort();
     settled.dedup();
     if !context.dry_run {
         let paths: String = settled.iter().flat_map(|path| [path, "\0"]).collect();
-        Git::succeed(git.command(&["update-index", "--add", "--remove", "-z", "--stdin"]), paths.as_bytes())?;
+        Git::succeed(
+            git.command(&["update-index", "--add", "--remove", "-z", "--stdin"]),
+            paths.as_bytes(),
+        )?;
     }
-    let others = git.entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?.into_iter().find(|_| !context.dry_run);
-    let next = others.map_or(String::new(), |path| format!("settle the other conflicts, such as {path}; then "));
-    Ok(Settled { settled, renamed, next: next + &stopped.next })
+    let others = git
+        .entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?
+        .into_iter()
+        .find(|_| !context.dry_run);
+    let next = others.map_or(String::new(), |path| {
+        format!("settle the other conflicts, such as {path}; then ")
+    });
+    Ok(Settled {
+        settled,
+        renamed,
+        next: next + &stopped.next,
+    })
 }
 
 /// The files that hold this key now.
 pub(super) fn present(transaction: &Transaction<'_>, key: &str) -> Result<Vec<File>> {
     layout::places_of(key)
         .into_iter()
-        .filter_map(|path| transaction.text(&path).map(|text| Some((path, text?))).map_err(Into::into).transpose())
+        .filter_map(|path| {
+            transaction
+                .text(&path)
+                .map(|text| Some((path, text?)))
+                .map_err(Into::into)
+                .transpose()
+        })
         .collect()
 }
 
 /// A file that both sides changed, and that a person has already made whole.
-fn settled_by_hand(transaction: &Transaction<'_>, mut present: Vec<File>, versions: &Versions) -> Option<File> {
-    let own = present.pop().filter(|(_, text)| present.is_empty() && !splice::has_conflict(text))?;
-    let is_new = |side: &Option<File>| side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base;
-    let parse = |(path, text): &File| Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok();
+fn settled_by_hand(
+    transaction: &Transaction<'_>,
+    mut present: Vec<File>,
+    versions: &Versions,
+) -> Option<File> {
+    let own = present
+        .pop()
+        .filter(|(_, text)| present.is_empty() && !splice::has_conflict(text))?;
+    let is_new = |side: &Option<File>| {
+        side.as_ref().is_some_and(|(_, text)| *text != own.1) && *side != versions.base
+    };
+    let parse = |(path, text): &File| {
+        Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok()
+    };
     let knows_both = || {
-        let (whole, mut sides) = (parse(&own)?, versions.sides.iter().flatten().filter_map(parse));
+        let (whole, mut sides) = (
+            parse(&own)?,
+            versions.sides.iter().flatten().filter_map(parse),
+        );
         Some(sides.all(|side| side.history_missing_from(&whole).is_empty()))
     };
-    (versions.sides.iter().all(is_new) && (!layout::is_report(&own.0) || knows_both()?)).then_some(own)
+    (versions.sides.iter().all(is_new) && (!layout::is_report(&own.0) || knows_both()?))
+        .then_some(own)
 }
 
 /// Sets aside a conflicted file that has a line which no side has.
-fn keep_if_typed_in(context: &Context, (path, text): &File, texts: &BTreeMap<String, String>) -> Result<()> {
-    let is_typed =
-        |line: &str| !line.starts_with(['<', '=', '>', '|']) && texts.values().all(|known| !known.contains(line));
+fn keep_if_typed_in(
+    context: &Context,
+    (path, text): &File,
+    texts: &BTreeMap<String, String>,
+) -> Result<()> {
+    let is_typed = |line: &str| {
+        !line.starts_with(['<', '=', '>', '|']) && texts.values().all(|known| !known.contains(line))
+    };
     if splice::has_conflict(text) && !context.dry_run && text.lines().any(is_typed) {
         let aside = format!("{}/before-merge/{}.txt", layout::STATE, layout::key(path));
         state::make_private_folder(context.root(), layout::STATE)
             .and_then(|()| disk::replace(context.root(), &aside, text))?;
-        context.remark(format!("{path} was edited among its conflict markers; that version is kept in {aside}"));
+        context.remark(format!(
+            "{path} was edited among its conflict markers; that version is kept in {aside}"
+        ));
     }
     Ok(())
 }
@@ -162,15 +262,28 @@ pub(super) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Resul
     let mut changed = Vec::new();
     for (key, wanted) in &merged.files {
         let mut present = present(transaction, key)?;
-        let same_path = present.iter().position(|(path, _)| Some(path) == wanted.as_ref().map(|(wanted, _)| wanted));
-        let old = same_path.map(|index| present.swap_remove(index)).or_else(|| present.pop());
+        let same_path = present
+            .iter()
+            .position(|(path, _)| Some(path) == wanted.as_ref().map(|(wanted, _)| wanted));
+        let old = same_path
+            .map(|index| present.swap_remove(index))
+            .or_else(|| present.pop());
         for (path, text) in &present {
             transaction.put(Some((path, text)), None)?;
         }
         // A checkout may hold with CRLF what git and other clones hold with LF.
-        let line_end = old.as_ref().map_or("\n", |(_, text)| splice::line_end(text));
+        let line_end = old
+            .as_ref()
+            .map_or("\n", |(_, text)| splice::line_end(text));
         let wanted = &wanted.clone().map(|(path, text)| {
-            (path, if splice::line_end(&text) == "\n" { text.replace('\n', line_end) } else { text })
+            (
+                path,
+                if splice::line_end(&text) == "\n" {
+                    text.replace('\n', line_end)
+                } else {
+                    text
+                },
+            )
         });
         if old != *wanted {
             transaction.put(

@@ -63,7 +63,9 @@ impl Clocks {
             )
         };
         let parser = jiff::fmt::temporal::DateTimeParser::new();
-        let stated = zone.map(|zone| parser.parse_time_zone(zone).map_err(|_| unknown(zone))).transpose()?;
+        let stated = zone
+            .map(|zone| parser.parse_time_zone(zone).map_err(|_| unknown(zone)))
+            .transpose()?;
         let log = [
             "log",
             "--diff-filter=A",
@@ -75,7 +77,11 @@ impl Clocks {
             "--",
             layout::REPORTS,
         ];
-        let mut clocks = Self { stated, added: HashMap::new(), added_at_path: HashMap::new() };
+        let mut clocks = Self {
+            stated,
+            added: HashMap::new(),
+            added_at_path: HashMap::new(),
+        };
         let mut when = None;
         for entry in Git::at(context.root()).entries(&log).unwrap_or_default() {
             let entry = entry.trim_start();
@@ -96,42 +102,71 @@ impl Clocks {
             self.added.get(&record.report.id)
         };
         let read = |key: &str, stated: Time| {
-            let Some(local) = record.local_time(key) else { return Ok(record.flaw(key).is_none().then_some(stated)) };
-            let latest = || self.added.values().max().map(jiff::ZonedDateTime::time_zone);
-            let zone = self.stated.as_ref().or(added.map(jiff::ZonedDateTime::time_zone)).or_else(latest).ok_or_else(
-                || {
-                    let message =
-                        format!("{} has a local time, and there is no git history to take its zone from", record.path);
-                    Code::Usage.error(message, "say where it was written: teamctl migrate --timezone Asia/Shanghai")
-                },
-            )?;
+            let Some(local) = record.local_time(key) else {
+                return Ok(record.flaw(key).is_none().then_some(stated));
+            };
+            let latest = || {
+                self.added
+                    .values()
+                    .max()
+                    .map(jiff::ZonedDateTime::time_zone)
+            };
+            let zone = self
+                .stated
+                .as_ref()
+                .or(added.map(jiff::ZonedDateTime::time_zone))
+                .or_else(latest)
+                .ok_or_else(|| {
+                    let message = format!(
+                        "{} has a local time, and there is no git history to take its zone from",
+                        record.path
+                    );
+                    Code::Usage.error(
+                        message,
+                        "say where it was written: teamctl migrate --timezone Asia/Shanghai",
+                    )
+                })?;
             Result::Ok(Time::read_local(&local, zone))
         };
-        let (created, updated) =
-            (read("created_at", record.report.created_at)?, read("updated_at", record.report.updated_at)?);
-        let created = created.or(updated).or(added.map(|added| Time::new(added.timestamp()))).unwrap_or(now);
+        let (created, updated) = (
+            read("created_at", record.report.created_at)?,
+            read("updated_at", record.report.updated_at)?,
+        );
+        let created = created
+            .or(updated)
+            .or(added.map(|added| Time::new(added.timestamp())))
+            .unwrap_or(now);
         Ok([created, updated.unwrap_or(created)])
     }
 }
 
 /// `progress` hears how many reports are done, and of how many.
-pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, usize)) -> Result<Migrated> {
+pub fn migrate(
+    context: &Context,
+    zone: Option<&str>,
+    progress: &dyn Fn(usize, usize),
+) -> Result<Migrated> {
     let clocks = Clocks::read(context, zone)?;
     context.write_here(|transaction| {
         let mut files = transaction.files(layout::REPORTS)?;
         files.sort_unstable();
-        let (reports, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| layout::is_report(path));
+        let (reports, others): (Vec<String>, Vec<String>) =
+            files.into_iter().partition(|path| layout::is_report(path));
         let mut scan = transaction.scan(&reports, |record, _| Some(record));
         scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in &scan.unreadable {
-            context.remark(format!("{}:{} was left as it is: {}", file.path, file.line, file.message));
+            context.remark(format!(
+                "{}:{} was left as it is: {}",
+                file.path, file.line, file.message
+            ));
         }
         let names = Names::assign(&scan.items, &scan.unreadable)?;
         let queue_text = transaction.text(layout::QUEUE)?.unwrap_or_default();
         let old_queue = OldQueue(&queue_text);
         let priorities = old_queue.priorities(&names);
         // Renamed files go first, since a file that keeps a shared name may belong where one of them is.
-        scan.items.sort_by_cached_key(|record| *names.id_of(record) == record.report.id);
+        scan.items
+            .sort_by_cached_key(|record| *names.id_of(record) == record.report.id);
         let mut outcome = Migrated::default();
         let mut archived = vec![];
 
@@ -141,7 +176,9 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
             if !is_older && record.require_writable().is_err() {
                 continue;
             }
-            let Some(document) = transaction.document(&record.path)? else { continue };
+            let Some(document) = transaction.document(&record.path)? else {
+                continue;
+            };
             let id = names.id_of(record);
             let queued = priorities.get(id).copied();
             let upgrade = if is_older {
@@ -151,35 +188,58 @@ pub fn migrate(context: &Context, zone: Option<&str>, progress: &dyn Fn(usize, u
                 migration::mend(&document, &names, queued)
             };
             for message in upgrade.judgements {
-                outcome.judgements.push(Judgement { report: id.clone(), message });
+                outcome.judgements.push(Judgement {
+                    report: id.clone(),
+                    message,
+                });
             }
             if !upgrade.is_needed {
                 continue;
             }
-            let write = if is_older { migration::write_upgraded } else { migration::write_mended };
-            let written = transaction.stage(Some(&document), upgrade.change, |revision, settings| {
-                write(&document, revision, &upgrade.loose_links, settings)
-            })?;
-            *(if is_older { &mut outcome.upgraded } else { &mut outcome.mended }) += 1;
+            let write = if is_older {
+                migration::write_upgraded
+            } else {
+                migration::write_mended
+            };
+            let written =
+                transaction.stage(Some(&document), upgrade.change, |revision, settings| {
+                    write(&document, revision, &upgrade.loose_links, settings)
+                })?;
+            *(if is_older {
+                &mut outcome.upgraded
+            } else {
+                &mut outcome.mended
+            }) += 1;
             outcome.unverified += usize::from(upgrade.is_unverified);
-            if is_older && written.report().status == Status::Archived && written.report().kind != Kind::Summary {
+            if is_older
+                && written.report().status == Status::Archived
+                && written.report().kind != Kind::Summary
+            {
                 archived.push(id.clone());
             }
         }
         outcome.judgements.sort_by(|a, b| a.report.cmp(&b.report));
         archived.sort_unstable();
         for path in others.iter().filter(|path| layout::looks_like_report(path)) {
-            let Some(text) = transaction.text(path)? else { continue };
+            let Some(text) = transaction.text(path)? else {
+                continue;
+            };
             let aside = path.replacen(layout::REPORTS, layout::LEGACY, 1);
             transaction.put(Some((path, &text)), Some((&aside, text.clone())))?;
             outcome.moved.push(aside);
         }
-        let is_migrating = outcome.upgraded + outcome.mended + outcome.moved.len() > 0 || old_queue.is_only_prose();
+        let is_migrating = outcome.upgraded + outcome.mended + outcome.moved.len() > 0
+            || old_queue.is_only_prose();
         if is_migrating {
             let mut batches = archived.chunks(COVERED_BY_ONE);
             if !old_queue.is_empty() {
                 let covered = batches.next().unwrap_or_default();
-                outcome.summary = Some(keep_old_queue(transaction, &old_queue, covered, &scan.unreadable)?);
+                outcome.summary = Some(keep_old_queue(
+                    transaction,
+                    &old_queue,
+                    covered,
+                    &scan.unreadable,
+                )?);
             }
             for covered in batches {
                 summarize(transaction, covered, "")?;
@@ -198,12 +258,19 @@ fn keep_old_queue(
     covered: &[ReportId],
     unreadable: &[Unreadable],
 ) -> Result<ReportId> {
-    transaction.put(Some((layout::QUEUE, old.0)), Some((layout::QUEUE, old.afresh(unreadable))))?;
+    transaction.put(
+        Some((layout::QUEUE, old.0)),
+        Some((layout::QUEUE, old.afresh(unreadable))),
+    )?;
     summarize(transaction, covered, old.0)
 }
 
 /// Stages an archived summary that covers reports which were migrated as archived.
-fn summarize(transaction: &mut Transaction<'_>, covered: &[ReportId], description: &str) -> Result<ReportId> {
+fn summarize(
+    transaction: &mut Transaction<'_>,
+    covered: &[ReportId],
+    description: &str,
+) -> Result<ReportId> {
     let turn = transaction.turn;
     let id = transaction.free_id(&ReportId::named_by(layout::MIGRATION_SUMMARY));
     let title = turn.say("The ledger before migration", "迁移前的台账");

@@ -10,6 +10,9 @@ pub fn note(context: &Context, handle: &Handle, text: &Text) -> Result<Written> 
     context.write(|transaction| {
         let document = transaction.load(handle)?;
         let change = Change::new(document.report(), Action::Noted).because(text);
-        Ok(Written { next: None, ..apply(context, transaction, &document, change)? })
+        Ok(Written {
+            next: None,
+            ..apply(context, transaction, &document, change)?
+        })
     })
 }

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     format::{history, record::Record, sections::Body},
-    model::{Action, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time, text::gist},
+    model::{
+        Action, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time, text::gist,
+    },
     workflow::{advice, graph::Graph, readiness},
 };
 use serde::Serialize;
@@ -53,7 +55,14 @@ impl Card {
         Self {
             id: report.id.clone(),
             kind: report.kind,
-            title: gist(if report.title.is_empty() { &report.id } else { &report.title }, 200),
+            title: gist(
+                if report.title.is_empty() {
+                    &report.id
+                } else {
+                    &report.title
+                },
+                200,
+            ),
             status: report.status,
             priority: report.priority,
             role: report
@@ -86,7 +95,10 @@ pub fn present(context: &Context) -> Result<Present> {
     let (view, roles) = (context.read()?, &context.settings().roles);
     let situation = Situation::read(&view, context.turn(), NEEDS_SHOWN)?;
     let issues = situation.issues();
-    let (readiness, graph) = (Readiness::new(&view, issues.iter().copied()), Graph::of(issues.iter().copied()));
+    let (readiness, graph) = (
+        Readiness::new(&view, issues.iter().copied()),
+        Graph::of(issues.iter().copied()),
+    );
     let stale: std::collections::HashMap<_, _> = situation
         .inspection
         .stale
@@ -106,26 +118,56 @@ pub fn present(context: &Context) -> Result<Present> {
             .needs_human
             .as_deref()
             .map(|question| gist(question, 160))
-            .or(stale.get(&issue.id).map(|silence| format!("silent for {silence}")));
+            .or(stale
+                .get(&issue.id)
+                .map(|silence| format!("silent for {silence}")));
         Card {
             stuck: stuck.or_else(obstacle),
-            after: after.iter().map(|other| issues[*other].id.clone()).collect(),
+            after: after
+                .iter()
+                .map(|other| issues[*other].id.clone())
+                .collect(),
             ..Card::of(issue, roles)
         }
     };
     let mut cards: Vec<Card> = issues.iter().zip(&graph.0).map(card).collect();
     for (number, wave) in graph.waves().into_iter().enumerate() {
-        wave.into_iter().for_each(|index| cards[index].wave = Some(number));
+        wave.into_iter()
+            .for_each(|index| cards[index].wave = Some(number));
     }
-    cards.extend(situation.awaiting.iter().map(|record| Card::of(&record.report, roles)));
-    let is_need =
-        |group: &Group| matches!(group.topic, Topic::Decisions | Topic::Recovery | Topic::Verification | Topic::Drift);
+    cards.extend(
+        situation
+            .awaiting
+            .iter()
+            .map(|record| Card::of(&record.report, roles)),
+    );
+    let is_need = |group: &Group| {
+        matches!(
+            group.topic,
+            Topic::Decisions | Topic::Recovery | Topic::Verification | Topic::Drift
+        )
+    };
     Ok(Present {
-        project: context.root().file_name().unwrap_or_default().to_string_lossy().into(),
+        project: context
+            .root()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
         at: context.now(),
         roles: roles.iter().map(|known| known.role.clone()).collect(),
-        needs: situation.groups()?.into_iter().filter(is_need).map(|group| (group.topic.title(), group)).collect(),
-        seats: situation.inspection.seats.iter().map(|seat| SeatState::of(seat.clone(), &situation.liveness)).collect(),
+        needs: situation
+            .groups()?
+            .into_iter()
+            .filter(is_need)
+            .map(|group| (group.topic.title(), group))
+            .collect(),
+        seats: situation
+            .inspection
+            .seats
+            .iter()
+            .map(|seat| SeatState::of(seat.clone(), &situation.liveness))
+            .collect(),
         cards,
     })
 }
@@ -158,10 +200,19 @@ pub fn past(
     let view = context.read()?;
     let scan = view.scan(&view.all_reports()?, |record: Record, text| {
         let report = &record.report;
-        let events =
-            if report.kind == Kind::Issue { history::read(&Body::new(text, record.body_start)) } else { vec![] };
-        let is_listed = !report.status.is_active() && !report.awaits_verification() && is_wanted(report);
-        let card = is_listed.then(|| (report.updated_at, Card::of(report, &context.settings().roles)));
+        let events = if report.kind == Kind::Issue {
+            history::read(&Body::new(text, record.body_start))
+        } else {
+            vec![]
+        };
+        let is_listed =
+            !report.status.is_active() && !report.awaits_verification() && is_wanted(report);
+        let card = is_listed.then(|| {
+            (
+                report.updated_at,
+                Card::of(report, &context.settings().roles),
+            )
+        });
         let step = |event: &crate::model::Event| Step {
             at: event.at,
             id: report.id.clone(),
@@ -169,8 +220,13 @@ pub fn past(
             role: event.actor.role.clone(),
             action: event.action,
         };
-        let steps: Vec<Step> =
-            events.iter().rev().filter(|event| HANDOFFS.contains(&event.action)).take(STEPS_SHOWN).map(step).collect();
+        let steps: Vec<Step> = events
+            .iter()
+            .rev()
+            .filter(|event| HANDOFFS.contains(&event.action))
+            .take(STEPS_SHOWN)
+            .map(step)
+            .collect();
         Some((card, Sample::of(&record, &events), steps))
     });
     let (mut closed, mut samples, mut timeline) = (vec![], vec![], vec![]);
@@ -183,7 +239,12 @@ pub fn past(
     timeline.sort_unstable_by(|a, b| (a.at, a.version, &a.id).cmp(&(b.at, b.version, &b.id)));
     Ok(Past {
         total: closed.len(),
-        closed: closed.into_iter().skip(page.start).take(page.len()).map(|(_, card)| card).collect(),
+        closed: closed
+            .into_iter()
+            .skip(page.start)
+            .take(page.len())
+            .map(|(_, card)| card)
+            .collect(),
         timeline: timeline.split_off(timeline.len().saturating_sub(STEPS_SHOWN)),
         stats: Stats::of(&samples, Period::Week),
     })

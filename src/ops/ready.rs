@@ -23,14 +23,30 @@ impl<'a> Readiness<'a> {
     pub fn new(view: &'a View<'a>, active: impl Iterator<Item = &'a Report>) -> Self {
         let issues: Vec<&Report> = active.collect();
         let claims = Claims::new(issues.iter().copied());
-        Self { view, issues, claims, active: OnceCell::new(), closed: RefCell::default() }
+        Self {
+            view,
+            issues,
+            claims,
+            active: OnceCell::new(),
+            closed: RefCell::default(),
+        }
     }
 
     pub fn obstacle(&self, issue: &Report) -> Option<Obstacle> {
         let standing = |id: &ReportId| {
-            let active =
-                self.active.get_or_init(|| self.issues.iter().map(|issue| (&issue.id, Standing::of(issue))).collect());
-            let closed = || *self.closed.borrow_mut().entry(id.clone()).or_insert_with(|| self.view.standing(id));
+            let active = self.active.get_or_init(|| {
+                self.issues
+                    .iter()
+                    .map(|issue| (&issue.id, Standing::of(issue)))
+                    .collect()
+            });
+            let closed = || {
+                *self
+                    .closed
+                    .borrow_mut()
+                    .entry(id.clone())
+                    .or_insert_with(|| self.view.standing(id))
+            };
             active.get(id).copied().unwrap_or_else(closed)
         };
         self.claims.obstacle(issue, standing)

@@ -35,11 +35,17 @@ pub fn redact(context: &Context, text: &str) -> Result<Redacted> {
     // A diff would show the text.
     context.take_diff();
     if !context.dry_run {
-        context.begin()?.commit_redacting(&|text| redaction.apply(text))?;
+        context
+            .begin()?
+            .commit_redacting(&|text| redaction.apply(text))?;
     }
     for path in state::logs(context.root())? {
-        let Ok(bytes) = std::fs::read(context.root().join(&path)) else { continue };
-        let Some(bytes) = redaction.apply_bytes(&bytes) else { continue };
+        let Ok(bytes) = std::fs::read(context.root().join(&path)) else {
+            continue;
+        };
+        let Some(bytes) = redaction.apply_bytes(&bytes) else {
+            continue;
+        };
         if !context.dry_run {
             disk::overwrite(context.root(), &path, &bytes)?;
         }
@@ -47,31 +53,55 @@ pub fn redact(context: &Context, text: &str) -> Result<Redacted> {
     }
     if let Some(checkout) = &context.ledger.checkout {
         let holds = |bytes: &[u8]| redaction.apply_bytes(bytes).is_some();
-        outcome.in_git = Git::at(context.root()).places_holding(&checkout.prefix(context.root()), &holds)?;
+        outcome.in_git =
+            Git::at(context.root()).places_holding(&checkout.prefix(context.root()), &holds)?;
     }
     Ok(outcome)
 }
 
-fn redact_ledger(transaction: &mut Transaction<'_>, redaction: &Redaction, secret: &str) -> Result<Redacted> {
+fn redact_ledger(
+    transaction: &mut Transaction<'_>,
+    redaction: &Redaction,
+    secret: &str,
+) -> Result<Redacted> {
     transaction.set_filing(Filing::Now);
     let root = &transaction.ledger.root;
-    let mut paths =
-        [transaction.files(layout::REPORTS)?, disk::list(root, layout::LEGACY)?, vec![layout::ROSTER.into()]].concat();
+    let mut paths = [
+        transaction.files(layout::REPORTS)?,
+        disk::list(root, layout::LEGACY)?,
+        vec![layout::ROSTER.into()],
+    ]
+    .concat();
     // The roster goes first, since each step is then recorded in it.
     paths.sort_unstable();
     let in_name = slug(secret, 24);
     let mut outcome = Redacted::default();
     for path in paths {
-        let readable = transaction.text(&path).ok().filter(|_| layout::is_ledger_file(&path));
+        let readable = transaction
+            .text(&path)
+            .ok()
+            .filter(|_| layout::is_ledger_file(&path));
         let Some(text) = readable else {
             let bytes = std::fs::read(transaction.ledger.root.join(&path)).unwrap_or_default();
-            outcome.left.extend(redaction.apply_bytes(&bytes).map(|_| path));
+            outcome
+                .left
+                .extend(redaction.apply_bytes(&bytes).map(|_| path));
             continue;
         };
-        let Some((text, clean)) = text.and_then(|text| Some((text.clone(), redaction.apply(&text)?))) else { continue };
-        let document = if layout::is_report(&path) { transaction.document(&path).ok().flatten() } else { None };
+        let Some((text, clean)) =
+            text.and_then(|text| Some((text.clone(), redaction.apply(&text)?)))
+        else {
+            continue;
+        };
+        let document = if layout::is_report(&path) {
+            transaction.document(&path).ok().flatten()
+        } else {
+            None
+        };
         match document.filter(|document| document.record.require_writable().is_ok()) {
-            Some(document) => outcome.redacted.push(redact_report(transaction, &document, clean)?),
+            Some(document) => outcome
+                .redacted
+                .push(redact_report(transaction, &document, clean)?),
             None => {
                 transaction.put(Some((&path, &text)), Some((&path, clean)))?;
                 outcome.redacted.push(path.clone());
@@ -97,13 +127,23 @@ fn too_common(path: &str) -> crate::model::Error {
 }
 
 /// Gives the report's new handle.
-fn redact_report(transaction: &mut Transaction<'_>, document: &Document, clean: String) -> Result<String> {
+fn redact_report(
+    transaction: &mut Transaction<'_>,
+    document: &Document,
+    clean: String,
+) -> Result<String> {
     let path = &document.record.path;
-    let clean = Document::parse(path, clean, &transaction.turn.settings.roles).map_err(|_| too_common(path))?;
+    let clean = Document::parse(path, clean, &transaction.turn.settings.roles)
+        .map_err(|_| too_common(path))?;
     let structure = |document: &Document| {
         let report = document.report();
         let links: Vec<ReportId> = report.links().map(|(_, id)| id.clone()).collect();
-        let flaws = document.record.flaws.iter().filter(|flaw| flaw.kind != FlawKind::YamlAmbiguous).count();
+        let flaws = document
+            .record
+            .flaws
+            .iter()
+            .filter(|flaw| flaw.kind != FlawKind::YamlAmbiguous)
+            .count();
         let is_current = document.record.generation == Generation::Current;
         (
             is_current,
@@ -119,12 +159,17 @@ fn redact_report(transaction: &mut Transaction<'_>, document: &Document, clean: 
         return Err(too_common(path));
     }
     // A value that now starts with the mark needs quotes.
-    let ambiguous = clean.record.flaws.iter().filter(|flaw| flaw.kind == FlawKind::YamlAmbiguous);
+    let ambiguous = clean
+        .record
+        .flaws
+        .iter()
+        .filter(|flaw| flaw.kind == FlawKind::YamlAmbiguous);
     let change = Change {
         respell: ambiguous.map(|flaw| flaw.key.clone()).collect(),
         ..Change::new(clean.report(), Action::Redacted)
     };
-    let written =
-        transaction.stage(Some(document), change, |revision, settings| rewrite::update(&clean, revision, settings))?;
+    let written = transaction.stage(Some(document), change, |revision, settings| {
+        rewrite::update(&clean, revision, settings)
+    })?;
     Ok(written.report().handle())
 }

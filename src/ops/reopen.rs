@@ -12,13 +12,21 @@ pub fn reopen(context: &Context, handle: &Handle, reason: &Text) -> Result<Writt
         let change = closing::reopen(document.report(), reason, transaction.turn)?;
         let written = apply(context, transaction, &document, change)?;
         if let Some(solution) = solution_of(transaction, document.report()) {
-            transaction.change(&solution, closing::withdraw(solution.report(), "its issue was reopened"))?;
+            transaction.change(
+                &solution,
+                closing::withdraw(solution.report(), "its issue was reopened"),
+            )?;
         }
         Ok(written)
     })
 }
 
-pub fn drop(context: &Context, handle: &Handle, reason: &Text, superseded_by: Option<&Handle>) -> Result<Written> {
+pub fn drop(
+    context: &Context,
+    handle: &Handle,
+    reason: &Text,
+    superseded_by: Option<&Handle>,
+) -> Result<Written> {
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let issue = document.report();
@@ -36,8 +44,9 @@ pub fn drop(context: &Context, handle: &Handle, reason: &Text, superseded_by: Op
             .find(|other| other.depends_on.contains(&issue.id))
             .map(|other| &other.id)
         {
-            context
-                .remark(format!("{waiting} depends on it, and is not ready until `teamctl report edit` removes that"));
+            context.remark(format!(
+                "{waiting} depends on it, and is not ready until `teamctl report edit` removes that"
+            ));
         }
         Ok(written)
     })

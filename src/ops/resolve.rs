@@ -27,11 +27,15 @@ pub struct Resolve {
 pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
     let Resolve { handle, offer, .. } = request;
     if request.unverifiable.is_some() && (offer.runs_commands() || !offer.written.is_empty()) {
-        return Code::Usage
-            .fail("work is either unverifiable or has evidence", "leave out --unverifiable, or the evidence");
+        return Code::Usage.fail(
+            "work is either unverifiable or has evidence",
+            "leave out --unverifiable, or the evidence",
+        );
     }
-    let (mut proof, mut changed) =
-        (offer.given(), context.project_paths(request.changed.as_deref().unwrap_or_default()));
+    let (mut proof, mut changed) = (
+        offer.given(),
+        context.project_paths(request.changed.as_deref().unwrap_or_default()),
+    );
     let asks_git = request.changed.is_none() && context.location.checkout.is_some();
     if offer.runs_commands() || asks_git {
         // Refuse what can be refused before anything slow is run.
@@ -56,7 +60,8 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
     context.write(|transaction| {
         let document = transaction.load_versioned(handle)?;
         let (issue, turn) = (document.report(), transaction.turn);
-        let earlier = solution_of(transaction, issue).or_else(|| undone_solution(transaction, issue));
+        let earlier =
+            solution_of(transaction, issue).or_else(|| undone_solution(transaction, issue));
         let blank = || {
             Report::new(
                 transaction.free_id(&issue.id.with_kind(Kind::Solution)),
@@ -65,8 +70,13 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
                 turn.actor.role().clone(),
             )
         };
-        let start = earlier.as_ref().map_or_else(blank, |earlier| earlier.report().clone());
-        let change = Change { object: origin.to_string(), ..closing::resolve(issue, &resolution, &start.id, turn)? };
+        let start = earlier
+            .as_ref()
+            .map_or_else(blank, |earlier| earlier.report().clone());
+        let change = Change {
+            object: origin.to_string(),
+            ..closing::resolve(issue, &resolution, &start.id, turn)?
+        };
         let solution = closing::solution(&start, &change.report, &resolution, turn)?;
         let solution = match &earlier {
             Some(earlier) => transaction.change(earlier, solution)?,
@@ -75,8 +85,12 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
         let mut written = apply(context, transaction, &document, change)?;
         written.unblocked = block::lift(transaction, &written.report)?;
         written.solution = Some(context.entry(solution.record));
-        let artifacts =
-            written.solution.iter().map(|solution| solution.path.clone()).chain(changed.iter().cloned()).collect();
+        let artifacts = written
+            .solution
+            .iter()
+            .map(|solution| solution.path.clone())
+            .chain(changed.iter().cloned())
+            .collect();
         Ok(written.concluding(Outcome::Pass, artifacts, &request.result))
     })
 }
@@ -84,13 +98,19 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
 /// The issue's solution, if it has one that can be written.
 pub(super) fn solution_of(transaction: &Transaction<'_>, issue: &Report) -> Option<Document> {
     let solution = transaction.follow(issue.solution_report.as_ref()?).ok()??;
-    (solution.report().kind == Kind::Solution && solution.record.require_writable().is_ok()).then_some(solution)
+    (solution.report().kind == Kind::Solution && solution.record.require_writable().is_ok())
+        .then_some(solution)
 }
 
 /// The solution that an undone resolving left behind.
 fn undone_solution(transaction: &Transaction<'_>, issue: &Report) -> Option<Document> {
-    let solution = transaction.get(&issue.id.with_kind(Kind::Solution)).ok()??;
-    let was_undone = solution.history().last().is_some_and(|event| event.action == Action::Undid);
+    let solution = transaction
+        .get(&issue.id.with_kind(Kind::Solution))
+        .ok()??;
+    let was_undone = solution
+        .history()
+        .last()
+        .is_some_and(|event| event.action == Action::Undid);
     (was_undone && solution.report().depends_on.contains(&issue.id)).then_some(solution)
 }
 

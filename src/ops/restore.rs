@@ -36,7 +36,12 @@ pub struct Restored {
 }
 
 pub fn restore(context: &Context, handle: Option<&Handle>, winner: Winner) -> Result<Restored> {
-    if let Some(checkout) = context.ledger.checkout.as_ref().filter(|_| winner == Winner::Journal && !context.dry_run) {
+    if let Some(checkout) = context
+        .ledger
+        .checkout
+        .as_ref()
+        .filter(|_| winner == Winner::Journal && !context.dry_run)
+    {
         state::use_spare(checkout, context.root())?;
     }
     let restored = context.write_here(|transaction| match handle {
@@ -50,7 +55,10 @@ pub fn restore(context: &Context, handle: Option<&Handle>, winner: Winner) -> Re
 }
 
 fn restore_all(transaction: &mut Transaction<'_>, winner: Winner) -> Result<Restored> {
-    let mut restored = Restored { forgotten: winner == Winner::Files, ..Restored::default() };
+    let mut restored = Restored {
+        forgotten: winner == Winner::Files,
+        ..Restored::default()
+    };
     transaction.set_filing(Filing::Now);
     for file in transaction.lagging() {
         match winner {
@@ -74,15 +82,26 @@ fn restore_one(
 ) -> Result<Restored> {
     let mut document = transaction.find(&Handle::latest(&handle.name))?;
     let id = document.report().id.clone();
-    let file = transaction.lagging().into_iter().find(|file| file.key == *id);
+    let file = transaction
+        .lagging()
+        .into_iter()
+        .find(|file| file.key == *id);
     transaction.set_filing(Filing::Only(id.to_string()));
     match (&file, winner) {
         (None, Winner::Files) => {
-            let message = format!("the file of {id} has all that the journal has, so there is nothing to forget");
+            let message = format!(
+                "the file of {id} has all that the journal has, so there is nothing to forget"
+            );
             return Code::NotFound.fail(message, "see what needs attention with `teamctl resume`");
         }
         (Some(file), Winner::Files) => forget(transaction, file)?,
-        (Some(Lagging { conflict: Some(versions), .. }), Winner::Journal) => {
+        (
+            Some(Lagging {
+                conflict: Some(versions),
+                ..
+            }),
+            Winner::Journal,
+        ) => {
             let kept = settle(transaction, &id, versions.clone())?;
             document = transaction.find(&Handle::latest(&kept))?;
         }
@@ -100,8 +119,17 @@ fn restore_one(
 fn forget(transaction: &mut Transaction<'_>, file: &Lagging) -> Result<()> {
     let turn = transaction.turn;
     let read = |file| Some(versions::document(file, turn.settings)?.record.report);
-    if let Some(known) = file.stands.as_ref().and_then(read).filter(|known| known.is_claimed()) {
-        let is_kept = file.found.iter().filter_map(read).all(|found| found.holder() == known.holder());
+    if let Some(known) = file
+        .stands
+        .as_ref()
+        .and_then(read)
+        .filter(|known| known.is_claimed())
+    {
+        let is_kept = file
+            .found
+            .iter()
+            .filter_map(read)
+            .all(|found| found.holder() == known.holder());
         if file.found.is_empty() || !is_kept {
             turn.actor.require_stated("take an issue from its owner")?;
             if !turn.actor.is_main() && !ownership::is_holder(&known, turn) {
@@ -113,7 +141,11 @@ fn forget(transaction: &mut Transaction<'_>, file: &Lagging) -> Result<()> {
 }
 
 /// Takes the journal's side, and gives the id that its report then has. The history keeps the other side.
-fn settle(transaction: &mut Transaction<'_>, id: &ReportId, versions: Versions) -> Result<ReportId> {
+fn settle(
+    transaction: &mut Transaction<'_>,
+    id: &ReportId,
+    versions: Versions,
+) -> Result<ReportId> {
     let merger = Merger {
         settings: transaction.turn.settings,
         picks: &Picks::new([(None, Side::Ours)].into_iter())?,

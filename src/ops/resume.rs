@@ -40,14 +40,20 @@ pub struct Briefing {
 pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     let budget = request.budget.unwrap_or(DEFAULT_BUDGET);
     if budget < LEAST_BUDGET {
-        return Code::BadInput.fail(format!("a briefing needs at least {LEAST_BUDGET} bytes"), "raise --budget");
+        return Code::BadInput.fail(
+            format!("a briefing needs at least {LEAST_BUDGET} bytes"),
+            "raise --budget",
+        );
     }
     let takeover = request.takeover.as_deref();
     if takeover.is_some() {
         context.actor.require_stated("take over")?;
     }
     if takeover.is_some() && request.peek {
-        return Code::Usage.fail("--peek writes nothing, so it cannot take over", "leave one of them out");
+        return Code::Usage.fail(
+            "--peek writes nothing, so it cannot take over",
+            "leave one of them out",
+        );
     }
     let mut recovered = vec![];
     if !request.peek && (!context.actor.is_main() || takeover.is_some()) {
@@ -62,21 +68,43 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     }
     let view = context.read()?;
     let situation = Situation::read(&view, context.turn(), budget / LEAST_ITEM_BYTES)?;
-    let (briefing, omitted) = fit(&heading(context, &situation), &situation.groups()?, budget - 1);
-    let is_stale =
-        |role: &&Role| situation.inspection.seats.iter().any(|seat| seat.role == **role && seat.holder().is_some());
-    let stale: Vec<Role> = situation.unseated().into_keys().filter(is_stale).cloned().collect();
+    let (briefing, omitted) = fit(
+        &heading(context, &situation),
+        &situation.groups()?,
+        budget - 1,
+    );
+    let is_stale = |role: &&Role| {
+        situation
+            .inspection
+            .seats
+            .iter()
+            .any(|seat| seat.role == **role && seat.holder().is_some())
+    };
+    let stale: Vec<Role> = situation
+        .unseated()
+        .into_keys()
+        .filter(is_stale)
+        .cloned()
+        .collect();
     drop(situation);
     drop(view);
     if context.actor.is_main() && !request.peek {
         mark_rebuilding(context, &stale);
     }
-    Ok(Briefing { briefing, omitted, recovered })
+    Ok(Briefing {
+        briefing,
+        omitted,
+        recovered,
+    })
 }
 
 fn mark_rebuilding(context: &Context, roles: &[Role]) {
     if !context.dry_run {
-        beats::prune(context.root(), context.now(), context.settings().stale_after);
+        beats::prune(
+            context.root(),
+            context.now(),
+            context.settings().stale_after,
+        );
     }
     if roles.is_empty() || !context.settings().sees_liveness() {
         return;
@@ -96,7 +124,11 @@ fn mark_rebuilding(context: &Context, roles: &[Role]) {
 }
 
 /// Binds the actor to its seat and moves claims to it.
-fn recover(context: &Context, transaction: &mut Transaction<'_>, takeover: Option<&str>) -> Result<Vec<String>> {
+fn recover(
+    context: &Context,
+    transaction: &mut Transaction<'_>,
+    takeover: Option<&str>,
+) -> Result<Vec<String>> {
     let (turn, me) = (transaction.turn, &context.actor.identity);
     let named = takeover
         .and_then(|name| transaction.find(&Handle::parse(name).ok()?).ok())
@@ -106,25 +138,52 @@ fn recover(context: &Context, transaction: &mut Transaction<'_>, takeover: Optio
             || named.as_ref().is_some_and(|named| named.id == issue.id)
     };
     let is_abandoned = |issue: &Report| {
-        let history = || transaction.get(&issue.id).ok().flatten().map_or(vec![], |document| document.history());
+        let history = || {
+            transaction
+                .get(&issue.id)
+                .ok()
+                .flatten()
+                .map_or(vec![], |document| document.history())
+        };
         turn.settings.sees_liveness()
             && me.agent_id.is_some()
             && issue.agent_id == me.agent_id
             && !ownership::is_holder(issue, turn)
-            && transaction.liveness().stale_claim(issue, &transaction.seats, history).is_some()
+            && transaction
+                .liveness()
+                .stale_claim(issue, &transaction.seats, history)
+                .is_some()
     };
-    let taken = if takeover.is_some() || me.agent_id.is_some() { transaction.taken_issues()? } else { vec![] };
-    let claims = taken.iter().filter(|issue| issue.is_claimed() && issue.owner == me.role);
+    let taken = if takeover.is_some() || me.agent_id.is_some() {
+        transaction.taken_issues()?
+    } else {
+        vec![]
+    };
+    let claims = taken
+        .iter()
+        .filter(|issue| issue.is_claimed() && issue.owner == me.role);
     let moving: Vec<(ReportId, Identity)> = claims
         .filter(|issue| is_named(issue) || is_abandoned(issue))
         .map(|issue| (issue.id.clone(), issue.worker()))
         .collect();
-    let seated = transaction.seats.iter().find(|seat| seat.role == me.role).and_then(|seat| seat.holder());
+    let seated = transaction
+        .seats
+        .iter()
+        .find(|seat| seat.role == me.role)
+        .and_then(|seat| seat.holder());
     let ousts = seated.is_some_and(|holder| {
-        takeover.is_some_and(|name| holder.answers_to(name) || moving.iter().any(|(_, old)| holder.is_held_by(old)))
+        takeover.is_some_and(|name| {
+            holder.answers_to(name) || moving.iter().any(|(_, old)| holder.is_held_by(old))
+        })
     });
     if let Some(name) = takeover.filter(|_| moving.is_empty() && !ousts) {
-        return Err(nothing_to_take(name, named.as_ref().or(taken.iter().find(|issue| is_named(issue))), context));
+        return Err(nothing_to_take(
+            name,
+            named
+                .as_ref()
+                .or(taken.iter().find(|issue| is_named(issue))),
+            context,
+        ));
     }
     if !me.role.is_main() {
         let mut all = std::mem::take(&mut transaction.seats);
@@ -167,33 +226,59 @@ fn heading(context: &Context, situation: &Situation<'_>) -> String {
     let (me, issues) = (&context.actor.identity, situation.issues());
     if me.role.is_main() {
         let count = |status: Status| issues.iter().filter(|issue| issue.status == status).count();
-        let (open, assigned, blocked) = (count(Status::Open), count(Status::Assigned), count(Status::Blocked));
+        let (open, assigned, blocked) = (
+            count(Status::Open),
+            count(Status::Assigned),
+            count(Status::Blocked),
+        );
         let errors = situation
             .inspection
             .findings
             .iter()
             .filter(|finding| finding.severity == crate::check::Severity::Error)
             .count();
-        let is_older = situation.inspection.findings.iter().any(|finding| finding.rule == "older-active-file");
-        let remedy = if is_older { "first: teamctl migrate" } else { "teamctl validate" };
-        let drift = if errors == 0 { String::new() } else { format!("; {} ({remedy})", counted(errors, "error")) };
+        let is_older = situation
+            .inspection
+            .findings
+            .iter()
+            .any(|finding| finding.rule == "older-active-file");
+        let remedy = if is_older {
+            "first: teamctl migrate"
+        } else {
+            "teamctl validate"
+        };
+        let drift = if errors == 0 {
+            String::new()
+        } else {
+            format!("; {} ({remedy})", counted(errors, "error"))
+        };
         return format!(
             "Main Thread: {open} open, {assigned} assigned, {blocked} blocked, {} to verify{drift}.",
             situation.awaiting.len()
         );
     }
-    let seat = situation.inspection.seats.iter().find(|seat| seat.role == me.role);
-    let seat = match seat.and_then(|seat| Some((seat.holder()?, situation.liveness.stale_seat(seat)))) {
+    let seat = situation
+        .inspection
+        .seats
+        .iter()
+        .find(|seat| seat.role == me.role);
+    let seat = match seat
+        .and_then(|seat| Some((seat.holder()?, situation.liveness.stale_seat(seat))))
+    {
         Some((holder, _)) if holder.is_held_by(me) => "The seat is yours.".into(),
         Some((holder, None)) if holder.agent_id.is_some() && holder.agent_id == me.agent_id => {
-            let name = crate::model::text::shell_word(holder.thread_id.as_deref().unwrap_or_default());
+            let name =
+                crate::model::text::shell_word(holder.thread_id.as_deref().unwrap_or_default());
             format!(
                 "Your earlier thread still has the seat; if it has ended: teamctl resume {} --takeover {name}",
                 context.flags()
             )
         }
         Some((holder, None)) => {
-            format!("The seat stays with {}; you can work beside it.", holder.name().unwrap_or_default())
+            format!(
+                "The seat stays with {}; you can work beside it.",
+                holder.name().unwrap_or_default()
+            )
         }
         _ => format!("The seat is free: teamctl resume {}", context.flags()),
     };
@@ -227,7 +312,9 @@ impl Topic {
 impl std::fmt::Display for Item {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "- {}", self.text.replace('\n', " "))?;
-        self.command.iter().try_for_each(|command| write!(f, "\n  {command}"))
+        self.command
+            .iter()
+            .try_for_each(|command| write!(f, "\n  {command}"))
     }
 }
 
@@ -241,17 +328,24 @@ fn fit(heading: &str, groups: &[Group], budget: usize) -> (String, usize) {
             room -= shown;
             if shown > 0 {
                 text += &format!("\n{}:", group.topic.title());
-                group.items[..shown].iter().for_each(|item| text += &format!("\n{item}"));
+                group.items[..shown]
+                    .iter()
+                    .for_each(|item| text += &format!("\n{item}"));
             }
             left_out.extend(
-                (shown < group.total).then(|| format!("{} {} ({})", group.total - shown, group.topic, group.list)),
+                (shown < group.total)
+                    .then(|| format!("{} {} ({})", group.total - shown, group.topic, group.list)),
             );
         }
         if !left_out.is_empty() {
             text += &format!("\nNot shown: {}", left_out.join(", "));
         } else if groups.is_empty() {
             text += "\nNothing is waiting. File what you find: teamctl report new TITLE";
-        } else if groups.iter().flat_map(|group| &group.items).all(|item| item.command.is_none()) {
+        } else if groups
+            .iter()
+            .flat_map(|group| &group.items)
+            .all(|item| item.command.is_none())
+        {
             text += "\nRead one: teamctl report show ID. Take one: teamctl report claim --next --as ROLE";
         }
         visible(&text).into_owned()
@@ -262,7 +356,9 @@ fn fit(heading: &str, groups: &[Group], budget: usize) -> (String, usize) {
     let shown = if render(available).len() <= budget {
         Some(available)
     } else {
-        counts.partition_point(|count| render(*count).len() <= budget).checked_sub(1)
+        counts
+            .partition_point(|count| render(*count).len() <= budget)
+            .checked_sub(1)
     };
     match shown {
         Some(shown) => (render(shown), total - shown),

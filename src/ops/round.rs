@@ -42,44 +42,81 @@ pub struct Round {
 
 impl Round {
     pub fn read(view: &View<'_>) -> Result<Self> {
-        let mut scan = view.scan(&view.reports_in(&[Status::Resolved])?, |mut record, text| {
-            let body = Body::new(text, record.body_start);
-            let risk = body
-                .lead(Section::Risk)
-                .filter(|risk| record.report.kind == Kind::Issue && !NOT_STATED.contains(&&**risk));
-            let listed = body.lead(Section::Closed).filter(|_| record.report.kind == Kind::Summary).unwrap_or_default();
-            let listed = prose::items(&listed)
-                .iter()
-                .filter_map(|item| Handle::parse(item.split([':', ' ']).next()?).ok())
-                .collect();
-            record.shrink();
-            Some(Closed { record, risk: risk.map(|risk| gist(prose::unguard(&risk), 300)), listed })
-        });
-        scan.items.sort_by_cached_key(|closed| closed.record.path.clone());
-        let older = scan.items.iter().filter(|closed| closed.record.generation != Generation::Current).count();
+        let mut scan = view.scan(
+            &view.reports_in(&[Status::Resolved])?,
+            |mut record, text| {
+                let body = Body::new(text, record.body_start);
+                let risk = body.lead(Section::Risk).filter(|risk| {
+                    record.report.kind == Kind::Issue && !NOT_STATED.contains(&&**risk)
+                });
+                let listed = body
+                    .lead(Section::Closed)
+                    .filter(|_| record.report.kind == Kind::Summary)
+                    .unwrap_or_default();
+                let listed = prose::items(&listed)
+                    .iter()
+                    .filter_map(|item| Handle::parse(item.split([':', ' ']).next()?).ok())
+                    .collect();
+                record.shrink();
+                Some(Closed {
+                    record,
+                    risk: risk.map(|risk| gist(prose::unguard(&risk), 300)),
+                    listed,
+                })
+            },
+        );
+        scan.items
+            .sort_by_cached_key(|closed| closed.record.path.clone());
+        let older = scan
+            .items
+            .iter()
+            .filter(|closed| closed.record.generation != Generation::Current)
+            .count();
         if older + scan.unreadable.len() > 0 {
             let count = counted(older + scan.unreadable.len(), "report");
-            view.ledger
-                .remark(format!("{count} in resolved/ cannot be written and stay there; see `teamctl validate`"));
+            view.ledger.remark(format!(
+                "{count} in resolved/ cannot be written and stay there; see `teamctl validate`"
+            ));
         }
         scan.items.retain(|closed| {
-            closed.record.generation == Generation::Current && closed.record.report.status == Status::Resolved
+            closed.record.generation == Generation::Current
+                && closed.record.report.status == Status::Resolved
         });
         let mut covered = HashMap::new();
-        for summary in scan.items.iter().filter(|closed| closed.record.report.kind == Kind::Summary) {
-            let versions: HashMap<_, _> = summary.listed.iter().map(|handle| (&handle.name, handle.expected)).collect();
+        for summary in scan
+            .items
+            .iter()
+            .filter(|closed| closed.record.report.kind == Kind::Summary)
+        {
+            let versions: HashMap<_, _> = summary
+                .listed
+                .iter()
+                .map(|handle| (&handle.name, handle.expected))
+                .collect();
             for id in &summary.record.report.depends_on {
-                let version = if let Some(crate::model::Expected::Version(version)) = versions.get(id) {
-                    *version
-                } else {
-                    u64::MAX
-                };
-                covered.entry(id.clone()).and_modify(|known: &mut u64| *known = version.max(*known)).or_insert(version);
+                let version =
+                    if let Some(crate::model::Expected::Version(version)) = versions.get(id) {
+                        *version
+                    } else {
+                        u64::MAX
+                    };
+                covered
+                    .entry(id.clone())
+                    .and_modify(|known: &mut u64| *known = version.max(*known))
+                    .or_insert(version);
             }
         }
-        let position =
-            scan.items.iter().enumerate().map(|(index, closed)| (closed.record.report.id.clone(), index)).collect();
-        Ok(Self { closed: scan.items, position, covered })
+        let position = scan
+            .items
+            .iter()
+            .enumerate()
+            .map(|(index, closed)| (closed.record.report.id.clone(), index))
+            .collect();
+        Ok(Self {
+            closed: scan.items,
+            position,
+            covered,
+        })
     }
 
     pub fn reports(&self) -> impl Iterator<Item = &Report> {
@@ -87,19 +124,23 @@ impl Round {
     }
 
     pub fn get(&self, id: &ReportId) -> Option<&Report> {
-        self.position.get(id).map(|index| &self.closed[*index].record.report)
+        self.position
+            .get(id)
+            .map(|index| &self.closed[*index].record.report)
     }
 
     /// The issues that are ready to be summed up and archived.
     pub fn verified(&self) -> impl Iterator<Item = &Report> {
-        self.reports().filter(|report| report.kind == Kind::Issue && report.is_verified())
+        self.reports()
+            .filter(|report| report.kind == Kind::Issue && report.is_verified())
     }
 
     /// Each solution, by the issue that it belongs to.
     pub fn solutions(&self) -> HashMap<&ReportId, Vec<&ReportId>> {
         let mut solutions: HashMap<&ReportId, Vec<&ReportId>> = HashMap::new();
-        let stated =
-            self.reports().filter_map(|issue| Some((&issue.id, &self.get(issue.solution_report.as_ref()?)?.id)));
+        let stated = self
+            .reports()
+            .filter_map(|issue| Some((&issue.id, &self.get(issue.solution_report.as_ref()?)?.id)));
         let implied = self
             .reports()
             .filter(|report| report.kind == Kind::Solution)
@@ -116,9 +157,12 @@ impl Round {
     pub fn is_covered(&self, view: &View<'_>, report: &Report) -> bool {
         self.covered.get(&report.id).is_some_and(|version| {
             let was_redone = |now: Document| {
-                now.steps_in_force().iter().any(|event| event.version > *version && event.action == Action::Resolved)
+                now.steps_in_force()
+                    .iter()
+                    .any(|event| event.version > *version && event.action == Action::Resolved)
             };
-            report.version <= *version || !view.get(&report.id).ok().flatten().is_some_and(was_redone)
+            report.version <= *version
+                || !view.get(&report.id).ok().flatten().is_some_and(was_redone)
         })
     }
 
@@ -144,12 +188,18 @@ impl Round {
         };
         let (mut parts, mut bytes) = (vec![vec![]], 0);
         for report in work {
-            bytes += with_solutions(report).iter().map(|id| id.len() + 5).sum::<usize>();
+            bytes += with_solutions(report)
+                .iter()
+                .map(|id| id.len() + 5)
+                .sum::<usize>();
             if bytes > COVER_BYTES {
                 bytes = 0;
                 parts.push(vec![]);
             }
-            parts.last_mut().expect("there is a first part").push(*report);
+            parts
+                .last_mut()
+                .expect("there is a first part")
+                .push(*report);
         }
         let previous = last_summary(transaction, &transaction.reports_in(&[Status::Resolved])?)?;
         let shared = self.surroundings(transaction, previous.as_ref(), git)?;
@@ -160,33 +210,64 @@ impl Round {
             || ReportId::named_by(&format!("{AUTOMATIC}{stamp}")),
             |title| ReportId::from_title(Kind::Summary, title),
         );
-        let title =
-            title.map_or_else(|| format!("{} {}", turn.say("Round closed", "本轮结束于"), turn.now), Into::into);
+        let title = title.map_or_else(
+            || format!("{} {}", turn.say("Round closed", "本轮结束于"), turn.now),
+            Into::into,
+        );
         let mut summaries = Vec::new();
         for part in parts {
-            let mut summary =
-                Report::new(transaction.free_id(&wanted), Kind::Summary, title.clone(), turn.actor.role().clone());
-            let passed = part.iter().filter(|report| report.verification == Verification::Passed).count();
+            let mut summary = Report::new(
+                transaction.free_id(&wanted),
+                Kind::Summary,
+                title.clone(),
+                turn.actor.role().clone(),
+            );
+            let passed = part
+                .iter()
+                .filter(|report| report.verification == Verification::Passed)
+                .count();
             let tally = format!(
                 "{passed}/{} {}",
                 part.len(),
-                turn.say("passed verification; each report holds its evidence", "已通过验证，证据见各报告")
+                turn.say(
+                    "passed verification; each report holds its evidence",
+                    "已通过验证，证据见各报告"
+                )
             );
             (summary.status, summary.owner) = (Status::Resolved, turn.actor.role().clone());
-            summary.verification =
-                if passed == part.len() && passed > 0 { Verification::Passed } else { Verification::NotApplicable };
+            summary.verification = if passed == part.len() && passed > 0 {
+                Verification::Passed
+            } else {
+                Verification::NotApplicable
+            };
             summary.evidence = vec![tally.clone()];
-            summary.depends_on = part.iter().flat_map(|report| with_solutions(report)).collect();
-            let closed =
-                part.iter().map(|report| format!("{}: {}", report.handle(), gist(&report.title, 200))).collect();
+            summary.depends_on = part
+                .iter()
+                .flat_map(|report| with_solutions(report))
+                .collect();
+            let closed = part
+                .iter()
+                .map(|report| format!("{}: {}", report.handle(), gist(&report.title, 200)))
+                .collect();
             let risk = |report: &&Report| {
-                Some(format!("{}: {}", report.id, self.closed[*self.position.get(&report.id)?].risk.as_ref()?))
+                Some(format!(
+                    "{}: {}",
+                    report.id,
+                    self.closed[*self.position.get(&report.id)?].risk.as_ref()?
+                ))
             };
             let mut change = Change::new(&summary, Action::Created);
             change.body = vec![
                 list(Section::Closed, closed, turn),
                 list(Section::Verification, vec![tally], turn),
-                list(Section::Risk, part.iter().filter_map(risk).chain(carried.clone()).collect(), turn),
+                list(
+                    Section::Risk,
+                    part.iter()
+                        .filter_map(risk)
+                        .chain(carried.clone())
+                        .collect(),
+                    turn,
+                ),
             ];
             change.body.extend(shared.iter().cloned());
             summaries.push(transaction.create(change, body)?);
@@ -204,8 +285,10 @@ impl Round {
         let turn = transaction.turn;
         let earlier = |section| listed(previous, section);
         let active = transaction.active_issues()?;
-        let mut open: Vec<&Report> =
-            active.iter().chain(self.reports().filter(|report| report.awaits_verification())).collect();
+        let mut open: Vec<&Report> = active
+            .iter()
+            .chain(self.reports().filter(|report| report.awaits_verification()))
+            .collect();
         open.sort_by_key(|issue| issue.urgency());
         let state = |issue: &Report| {
             if issue.awaits_verification() {
@@ -214,12 +297,21 @@ impl Round {
                 issue.status.to_string()
             }
         };
-        let open = capped(
-            open.iter()
-                .map(|issue| format!("{} ({}, {}): {}", issue.id, state(issue), issue.owner, gist(&issue.title, 200))),
-        );
+        let open = capped(open.iter().map(|issue| {
+            format!(
+                "{} ({}, {}): {}",
+                issue.id,
+                state(issue),
+                issue.owner,
+                gist(&issue.title, 200)
+            )
+        }));
         Ok(vec![
-            list(Section::Seats, seat_lines(&transaction.seats, &earlier(Section::Seats), turn), turn),
+            list(
+                Section::Seats,
+                seat_lines(&transaction.seats, &earlier(Section::Seats), turn),
+                turn,
+            ),
             list(Section::StillOpen, open, turn),
             list(Section::Git, git_lines(git, &earlier(Section::Git)), turn),
         ])
@@ -228,29 +320,49 @@ impl Round {
 
 /// The items of one of a summary's sections.
 pub fn listed(summary: Option<&Document>, section: Section) -> Vec<String> {
-    let lead = summary.and_then(|summary| summary.body().lead(section)).filter(|lead| !NOT_STATED.contains(&&**lead));
+    let lead = summary
+        .and_then(|summary| summary.body().lead(section))
+        .filter(|lead| !NOT_STATED.contains(&&**lead));
     prose::items(&lead.unwrap_or_default())
 }
 
 /// A summary's section. Its items come from other files, which may have been edited by hand.
 fn list(section: Section, items: Vec<String>, turn: Turn<'_>) -> BodyEdit {
     let items: Vec<String> = items.iter().map(|item| mask(item).into()).collect();
-    let [english, chinese] = if section == Section::Risk { NOT_STATED } else { ["None.", "无。"] };
-    if items.is_empty() { BodyEdit::prose(section, turn.say(english, chinese)) } else { BodyEdit::List(section, items) }
+    let [english, chinese] = if section == Section::Risk {
+        NOT_STATED
+    } else {
+        ["None.", "无。"]
+    };
+    if items.is_empty() {
+        BodyEdit::prose(section, turn.say(english, chinese))
+    } else {
+        BodyEdit::List(section, items)
+    }
 }
 
 fn capped(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
-    let more = lines.len().checked_sub(LINES_SHOWN).filter(|more| *more > 0).map(|more| format!("… +{more}"));
+    let more = lines
+        .len()
+        .checked_sub(LINES_SHOWN)
+        .filter(|more| *more > 0)
+        .map(|more| format!("… +{more}"));
     lines.take(LINES_SHOWN).chain(more).collect()
 }
 
 /// Every seat, so that the next summary can tell what changed, and what each was in the last one.
 fn seat_lines(seats: &[Seat], earlier: &[String], turn: Turn<'_>) -> Vec<String> {
     let line = |seat: &Seat| {
-        let holder = seat.holder().and_then(|holder| holder.name().map(|name| format!(", {name}"))).unwrap_or_default();
+        let holder = seat
+            .holder()
+            .and_then(|holder| holder.name().map(|name| format!(", {name}")))
+            .unwrap_or_default();
         let now = format!("{}{holder}", seat.status);
         let was = earlier.iter().find_map(|line| {
-            line.strip_prefix(&*seat.role)?.strip_prefix(": ")?.rsplit_once(" [").map(|(state, _)| state)
+            line.strip_prefix(&*seat.role)?
+                .strip_prefix(": ")?
+                .rsplit_once(" [")
+                .map(|(state, _)| state)
         });
         let change = match was {
             Some(was) if was == now => turn.say("unchanged", "未变").into(),
@@ -263,21 +375,43 @@ fn seat_lines(seats: &[Seat], earlier: &[String], turn: Turn<'_>) -> Vec<String>
 }
 
 fn git_lines(state: Option<&State>, earlier: &[String]) -> Vec<String> {
-    let Some(state) = state else { return vec!["commit: none, as this is not a git checkout".into()] };
-    let baseline =
-        earlier.iter().find_map(|line| line.strip_prefix("commit: ")).filter(|commit| !commit.starts_with("none"));
+    let Some(state) = state else {
+        return vec!["commit: none, as this is not a git checkout".into()];
+    };
+    let baseline = earlier
+        .iter()
+        .find_map(|line| line.strip_prefix("commit: "))
+        .filter(|commit| !commit.starts_with("none"));
     let mut lines = vec![
         format!("branch: {}", state.branch.as_deref().unwrap_or("detached")),
-        format!("baseline: {}", baseline.unwrap_or("none, as no earlier summary names a commit")),
-        format!("commit: {}", state.commit.as_deref().unwrap_or("none, as nothing is committed yet")),
+        format!(
+            "baseline: {}",
+            baseline.unwrap_or("none, as no earlier summary names a commit")
+        ),
+        format!(
+            "commit: {}",
+            state
+                .commit
+                .as_deref()
+                .unwrap_or("none, as nothing is committed yet")
+        ),
     ];
-    lines.extend(capped(state.uncommitted.iter().map(|path| format!("uncommitted: {path}"))));
+    lines.extend(capped(
+        state
+            .uncommitted
+            .iter()
+            .map(|path| format!("uncommitted: {path}")),
+    ));
     lines
 }
 
 /// The state of the caller's checkout. Read it before taking the lock.
 pub fn git_state(context: &Context) -> Option<State> {
-    context.location.checkout.as_ref().and_then(|_| context.git().state().ok())
+    context
+        .location
+        .checkout
+        .as_ref()
+        .and_then(|_| context.git().state().ok())
 }
 
 /// The latest summary, given the paths in `resolved/`. Of `archived/` only names and summaries are read.
@@ -290,16 +424,29 @@ pub fn last_summary(view: &View<'_>, resolved: &[String]) -> Result<Option<Docum
         .filter(|path| !path.contains(layout::MIGRATION_SUMMARY))
         .cloned();
     let is_automatic = |path: &String| {
-        ReportId::named_by(path).strip_prefix(AUTOMATIC).is_some_and(|rest| rest.len() >= 15 && rest.starts_with('2'))
+        ReportId::named_by(path)
+            .strip_prefix(AUTOMATIC)
+            .is_some_and(|rest| rest.len() >= 15 && rest.starts_with('2'))
     };
     let (automatic, mut titled): (Vec<String>, Vec<String>) = paths.partition(is_automatic);
     let by_name = |path: &String| {
         let id = ReportId::named_by(path);
-        (id.get(..AUTOMATIC.len() + 15).map(String::from), id.len(), id)
+        (
+            id.get(..AUTOMATIC.len() + 15).map(String::from),
+            id.len(),
+            id,
+        )
     };
     titled.extend(automatic.into_iter().max_by_key(by_name));
     let scan = view.scan(&titled, |record, _| {
-        (record.report.kind == Kind::Summary).then_some((record.report.created_at, record.path.len(), record.path))
+        (record.report.kind == Kind::Summary).then_some((
+            record.report.created_at,
+            record.path.len(),
+            record.path,
+        ))
     });
-    scan.items.into_iter().max().map_or(Ok(None), |(.., path)| view.document(&path))
+    scan.items
+        .into_iter()
+        .max()
+        .map_or(Ok(None), |(.., path)| view.document(&path))
 }

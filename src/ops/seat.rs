@@ -29,14 +29,27 @@ pub struct SeatSet {
 
 impl SeatState {
     pub fn of(seat: Seat, liveness: &Liveness<'_>) -> Self {
-        Self { stale: liveness.stale_seat(&seat).map(|silence| silence.to_string()), seat }
+        Self {
+            stale: liveness
+                .stale_seat(&seat)
+                .map(|silence| silence.to_string()),
+            seat,
+        }
     }
 }
 
 pub fn list(context: &Context) -> Result<Seats> {
-    let liveness = Liveness { beats: beats::read(context.root()), turn: context.turn() };
+    let liveness = Liveness {
+        beats: beats::read(context.root()),
+        turn: context.turn(),
+    };
     let seats = context.read()?.roster()?.seats();
-    Ok(Seats { seats: seats.into_iter().map(|seat| SeatState::of(seat, &liveness)).collect() })
+    Ok(Seats {
+        seats: seats
+            .into_iter()
+            .map(|seat| SeatState::of(seat, &liveness))
+            .collect(),
+    })
 }
 
 pub fn set(
@@ -59,7 +72,13 @@ pub fn set(
         let is_new = transaction.seats.iter().all(|seat| seat.role != role);
         let seat = seats::seat_of(&mut transaction.seats, &role, turn.now);
         let before = seat.clone();
-        seats::set(seat, status, replaced_by.map(|name| &**name), claim.as_deref(), turn)?;
+        seats::set(
+            seat,
+            status,
+            replaced_by.map(|name| &**name),
+            claim.as_deref(),
+            turn,
+        )?;
         seat.notes = notes.map(ToString::to_string).or(seat.notes.take());
         if *seat == before && !is_new && status.is_none() && notes.is_none() {
             return Code::Usage.fail(
@@ -68,6 +87,8 @@ pub fn set(
             );
         }
         let seat = seat.clone();
-        Ok(SeatSet { seat: SeatState::of(seat, transaction.liveness()) })
+        Ok(SeatSet {
+            seat: SeatState::of(seat, transaction.liveness()),
+        })
     })
 }

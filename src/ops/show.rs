@@ -37,9 +37,12 @@ pub fn show(context: &Context, handle: &Handle) -> Result<Shown> {
         context.remark(format!("{trouble}; {}", trouble.hint));
     }
     Ok(Shown {
-        body: splice::plain(&document.text, document.record.body_start..document.text.len())
-            .trim_start_matches(splice::BOM)
-            .into(),
+        body: splice::plain(
+            &document.text,
+            document.record.body_start..document.text.len(),
+        )
+        .trim_start_matches(splice::BOM)
+        .into(),
         description: document.body().description(),
         history: document.history(),
         next: advice::next_step(report, &context.settings().roles),

@@ -18,20 +18,44 @@ pub struct Summarized {
     pub archived: Vec<String>,
 }
 
-pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: bool) -> Result<Summarized> {
+pub fn summary(
+    context: &Context,
+    title: &Line,
+    body: Option<&Text>,
+    archives: bool,
+) -> Result<Summarized> {
     let git = round::git_state(context);
     let summarized = context.write(|transaction| {
         transaction.set_filing(Filing::Now);
         let round = Round::read(transaction)?;
-        let work: Vec<&Report> =
-            archive::everything(&round).into_iter().filter(|issue| !round.is_covered(transaction, issue)).collect();
-        let summaries = round.summarize(transaction, &work, Some(title), body.map_or("", |body| body), git.as_ref())?;
-        let issues = work.iter().filter(|report| report.kind == Kind::Issue).count();
-        let ids = if archives { archive::to_move(&round, &archive::everything(&round), &summaries) } else { vec![] };
+        let work: Vec<&Report> = archive::everything(&round)
+            .into_iter()
+            .filter(|issue| !round.is_covered(transaction, issue))
+            .collect();
+        let summaries = round.summarize(
+            transaction,
+            &work,
+            Some(title),
+            body.map_or("", |body| body),
+            git.as_ref(),
+        )?;
+        let issues = work
+            .iter()
+            .filter(|report| report.kind == Kind::Issue)
+            .count();
+        let ids = if archives {
+            archive::to_move(&round, &archive::everything(&round), &summaries)
+        } else {
+            vec![]
+        };
         drop(round);
         let archived = archive::move_all(transaction, &ids)?;
         Ok(Summarized {
-            report: context.entry(transaction.find(&Handle::latest(&summaries[0].report().id))?.record),
+            report: context.entry(
+                transaction
+                    .find(&Handle::latest(&summaries[0].report().id))?
+                    .record,
+            ),
             issues,
             archived,
         })
@@ -39,7 +63,10 @@ pub fn summary(context: &Context, title: &Line, body: Option<&Text>, archives: b
     if context.settings().sync.is_none()
         && let Err(error) = context.save_to_branch()
     {
-        context.remark(format!("the ledger's branch was not brought up to date: {error}; {}", error.hint));
+        context.remark(format!(
+            "the ledger's branch was not brought up to date: {error}; {}",
+            error.hint
+        ));
     }
     Ok(summarized)
 }

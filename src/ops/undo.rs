@@ -39,10 +39,19 @@ impl Taken {
     /// `None` if the step no longer counts.
     fn read(transaction: &Transaction<'_>, step: &Step) -> Result<Option<Self>> {
         let read = |file| versions::document(file, transaction.turn.settings);
-        let Some(after) = read(&step.after) else { return Ok(None) };
-        let Some(now) = transaction.get(&after.report().id)? else { return Ok(None) };
+        let Some(after) = read(&step.after) else {
+            return Ok(None);
+        };
+        let Some(now) = transaction.get(&after.report().id)? else {
+            return Ok(None);
+        };
         let event = undoing::step_in_force(&now, step.version);
-        Ok(event.map(|event| Self { event, before: step.before.as_ref().and_then(read), after, now }))
+        Ok(event.map(|event| Self {
+            event,
+            before: step.before.as_ref().and_then(read),
+            after,
+            now,
+        }))
     }
 
     fn id(&self) -> &ReportId {
@@ -56,13 +65,19 @@ pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
         let steps = last_write(transaction, named.as_ref().map(Document::report))?;
         require_nothing_built_on(transaction, &steps)?;
         let mut written = Vec::new();
-        for Taken { event, before, after, now } in &steps {
+        for Taken {
+            event,
+            before,
+            after,
+            now,
+        } in &steps
+        {
             now.record.require_writable()?;
-            let (change, text) = undoing::undo(event, before.as_ref(), after, now, context.settings())?;
-            written.push(
-                transaction
-                    .stage(Some(now), change, |revision, settings| rewrite::update(&text, revision, settings))?,
-            );
+            let (change, text) =
+                undoing::undo(event, before.as_ref(), after, now, context.settings())?;
+            written.push(transaction.stage(Some(now), change, |revision, settings| {
+                rewrite::update(&text, revision, settings)
+            })?);
         }
         for (step, document) in steps.iter().zip(&written) {
             require_free_scope(transaction, step, document.report())?;
@@ -72,7 +87,10 @@ pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
             next: advice::next_step(first.report(), &context.settings().roles),
             report: context.entry(first.record),
             undone: steps[0].event.clone(),
-            also: written.iter().map(|document| document.report().handle()).collect(),
+            also: written
+                .iter()
+                .map(|document| document.report().handle())
+                .collect(),
         })
     })
 }
@@ -81,19 +99,37 @@ pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
 fn last_write(transaction: &Transaction<'_>, named: Option<&Report>) -> Result<Vec<Taken>> {
     let me = &transaction.turn.actor.identity;
     for write in transaction.writes(|actor| undoing::is_own(actor, me)) {
-        if named.is_some_and(|named| write.iter().all(|step| ReportId::named_by(&step.after.0) != named.id)) {
+        if named.is_some_and(|named| {
+            write
+                .iter()
+                .all(|step| ReportId::named_by(&step.after.0) != named.id)
+        }) {
             continue;
         }
-        let read = write.iter().filter_map(|step| Taken::read(transaction, step).transpose());
+        let read = write
+            .iter()
+            .filter_map(|step| Taken::read(transaction, step).transpose());
         let mut steps = read.collect::<Result<Vec<Taken>>>()?;
         let is_named = |step: &Taken| named.is_some_and(|named| named.id == *step.id());
         steps.sort_by_key(|step| {
-            (!is_named(step), step.now.report().kind != Kind::Issue, step.event.action == Action::Unblocked)
+            (
+                !is_named(step),
+                step.now.report().kind != Kind::Issue,
+                step.event.action == Action::Unblocked,
+            )
         });
-        let Some(first) = steps.first().filter(|first| named.is_none() || is_named(first)) else { continue };
+        let Some(first) = steps
+            .first()
+            .filter(|first| named.is_none() || is_named(first))
+        else {
+            continue;
+        };
         // Of a plan or an archiving, only what was named goes back.
-        if let Some(named) = named.filter(|_| matches!(first.event.action, Action::Created | Action::Archived)) {
-            let belongs = |step: &Taken| is_named(step) || named.solution_report.as_ref() == Some(step.id());
+        if let Some(named) =
+            named.filter(|_| matches!(first.event.action, Action::Created | Action::Archived))
+        {
+            let belongs =
+                |step: &Taken| is_named(step) || named.solution_report.as_ref() == Some(step.id());
             if named.kind == Kind::Issue {
                 steps.retain(belongs);
             }
@@ -112,12 +148,28 @@ fn require_nothing_built_on(transaction: &Transaction<'_>, steps: &[Taken]) -> R
     let own: std::collections::HashSet<&ReportId> = steps.iter().map(Taken::id).collect();
     let is_other = |report: &Report| report.kind != Kind::Solution && !own.contains(&report.id);
     let links_here = |report: &Report| report.links().any(|(_, id)| own.contains(id));
-    let others =
-        transaction.scan(&paths, |record, _| Some(record.report).filter(|other| is_other(other) && links_here(other)));
+    let others = transaction.scan(&paths, |record, _| {
+        Some(record.report).filter(|other| is_other(other) && links_here(other))
+    });
     for other in &others.items {
-        for Taken { event, before, after, now } in steps {
-            if undoing::rests_on(other, event, before.as_ref().map(Document::report), after.report()) {
-                return Err(built_on(now.report(), event, &format!("{} builds on it", other.id)));
+        for Taken {
+            event,
+            before,
+            after,
+            now,
+        } in steps
+        {
+            if undoing::rests_on(
+                other,
+                event,
+                before.as_ref().map(Document::report),
+                after.report(),
+            ) {
+                return Err(built_on(
+                    now.report(),
+                    event,
+                    &format!("{} builds on it", other.id),
+                ));
             }
         }
     }
@@ -131,9 +183,11 @@ fn require_free_scope(transaction: &Transaction<'_>, step: &Taken, undone: &Repo
         return Ok(());
     }
     match Claims::new(transaction.taken_issues()?.iter()).overlapping(undone) {
-        Some(other) => {
-            Err(built_on(now, &step.event, &format!("{} now holds its scope, for {}", other.worker(), other.id)))
-        }
+        Some(other) => Err(built_on(
+            now,
+            &step.event,
+            &format!("{} now holds its scope, for {}", other.worker(), other.id),
+        )),
         None => Ok(()),
     }
 }

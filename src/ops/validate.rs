@@ -56,19 +56,39 @@ pub struct Validation {
 
 pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
     if request.fix && request.staged {
-        return Code::Usage
-            .fail("--fix repairs files, not git's index", "run `teamctl validate --fix`, then `git add`");
+        return Code::Usage.fail(
+            "--fix repairs files, not git's index",
+            "run `teamctl validate --fix`, then `git add`",
+        );
     }
-    let git = if request.staged { context.git() } else { Git::at(context.root()) };
-    let earlier = request.since.as_deref().map(|revision| Earlier::read(&git, revision, request.staged)).transpose()?;
-    let liveness = Liveness { beats: beats::read(context.root()), turn: context.turn() };
+    let git = if request.staged {
+        context.git()
+    } else {
+        Git::at(context.root())
+    };
+    let earlier = request
+        .since
+        .as_deref()
+        .map(|revision| Earlier::read(&git, revision, request.staged))
+        .transpose()?;
+    let liveness = Liveness {
+        beats: beats::read(context.root()),
+        turn: context.turn(),
+    };
     let look = |view: &View<'_>, fixed: Vec<Finding>| {
         let inspection = inspect(view, &liveness, true)?;
         let mut findings = inspection.findings;
         findings.extend(earlier.iter().flat_map(|earlier| earlier.compare(view)));
         inspect::locate(view, &mut findings);
-        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-        let ok = if request.strict { findings.is_empty() } else { errors == 0 };
+        let errors = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .count();
+        let ok = if request.strict {
+            findings.is_empty()
+        } else {
+            errors == 0
+        };
         let reports = inspection.records.len();
         Ok(Validation {
             reports,
@@ -82,19 +102,34 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
     };
     if request.staged {
         let copy = export_index(&git)?;
-        if context.settings().ledger == Layout::Branch && !copy.path().join(layout::ROSTER).exists() {
+        if context.settings().ledger == Layout::Branch && !copy.path().join(layout::ROSTER).exists()
+        {
             context.remark("the ledger has a branch of its own, so none of it is staged here");
-            return Ok(Validation { ok: true, ..Validation::default() });
+            return Ok(Validation {
+                ok: true,
+                ..Validation::default()
+            });
         }
-        return look(&View::of_files(&Ledger::at(copy.path())?, Access::Read)?, vec![]);
+        return look(
+            &View::of_files(&Ledger::at(copy.path())?, Access::Read)?,
+            vec![],
+        );
     }
-    let view = || if earlier.is_some() { View::of_files(&context.ledger, Access::Read) } else { context.read() };
+    let view = || {
+        if earlier.is_some() {
+            View::of_files(&context.ledger, Access::Read)
+        } else {
+            context.read()
+        }
+    };
     let found = look(&view()?, vec![])?;
     if !request.fix || !found.findings.iter().any(|finding| finding.fixable) {
         return Ok(found);
     }
     if context.dry_run {
-        return context.write_here(|transaction| repair(transaction).and_then(|fixed| look(transaction, fixed)));
+        return context.write_here(|transaction| {
+            repair(transaction).and_then(|fixed| look(transaction, fixed))
+        });
     }
     let fixed = context.write_here(repair)?;
     look(&view()?, fixed)
@@ -110,7 +145,11 @@ pub(super) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
         let mut by_report: BTreeMap<&str, (BTreeSet<&str>, Vec<String>)> = BTreeMap::new();
         let now = transaction.turn.now;
         for finding in &findings {
-            match finding.repair.as_ref().expect("a fixable finding has a repair") {
+            match finding
+                .repair
+                .as_ref()
+                .expect("a fixable finding has a repair")
+            {
                 Repair::Respell(_) | Repair::Move => {
                     let (rules, respell) = by_report.entry(&finding.path).or_default();
                     rules.insert(finding.rule);
@@ -128,11 +167,16 @@ pub(super) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
             }
         }
         for (path, (rules, respell)) in by_report {
-            let Some(document) = transaction.document(path)? else { continue };
+            let Some(document) = transaction.document(path)? else {
+                continue;
+            };
             let reason = rules.into_iter().collect::<Vec<_>>().join(", ");
             transaction.change(
                 &document,
-                Change { respell, ..Change::new(document.report(), Action::Repaired).because(&reason) },
+                Change {
+                    respell,
+                    ..Change::new(document.report(), Action::Repaired).because(&reason)
+                },
             )?;
         }
         transaction.complete()?;
@@ -149,7 +193,11 @@ fn export_index(git: &Git) -> Result<tempfile::TempDir> {
     let copy = tempfile::tempdir().at(&std::env::temp_dir())?;
     disk::make_folder(copy.path(), layout::REPORTS)?;
     let tree = git.index_tree(&[layout::REPORTS, layout::ROSTER, SETTINGS_PATH])?;
-    for (path, bytes) in tree.keys().zip(git.blobs(tree.values())?).filter(|(path, _)| layout::is_contained(path)) {
+    for (path, bytes) in tree
+        .keys()
+        .zip(git.blobs(tree.values())?)
+        .filter(|(path, _)| layout::is_contained(path))
+    {
         disk::make_folder(copy.path(), disk::parent(path))?;
         std::fs::write(copy.path().join(path), bytes).at(copy.path())?;
     }
@@ -163,7 +211,9 @@ struct Earlier(Vec<(String, Vec<u8>)>);
 impl Earlier {
     fn read(git: &Git, revision: &str, staged: bool) -> Result<Self> {
         let commit = git.commit(revision)?;
-        let fork = git.text(&["merge-base", &commit, "HEAD"]).unwrap_or(commit.clone());
+        let fork = git
+            .text(&["merge-base", &commit, "HEAD"])
+            .unwrap_or(commit.clone());
         let against = if staged { "--cached" } else { "--no-ext-diff" };
         let changed = git.entries(&[
             "diff",
@@ -176,19 +226,31 @@ impl Earlier {
             "--",
             layout::REPORTS,
         ])?;
-        let changed: BTreeSet<ReportId> = changed.iter().map(|path| ReportId::named_by(path)).collect();
+        let changed: BTreeSet<ReportId> = changed
+            .iter()
+            .map(|path| ReportId::named_by(path))
+            .collect();
         let mut tree = git.ledger_tree(&commit)?;
-        tree.retain(|path, _| layout::is_report(path) && changed.contains(&ReportId::named_by(path)));
+        tree.retain(|path, _| {
+            layout::is_report(path) && changed.contains(&ReportId::named_by(path))
+        });
         let blobs = git.blobs(tree.values())?;
         Ok(Self(tree.into_keys().zip(blobs).collect()))
     }
 
     fn compare(&self, view: &View<'_>) -> Vec<Finding> {
         let finding = |(path, bytes): &(String, Vec<u8>)| {
-            let before =
-                Document::parse(path, disk::decode(path, bytes).ok()?.into(), &view.ledger.settings.roles).ok()?;
+            let before = Document::parse(
+                path,
+                disk::decode(path, bytes).ok()?.into(),
+                &view.ledger.settings.roles,
+            )
+            .ok()?;
             // A file that cannot be read now has a finding of its own.
-            let after = view.document(path).ok()?.or(view.follow(&before.report().id).ok()?);
+            let after = view
+                .document(path)
+                .ok()?
+                .or(view.follow(&before.report().id).ok()?);
             check::check_change(&Pair { before, after })
         };
         self.0.iter().filter_map(finding).collect()

@@ -24,14 +24,18 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             false => closing::fail(
                 issue,
                 &proof,
-                Claims::new(transaction.taken_issues()?.iter()).overlapping(issue).is_some(),
+                Claims::new(transaction.taken_issues()?.iter())
+                    .overlapping(issue)
+                    .is_some(),
                 turn,
             )?,
         };
         let mut written = apply(context, transaction, &document, change)?;
         if let Some(solution) = solution_of(transaction, issue).filter(|_| !passes) {
-            let withdrawn =
-                transaction.change(&solution, closing::withdraw(solution.report(), "its issue failed verification"))?;
+            let withdrawn = transaction.change(
+                &solution,
+                closing::withdraw(solution.report(), "its issue failed verification"),
+            )?;
             written.solution = Some(context.entry(withdrawn.record));
         }
         written.unblocked = block::lift(transaction, &written.report)?;
@@ -40,9 +44,21 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
             _ if passes => Outcome::Pass,
             _ => Outcome::Fail,
         };
-        let logs = proof.captured.iter().map(|run| context.shown(&run.log)).collect();
-        let runs = proof.captured.iter().map(|run| format!("`{}`: {}", mask(&run.command), run.ending));
-        let summary: Vec<String> = proof.written.iter().map(ToString::to_string).chain(runs).collect();
+        let logs = proof
+            .captured
+            .iter()
+            .map(|run| context.shown(&run.log))
+            .collect();
+        let runs = proof
+            .captured
+            .iter()
+            .map(|run| format!("`{}`: {}", mask(&run.command), run.ending));
+        let summary: Vec<String> = proof
+            .written
+            .iter()
+            .map(ToString::to_string)
+            .chain(runs)
+            .collect();
         Ok(written.concluding(outcome, logs, &summary.join("; ")))
     })
 }
@@ -50,25 +66,39 @@ pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -
 /// Commands that run where the work is not would prove nothing about it.
 fn require_work_here(context: &Context, document: &Document) -> Result<()> {
     let (issue, history, git) = (document.report(), document.steps_in_force(), context.git());
-    let elsewhere = Origin::of_result(&history).filter(|branch| context.origin().branch.as_deref() != Some(branch));
-    let Some((branch, folder)) =
-        elsewhere.and_then(|branch| Some((branch, git.worktree_of(&format!("refs/heads/{branch}")).ok()??)))
-    else {
+    let elsewhere = Origin::of_result(&history)
+        .filter(|branch| context.origin().branch.as_deref() != Some(branch));
+    let Some((branch, folder)) = elsewhere.and_then(|branch| {
+        Some((
+            branch,
+            git.worktree_of(&format!("refs/heads/{branch}")).ok()??,
+        ))
+    }) else {
         return Ok(());
     };
     let folder = folder.join(context.location.prefix());
     let is_uncommitted = || {
-        Git::at(&folder)
-            .state()
-            .is_ok_and(|state| state.uncommitted.iter().any(|path| issue.related_files.contains(path)))
+        Git::at(&folder).state().is_ok_and(|state| {
+            state
+                .uncommitted
+                .iter()
+                .any(|path| issue.related_files.contains(path))
+        })
     };
-    if !folder.is_dir() || (git.is_ancestor(&format!("refs/heads/{branch}"), "HEAD") && !is_uncommitted()) {
+    if !folder.is_dir()
+        || (git.is_ancestor(&format!("refs/heads/{branch}"), "HEAD") && !is_uncommitted())
+    {
         return Ok(());
     }
-    let message =
-        format!("{} was resolved on the branch {branch}, and this checkout does not have all of that work", issue.id);
+    let message = format!(
+        "{} was resolved on the branch {branch}, and this checkout does not have all of that work",
+        issue.id
+    );
     Code::Forbidden.fail(
         message,
-        format!("repeat the command in {}, or commit the work there and merge it first", folder.display()),
+        format!(
+            "repeat the command in {}, or commit the work there and merge it first",
+            folder.display()
+        ),
     )
 }

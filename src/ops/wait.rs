@@ -32,40 +32,68 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
     context.catch_up();
     let mut watch = Watch::start(context.root())?;
     let started = Instant::now();
-    let first = handle.map(|handle| context.read()?.find(&Handle::latest(&handle.name))).transpose()?;
+    let first = handle
+        .map(|handle| context.read()?.find(&Handle::latest(&handle.name)))
+        .transpose()?;
     let had = match handle.map(|handle| handle.expected) {
         Some(Expected::Version(version)) => version,
         _ => first.as_ref().map_or(0, |first| first.report().version),
     };
-    if let Some(report) = first.as_ref().map(|first| first.report()).filter(|report| had > report.version) {
-        return Code::StaleVersion
-            .fail(format!("{} has no version {had}", report.id), format!("wait for {}", report.handle()));
+    if let Some(report) = first
+        .as_ref()
+        .map(|first| first.report())
+        .filter(|report| had > report.version)
+    {
+        return Code::StaleVersion.fail(
+            format!("{} has no version {had}", report.id),
+            format!("wait for {}", report.handle()),
+        );
     }
     loop {
         // Every write wakes every waiter. They look one at a time, so that the next write waits for one at most.
-        let turn = if first.is_none() { Lock::named(context.root(), "wait-lock", Lock::TIMEOUT).ok() } else { None };
+        let turn = if first.is_none() {
+            Lock::named(context.root(), "wait-lock", Lock::TIMEOUT).ok()
+        } else {
+            None
+        };
         let view = context.read()?;
         if let Some(first) = &first {
             let now = view.find(&Handle::latest(&first.report().id))?;
             if now.report().version != had || now.text != first.text {
-                let history = now.history().into_iter().filter(|event| event.version > had).collect();
-                return Ok(Woken { history, report: Some(context.entry(now.record)), ..Woken::default() });
+                let history = now
+                    .history()
+                    .into_iter()
+                    .filter(|event| event.version > had)
+                    .collect();
+                return Ok(Woken {
+                    history,
+                    report: Some(context.entry(now.record)),
+                    ..Woken::default()
+                });
             }
         } else {
             let groups = Situation::read(&view, context.turn(), usize::MAX)?.groups()?;
-            let needs: Vec<Item> =
-                groups.into_iter().flat_map(|group| group.items).filter(|item| item.calls).take(ITEMS_SHOWN).collect();
+            let needs: Vec<Item> = groups
+                .into_iter()
+                .flat_map(|group| group.items)
+                .filter(|item| item.calls)
+                .take(ITEMS_SHOWN)
+                .collect();
             if !needs.is_empty() {
-                return Ok(Woken { needs, ..Woken::default() });
+                return Ok(Woken {
+                    needs,
+                    ..Woken::default()
+                });
             }
         }
         drop(view);
         drop(turn);
         let left = timeout.map_or(PULSE, |timeout| timeout.0.saturating_sub(started.elapsed()));
         if let Some(timeout) = timeout.filter(|_| left.is_zero()) {
-            let what = first.map_or(format!("nothing needed {}", context.actor.role()), |first| {
-                format!("{} did not change", first.report().handle())
-            });
+            let what = first.map_or(
+                format!("nothing needed {}", context.actor.role()),
+                |first| format!("{} did not change", first.report().handle()),
+            );
             return Code::TimedOut.fail(
                 format!("{what} within {timeout}"),
                 "wait again, or see where things stand with `teamctl resume`",

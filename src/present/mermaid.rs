@@ -9,7 +9,13 @@ pub struct Mermaid(pub Listing);
 /// Anything that Mermaid or HTML could read as syntax becomes a numeric entity.
 fn label(text: &str) -> String {
     text.chars()
-        .map(|c| if c.is_alphanumeric() || " -.,".contains(c) { c.into() } else { format!("#{};", c as u32) })
+        .map(|c| {
+            if c.is_alphanumeric() || " -.,".contains(c) {
+                c.into()
+            } else {
+                format!("#{};", c as u32)
+            }
+        })
         .collect()
 }
 
@@ -26,7 +32,11 @@ impl Present for Mermaid {
             );
         }
         for (node, dependencies) in Graph::of(reports()).0.iter().enumerate() {
-            text.extend(dependencies.iter().map(|dependency| format!("\n  n{dependency} --> n{node}")));
+            text.extend(
+                dependencies
+                    .iter()
+                    .map(|dependency| format!("\n  n{dependency} --> n{node}")),
+            );
         }
         text
     }

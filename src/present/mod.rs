@@ -61,21 +61,39 @@ pub struct Failure {
 
 impl Output {
     pub fn plain(text: String) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 
     pub fn of(outcome: &impl Present, look: &Look<'_>, json: bool) -> Self {
         let (diff, mut remarks) = (look.context.take_diff(), look.context.ledger.take_remarks());
         let text = if json {
-            to_json(&Envelope { outcome, diff: look.context.dry_run.then_some(diff), remarks: remarks.clone() })
+            to_json(&Envelope {
+                outcome,
+                diff: look.context.dry_run.then_some(diff),
+                remarks: remarks.clone(),
+            })
         } else {
             remarks.extend(outcome.remarks());
             remarks.extend((!diff.is_empty()).then(|| "dry run: nothing was written".into()));
-            let text =
-                if diff.is_empty() { outcome.text(look) } else { diff.replace("\r\n", "\n") + &outcome.text(look) };
-            if let std::borrow::Cow::Owned(spelled_out) = visible(&text) { spelled_out } else { text }
+            let text = if diff.is_empty() {
+                outcome.text(look)
+            } else {
+                diff.replace("\r\n", "\n") + &outcome.text(look)
+            };
+            if let std::borrow::Cow::Owned(spelled_out) = visible(&text) {
+                spelled_out
+            } else {
+                text
+            }
         };
-        Self { text, remarks, exit_code: outcome.exit_code() }
+        Self {
+            text,
+            remarks,
+            exit_code: outcome.exit_code(),
+        }
     }
 }
 
@@ -86,23 +104,43 @@ pub fn to_json(value: &impl Serialize) -> String {
         return json;
     }
     json.chars()
-        .map(|c| if crate::model::text::steers(c) { format!("\\u{:04x}", c as u32) } else { c.into() })
+        .map(|c| {
+            if crate::model::text::steers(c) {
+                format!("\\u{:04x}", c as u32)
+            } else {
+                c.into()
+            }
+        })
         .collect()
 }
 
 pub fn error_text(error: &Error) -> String {
-    visible(&format!("error[{}]: {}\nhint: {}", error.code.name(), error.message, error.hint)).into_owned()
+    visible(&format!(
+        "error[{}]: {}\nhint: {}",
+        error.code.name(),
+        error.message,
+        error.hint
+    ))
+    .into_owned()
 }
 
 /// One line for each row. On a terminal, every column but the last is padded.
 fn table(rows: impl Iterator<Item = Vec<String>>, look: &Look<'_>) -> String {
     use unicode_width::UnicodeWidthStr;
     if !look.terminal {
-        return rows.map(|row| row.join("  ")).collect::<Vec<_>>().join("\n");
+        return rows
+            .map(|row| row.join("  "))
+            .collect::<Vec<_>>()
+            .join("\n");
     }
     let rows: Vec<Vec<String>> = rows.collect();
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.width())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
         row.iter()
@@ -110,11 +148,23 @@ fn table(rows: impl Iterator<Item = Vec<String>>, look: &Look<'_>) -> String {
             .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()))
             .collect::<String>()
     };
-    rows.iter().map(|row| line(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    rows.iter()
+        .map(|row| line(row).trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The first few of `items`, and how many more there are.
 fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
-    let shown = items.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
+    let shown = items
+        .iter()
+        .take(most)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if items.len() > most {
+        format!("{shown} and {} more", items.len() - most)
+    } else {
+        shown
+    }
 }

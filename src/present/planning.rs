@@ -8,9 +8,16 @@ use crate::{
 
 const LINES_SHOWN: usize = 20;
 
-fn capped(lines: impl ExactSizeIterator<Item = String>, noun: &str) -> impl Iterator<Item = String> {
-    let more = (lines.len() > LINES_SHOWN)
-        .then(|| format!("and {}; --json has them all", counted(lines.len() - LINES_SHOWN, noun)));
+fn capped(
+    lines: impl ExactSizeIterator<Item = String>,
+    noun: &str,
+) -> impl Iterator<Item = String> {
+    let more = (lines.len() > LINES_SHOWN).then(|| {
+        format!(
+            "and {}; --json has them all",
+            counted(lines.len() - LINES_SHOWN, noun)
+        )
+    });
     lines.take(LINES_SHOWN).chain(more)
 }
 
@@ -23,12 +30,17 @@ impl Present for Imported {
             self.reports.len() - self.created
         )];
         let wave = |(index, wave): (usize, &Vec<_>)| {
-            let ids: Vec<&str> = wave.iter().map(|id: &crate::model::ReportId| &**id).collect();
+            let ids: Vec<&str> = wave
+                .iter()
+                .map(|id: &crate::model::ReportId| &**id)
+                .collect();
             format!("wave {}: {}", index + 1, some_of(&ids, 12))
         };
         lines.extend(capped(self.waves.iter().enumerate().map(wave), "more wave"));
         lines.extend(capped(
-            self.overlaps.iter().map(|[a, b]| format!("overlap: {a} and {b} share files, so they take turns")),
+            self.overlaps
+                .iter()
+                .map(|[a, b]| format!("overlap: {a} and {b} share files, so they take turns")),
             "more overlap",
         ));
         lines.push("next: teamctl report claim --next --as ROLE".into());
@@ -36,7 +48,13 @@ impl Present for Imported {
     }
 
     fn remarks(&self) -> Vec<String> {
-        capped(self.warnings.iter().map(|warning| format!("warning: {warning}")), "more warning").collect()
+        capped(
+            self.warnings
+                .iter()
+                .map(|warning| format!("warning: {warning}")),
+            "more warning",
+        )
+        .collect()
     }
 }
 

@@ -17,7 +17,13 @@ impl Present for Initialized {
         let files: Vec<&str> = self
             .changed
             .iter()
-            .map(|path| if path.ends_with(".gitkeep") { "agent-reports/" } else { path })
+            .map(|path| {
+                if path.ends_with(".gitkeep") {
+                    "agent-reports/"
+                } else {
+                    path
+                }
+            })
             .fold(vec![], |mut files, path| {
                 files.extend((!files.contains(&path)).then_some(path));
                 files
@@ -27,21 +33,31 @@ impl Present for Initialized {
         } else {
             format!("wrote {}", files.join(", "))
         };
-        format!("{done}\nnext: {}", self.next.as_deref().unwrap_or("teamctl report new TITLE"))
+        format!(
+            "{done}\nnext: {}",
+            self.next.as_deref().unwrap_or("teamctl report new TITLE")
+        )
     }
 }
 
 impl Present for SetUp {
     fn text(&self, _: &Look<'_>) -> String {
-        let mut places: Vec<&str> =
-            self.changed.iter().map(|path| path.find("/teamctl/").map_or(&**path, |at| &path[..at + 9])).collect();
+        let mut places: Vec<&str> = self
+            .changed
+            .iter()
+            .map(|path| path.find("/teamctl/").map_or(&**path, |at| &path[..at + 9]))
+            .collect();
         places.dedup();
         let done = match (places.is_empty(), self.removed) {
             (true, _) => "nothing to change".into(),
             (false, true) => format!("removed teamctl from {}", places.join(", ")),
             (false, false) => format!("wrote {}", places.join(", ")),
         };
-        let steps: String = self.approvals.iter().map(|step| format!("\n- {step}")).collect();
+        let steps: String = self
+            .approvals
+            .iter()
+            .map(|step| format!("\n- {step}"))
+            .collect();
         if steps.is_empty() {
             done
         } else {
@@ -58,13 +74,17 @@ impl Present for Briefing {
     }
 
     fn remarks(&self) -> Vec<String> {
-        self.recovered.iter().map(|handle| format!("took over {handle}")).collect()
+        self.recovered
+            .iter()
+            .map(|handle| format!("took over {handle}"))
+            .collect()
     }
 }
 
 fn seat_row(SeatState { seat, stale }: &SeatState) -> Vec<String> {
-    let status =
-        stale.as_ref().map_or(seat.status.to_string(), |silence| format!("{}, stale for {silence}", seat.status));
+    let status = stale.as_ref().map_or(seat.status.to_string(), |silence| {
+        format!("{}, stale for {silence}", seat.status)
+    });
     let holder = seat
         .holder()
         .and_then(|holder| holder.name().map(String::from))
@@ -91,9 +111,18 @@ impl Present for SeatSet {
 
 impl Present for Woken {
     fn text(&self, _: &Look<'_>) -> String {
-        let report = self.report.iter().map(|report| format!("{} is {}", report.handle(), report.status));
-        let events =
-            self.history.iter().map(|event| format!("  v{} {}: {}", event.version, event.actor, event.gist(400)));
-        report.chain(events).chain(self.needs.iter().map(ToString::to_string)).collect::<Vec<_>>().join("\n")
+        let report = self
+            .report
+            .iter()
+            .map(|report| format!("{} is {}", report.handle(), report.status));
+        let events = self
+            .history
+            .iter()
+            .map(|event| format!("  v{} {}: {}", event.version, event.actor, event.gist(400)));
+        report
+            .chain(events)
+            .chain(self.needs.iter().map(ToString::to_string))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -34,34 +34,55 @@ pub fn arguments(agent: &Agent, thread: Option<&str>) -> Vec<String> {
             let resume = thread.into_iter().flat_map(|thread| ["resume", thread]);
             (
                 &["codex", "exec"],
-                ["--json", "--sandbox", "workspace-write"].into_iter().chain(resume).chain(["-"]).collect(),
+                ["--json", "--sandbox", "workspace-write"]
+                    .into_iter()
+                    .chain(resume)
+                    .chain(["-"])
+                    .collect(),
             )
         }
         Some(Preset::Claude) => {
             let resume = thread.into_iter().flat_map(|thread| ["--resume", thread]);
             (
                 &["claude"],
-                ["-p", "--output-format", "json", "--permission-mode", "acceptEdits"]
-                    .into_iter()
-                    .chain(resume)
-                    .collect(),
+                [
+                    "-p",
+                    "--output-format",
+                    "json",
+                    "--permission-mode",
+                    "acceptEdits",
+                ]
+                .into_iter()
+                .chain(resume)
+                .collect(),
             )
         }
     };
     let program = program.iter().copied().filter(|_| agent.command.is_empty());
-    agent.command.iter().cloned().chain(program.chain(flags).map(Into::into)).collect()
+    agent
+        .command
+        .iter()
+        .cloned()
+        .chain(program.chain(flags).map(Into::into))
+        .collect()
 }
 
 /// The last message, the thread and the tokens in a host's output.
 fn read(preset: Option<Preset>, output: String) -> (String, Option<String>, Option<u64>) {
     let text = |value: &Value| value.as_str().map(String::from);
-    let sum =
-        |usage: &Value, keys: &[&str]| keys.iter().filter_map(|key| usage[key].as_u64()).reduce(u64::saturating_add);
+    let sum = |usage: &Value, keys: &[&str]| {
+        keys.iter()
+            .filter_map(|key| usage[key].as_u64())
+            .reduce(u64::saturating_add)
+    };
     match preset {
         None => (output, None, None),
         Some(Preset::Codex) => {
             let (mut message, mut thread, mut tokens) = (String::new(), None, None);
-            for event in output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+            for event in output
+                .lines()
+                .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            {
                 thread = text(&event["thread_id"]).or(thread);
                 tokens = sum(&event["usage"], &["input_tokens", "output_tokens"]).or(tokens);
                 message = text(&event["item"]["text"])
@@ -72,8 +93,17 @@ fn read(preset: Option<Preset>, output: String) -> (String, Option<String>, Opti
         }
         Some(Preset::Claude) => {
             let result: Value = serde_json::from_str(&output).unwrap_or_default();
-            let keys = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
-            (text(&result["result"]).unwrap_or_default(), text(&result["session_id"]), sum(&result["usage"], &keys))
+            let keys = [
+                "input_tokens",
+                "cache_creation_input_tokens",
+                "cache_read_input_tokens",
+                "output_tokens",
+            ];
+            (
+                text(&result["result"]).unwrap_or_default(),
+                text(&result["session_id"]),
+                sum(&result["usage"], &keys),
+            )
         }
     }
 }
@@ -93,8 +123,14 @@ pub fn call(
     let thread = earlier.last().and_then(|cost| cost.thread.as_deref());
     let (arguments, me) = (arguments(agent, thread), &context.actor.identity);
     let mut command = Command::new(&arguments[0]);
-    command.args(&arguments[1..]).current_dir(&context.location.work);
-    for inherited in ["TEAMCTL_THREAD", "CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID"] {
+    command
+        .args(&arguments[1..])
+        .current_dir(&context.location.work);
+    for inherited in [
+        "TEAMCTL_THREAD",
+        "CODEX_THREAD_ID",
+        "CLAUDE_CODE_SESSION_ID",
+    ] {
         command.env_remove(inherited);
     }
     command
@@ -112,7 +148,10 @@ pub fn call(
         exec::run(command, timeout.0, &context.cancelled)
     };
     let ending = run().at(arguments[0].as_ref())?;
-    let (text, own_thread, mut tokens) = read(agent.preset, capture::tail(&path("output.txt"), OUTPUT_BYTES));
+    let (text, own_thread, mut tokens) = read(
+        agent.preset,
+        capture::tail(&path("output.txt"), OUTPUT_BYTES),
+    );
     let own_thread = own_thread.and_then(|id| Cost::thread_id(&id));
     if agent.preset == Some(Preset::Codex) {
         // Codex counts from the start of the thread.
@@ -123,9 +162,18 @@ pub fn call(
             .sum();
         tokens = tokens.map(|tokens| tokens.saturating_sub(before));
     }
-    let cost = Cost { seconds: started.elapsed().as_secs_f64(), tokens, thread: own_thread };
+    let cost = Cost {
+        seconds: started.elapsed().as_secs_f64(),
+        tokens,
+        thread: own_thread,
+    };
     let masked: Vec<_> = arguments.iter().map(|argument| mask(argument)).collect();
     let record = serde_json::json!({ "command": masked, "ending": ending.to_string(), "seconds": cost.seconds, "tokens": cost.tokens, "thread_id": cost.thread });
     std::fs::write(path("call.json"), format!("{record:#}\n")).at(&path("call.json"))?;
-    Ok(Answer { ending, text, cost, logs })
+    Ok(Answer {
+        ending,
+        text,
+        cost,
+        logs,
+    })
 }

@@ -37,17 +37,28 @@ impl Task {
         } else {
             issue.owner.clone()
         };
-        let judge = if role == Role::TEST { Role::MAIN } else { Role::TEST };
+        let judge = if role == Role::TEST {
+            Role::MAIN
+        } else {
+            Role::TEST
+        };
         let worker = settings.agent(&role).or(settings.agents.get("default")).cloned().ok_or_else(|| {
             let hint =
                 "add `[agents.default]` with `preset = \"codex\"` or `command = [\"PROGRAM\"]` to .teamctl/config.toml";
             Code::BadSettings.error(format!("no agent is set for {role}"), hint)
         })?;
-        let commands =
-            issue.checks.iter().map(|check| settings.command(check).map(Into::into)).collect::<Result<_>>()?;
+        let commands = issue
+            .checks
+            .iter()
+            .map(|check| settings.command(check).map(Into::into))
+            .collect::<Result<_>>()?;
         // A program's path is from the user's checkout, where no worker can replace it.
         let placed = |mut agent: Agent| {
-            if let Some(program) = agent.command.first_mut().filter(|program| program.contains('/')) {
+            if let Some(program) = agent
+                .command
+                .first_mut()
+                .filter(|program| program.contains('/'))
+            {
                 *program = context
                     .location
                     .work
@@ -85,11 +96,15 @@ pub fn choose(
             Status::Open => issue.found_in.is_none() && issue.suggested_owner != Some(Role::MAIN),
             _ => !issue.owner.is_main(),
         };
-        let active =
-            list::list(context, &list::Filter::default())?.reports.into_iter().map(|entry| entry.record.report);
+        let active = list::list(context, &list::Filter::default())?
+            .reports
+            .into_iter()
+            .map(|entry| entry.record.report);
         issues.extend(active.filter(|issue| {
             issue.version > 0
-                && (is_ours(issue) || (is_wanted(issue) && (readiness::is_free(issue) || unmerged.contains(&issue.id))))
+                && (is_ours(issue)
+                    || (is_wanted(issue)
+                        && (readiness::is_free(issue) || unmerged.contains(&issue.id))))
         }));
     }
     let view = context.read()?;
@@ -98,9 +113,19 @@ pub fn choose(
         require_issue(&issue)?;
         issues.push(issue);
     }
-    let finished = unmerged.iter().filter_map(|id| view.get(id).ok()?).map(|document| document.record.report);
-    issues.extend(finished.filter(|issue| issue.is_verified() || (named.is_empty() && issue.awaits_verification())));
-    issues.into_iter().map(|issue| Ok((issue.id.clone(), Task::of(context, issue)?))).collect()
+    let finished = unmerged
+        .iter()
+        .filter_map(|id| view.get(id).ok()?)
+        .map(|document| document.record.report);
+    issues.extend(
+        finished.filter(|issue| {
+            issue.is_verified() || (named.is_empty() && issue.awaits_verification())
+        }),
+    );
+    issues
+        .into_iter()
+        .map(|issue| Ok((issue.id.clone(), Task::of(context, issue)?)))
+        .collect()
 }
 
 /// Every command that the run may start, for a person to approve.
@@ -108,14 +133,26 @@ pub fn describe(lineup: &Lineup, branch: &str) -> String {
     let line = |kind: &str, role: &Role, agent: &Agent| {
         format!(
             "  {kind} for {role}: {}",
-            agent::arguments(agent, None).iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+            agent::arguments(agent, None)
+                .iter()
+                .map(|word| shell_word(word))
+                .collect::<Vec<_>>()
+                .join(" ")
         )
     };
     let mut lines = BTreeSet::new();
     for task in lineup.values() {
         lines.insert(line("agent", &task.role, &task.worker));
-        lines.extend(task.reviewer.iter().map(|reviewer| line("reviewer", &task.judge, reviewer)));
-        lines.extend(task.commands.iter().map(|command| format!("  check: {}", command.replace('\n', "\n         "))));
+        lines.extend(
+            task.reviewer
+                .iter()
+                .map(|reviewer| line("reviewer", &task.judge, reviewer)),
+        );
+        lines.extend(
+            task.commands
+                .iter()
+                .map(|command| format!("  check: {}", command.replace('\n', "\n         "))),
+        );
     }
     format!(
         "{} to run, merging into {branch}:\n{}",

@@ -14,9 +14,15 @@ fn folder() -> String {
 }
 
 pub fn record(root: &Path, beat: &Beat) {
-    let name = journal::hash(&format!("{:?}", (&beat.role, &beat.agent_id, &beat.thread_id)));
+    let name = journal::hash(&format!(
+        "{:?}",
+        (&beat.role, &beat.agent_id, &beat.thread_id)
+    ));
     let path = root.join(folder()).join(format!("{name:016x}"));
-    if state::make_private_folder(root, layout::STATE).and_then(|()| disk::make_folder(root, &folder())).is_ok() {
+    if state::make_private_folder(root, layout::STATE)
+        .and_then(|()| disk::make_folder(root, &folder()))
+        .is_ok()
+    {
         // One worker's beats all have the same length, so writing in place shows readers no gap.
         let text = serde_json::to_vec(beat).unwrap_or_default();
         let _ = disk::options()
@@ -29,8 +35,17 @@ pub fn record(root: &Path, beat: &Beat) {
 }
 
 fn all(root: &Path) -> impl Iterator<Item = (String, Beat)> {
-    let read = |path: String| Some((serde_json::from_str(&disk::read_file(root, &path).ok()??).ok()?, path));
-    disk::list(root, &folder()).unwrap_or_default().into_iter().filter_map(read).map(|(beat, path)| (path, beat))
+    let read = |path: String| {
+        Some((
+            serde_json::from_str(&disk::read_file(root, &path).ok()??).ok()?,
+            path,
+        ))
+    };
+    disk::list(root, &folder())
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(read)
+        .map(|(beat, path)| (path, beat))
 }
 
 pub fn read(root: &Path) -> Vec<Beat> {
@@ -39,7 +54,9 @@ pub fn read(root: &Path) -> Vec<Beat> {
 
 /// Removes beats that are too old to show life, keeping a week so that messages can say how old.
 pub fn prune(root: &Path, now: Time, stale_after: Span) {
-    for (path, _) in all(root).filter(|(_, beat)| now.since(beat.at) > stale_after.max(Span::seconds(7 * 86_400))) {
+    for (path, _) in all(root)
+        .filter(|(_, beat)| now.since(beat.at) > stale_after.max(Span::seconds(7 * 86_400)))
+    {
         let _ = fs::remove_file(root.join(path));
     }
 }

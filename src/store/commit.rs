@@ -58,9 +58,16 @@ impl Changes {
     /// Notes that the ledger's branch now holds these files. Those that this commit does not write were
     /// read before the push, and may have changed since.
     pub fn mark_shared(&mut self, pushed: &BTreeMap<String, Option<String>>) {
-        for (path, text) in pushed.iter().filter_map(|(path, text)| Some((path, text.as_ref()?))) {
+        for (path, text) in pushed
+            .iter()
+            .filter_map(|(path, text)| Some((path, text.as_ref()?)))
+        {
             let is_written = self.files.contains_key(path);
-            let shared = if is_written { Shared::Result } else { Shared::Other((path.clone(), text.clone())) };
+            let shared = if is_written {
+                Shared::Result
+            } else {
+                Shared::Other((path.clone(), text.clone()))
+            };
             self.shared.insert(layout::key(path).into(), shared);
             self.met.push(path.clone());
         }
@@ -74,8 +81,14 @@ impl Changes {
 
     fn require_unchanged(&self, view: &View<'_>) -> Result<()> {
         for (path, read) in &self.read {
-            if view.text(path)?.map(|text| journal::digest(path, text.as_bytes())) != *read {
-                let message = format!("{path} was changed by something else during this write, so nothing was written");
+            if view
+                .text(path)?
+                .map(|text| journal::digest(path, text.as_bytes()))
+                != *read
+            {
+                let message = format!(
+                    "{path} was changed by something else during this write, so nothing was written"
+                );
                 return Code::ChangedMeanwhile.fail(message, "repeat the command");
             }
         }
@@ -99,7 +112,11 @@ impl Changes {
     ) -> BTreeMap<&'a str, Task<'a>> {
         let mut tasks: BTreeMap<&str, Task<'_>> = BTreeMap::new();
         for (path, text) in &self.files {
-            tasks.entry(layout::key(path)).or_default().staged.push((path, text.as_deref()));
+            tasks
+                .entry(layout::key(path))
+                .or_default()
+                .staged
+                .push((path, text.as_deref()));
         }
         for path in self.met.iter().chain(&survey.unknown) {
             tasks.entry(layout::key(path)).or_default().met.push(path);
@@ -108,7 +125,9 @@ impl Changes {
             tasks.entry(key).or_default().shared = Some(shared);
         }
         for (key, verdict) in verdicts {
-            if tasks.contains_key(&**key) || !matches!(**verdict, Verdict::InStep | Verdict::Unsound) {
+            if tasks.contains_key(&**key)
+                || !matches!(**verdict, Verdict::InStep | Verdict::Unsound)
+            {
                 tasks.entry(key).or_default().verdict = Some(verdict);
             }
         }
@@ -130,9 +149,9 @@ impl Changes {
         let is_held = match &self.filing {
             Filing::WhenSafe => view.is_held(),
             Filing::Now => false,
-            Filing::Only(only) => {
-                verdicts.iter().any(|(key, verdict)| key != only && layout::is_id(key) && verdict.lag().is_some())
-            }
+            Filing::Only(only) => verdicts
+                .iter()
+                .any(|(key, verdict)| key != only && layout::is_id(key) && verdict.lag().is_some()),
         };
         let is_named = |key: &str| matches!(&self.filing, Filing::Only(only) if key == only || key == layout::QUEUE);
         let is_filed = |key: &str| !is_held || is_named(key);
@@ -141,10 +160,14 @@ impl Changes {
         }
 
         state::make_private_folder(root, layout::STATE)?;
-        let mut appender = Appender::open(&comparison.journal, |remark| view.ledger.remark(remark))?;
+        let mut appender =
+            Appender::open(&comparison.journal, |remark| view.ledger.remark(remark))?;
         let mut replacements = Vec::new();
         for (key, task) in self.tasks(survey, &verdicts) {
-            let conflict = task.verdict.and_then(Verdict::lag).and_then(|lag| lag.conflict.as_ref());
+            let conflict = task
+                .verdict
+                .and_then(Verdict::lag)
+                .and_then(|lag| lag.conflict.as_ref());
             match conflict {
                 Some(_) if task.staged.is_empty() => continue,
                 Some(conflict) if !is_held && !is_named(key) => return Err(conflict.error(key)),
@@ -163,8 +186,18 @@ impl Changes {
             drop(appender);
             (progress.generation, progress.length)
         } else {
-            let filed = if is_held { None } else { Some(comparison.position().clone()) };
-            appender.commit(root, journal::Commit { actor: self.actor.clone(), filed })?
+            let filed = if is_held {
+                None
+            } else {
+                Some(comparison.position().clone())
+            };
+            appender.commit(
+                root,
+                journal::Commit {
+                    actor: self.actor.clone(),
+                    filed,
+                },
+            )?
         };
         if let Some(checkout) = &view.ledger.checkout {
             state::shield(checkout, root);
@@ -197,9 +230,13 @@ impl Changes {
         self.require_unchanged(view)?;
         self.require_writable(root)?;
         for (path, text) in &self.files {
-            text.iter().try_for_each(|text| disk::replace(root, path, text))?;
+            text.iter()
+                .try_for_each(|text| disk::replace(root, path, text))?;
         }
-        let mut removed = self.files.iter().filter(|(path, text)| text.is_none() && root.join(path).exists());
+        let mut removed = self
+            .files
+            .iter()
+            .filter(|(path, text)| text.is_none() && root.join(path).exists());
         removed.try_for_each(|(path, _)| fs::remove_file(root.join(path)).at(&root.join(path)))
     }
 }

@@ -82,7 +82,11 @@ impl Conflict {
 
 impl Verdict {
     pub fn lag(&self) -> Option<&Lag> {
-        if let Self::Behind(lag) = self { Some(lag) } else { None }
+        if let Self::Behind(lag) = self {
+            Some(lag)
+        } else {
+            None
+        }
     }
 }
 
@@ -112,12 +116,20 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn position(&self) -> &Position {
-        self.position
-            .get_or_init(|| self.ledger.checkout.as_ref().map(|checkout| checkout.position()).unwrap_or_default())
+        self.position.get_or_init(|| {
+            self.ledger
+                .checkout
+                .as_ref()
+                .map(|checkout| checkout.position())
+                .unwrap_or_default()
+        })
     }
 
     pub fn is_git_in_progress(&self) -> bool {
-        self.ledger.checkout.as_ref().is_some_and(|checkout| checkout.is_in_progress())
+        self.ledger
+            .checkout
+            .as_ref()
+            .is_some_and(|checkout| checkout.is_in_progress())
     }
 
     /// Whether git may yet put the files back as they were, as `stash pop` or `switch -` would.
@@ -128,8 +140,8 @@ impl<'a> Comparison<'a> {
     /// Whether the last write ended before it had replaced all its files.
     pub fn was_interrupted(&self) -> bool {
         let progress = self.journal.progress();
-        let is_finished =
-            Surveyed::load(&self.ledger.root).is_some_and(|last| last.end == (progress.generation, progress.length));
+        let is_finished = Surveyed::load(&self.ledger.root)
+            .is_some_and(|last| last.end == (progress.generation, progress.length));
         self.journal.exists() && progress.filed == progress.length && !is_finished
     }
 
@@ -138,25 +150,38 @@ impl<'a> Comparison<'a> {
     }
 
     fn history_behind(&self, commit: Option<&str>) -> History {
-        let prefix = self.ledger.checkout.as_ref().map(|checkout| checkout.prefix(&self.ledger.root));
-        History::behind(&Git::at(&self.ledger.root), commit, &prefix.unwrap_or_default())
+        let prefix = self
+            .ledger
+            .checkout
+            .as_ref()
+            .map(|checkout| checkout.prefix(&self.ledger.root));
+        History::behind(
+            &Git::at(&self.ledger.root),
+            commit,
+            &prefix.unwrap_or_default(),
+        )
     }
 
     /// The states that the commits behind HEAD hold.
     pub fn history(&self) -> &History {
-        self.history.get_or_init(|| self.history_behind(self.position().commit.as_deref()))
+        self.history
+            .get_or_init(|| self.history_behind(self.position().commit.as_deref()))
     }
 
     fn filed_history(&self) -> &History {
         if !self.has_head_moved() {
             return self.history();
         }
-        self.filed_history.get_or_init(|| self.history_behind(self.journal.progress().position.commit.as_deref()))
+        self.filed_history
+            .get_or_init(|| self.history_behind(self.journal.progress().position.commit.as_deref()))
     }
 
     /// Each verdict that has been reached so far.
     pub fn verdicts(&self) -> BTreeMap<String, Arc<Verdict>> {
-        self.verdicts.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.verdicts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// `None` for a file that the journal does not know.
@@ -171,32 +196,46 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn compare_all(&self) {
-        for entry in self.journal.slots().filter_map(|(_, slot)| self.journal.entry(slot.offset)) {
+        for entry in self
+            .journal
+            .slots()
+            .filter_map(|(_, slot)| self.journal.entry(slot.offset))
+        {
             self.verdict(layout::key(&entry.path));
         }
     }
 
     /// The state in which teamctl last left the file.
     pub fn filed_entry(&self, key: &str) -> Option<Entry> {
-        self.journal.past(key).find(|entry| entry.offset < self.journal.progress().filed)
+        self.journal
+            .past(key)
+            .find(|entry| entry.offset < self.journal.progress().filed)
     }
 
     pub fn overrule(&self, key: &str, verdict: Verdict) {
-        self.verdicts.lock().unwrap_or_else(PoisonError::into_inner).insert(key.into(), Arc::new(verdict));
+        self.verdicts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key.into(), Arc::new(verdict));
     }
 
     /// Whether `bytes` are what the journal last recorded at `path`, or it does not know the file.
     pub fn accepts(&self, path: &str, bytes: Option<&[u8]>) -> bool {
-        let Some(slot) = self.journal.slot(layout::key(path)) else { return true };
+        let Some(slot) = self.journal.slot(layout::key(path)) else {
+            return true;
+        };
         slot.is_present && bytes.is_some_and(|bytes| journal::digest(path, bytes) == slot.digest)
     }
 
     fn misplaced(&self, key: &str) -> Option<&String> {
         let list = || {
             let paths = disk::list(&self.ledger.root, layout::REPORTS).unwrap_or_default();
-            let nested =
-                paths.into_iter().filter(|path| path.matches('/').count() > 2 || layout::folder_status(path).is_none());
-            nested.map(|path| (layout::key(&path).to_owned(), path)).collect()
+            let nested = paths.into_iter().filter(|path| {
+                path.matches('/').count() > 2 || layout::folder_status(path).is_none()
+            });
+            nested
+                .map(|path| (layout::key(&path).to_owned(), path))
+                .collect()
         };
         self.misplaced.get_or_init(list).get(key)
     }
@@ -205,9 +244,16 @@ impl<'a> Comparison<'a> {
     fn copies(&self, key: &str, known: &Entry) -> Option<Vec<(String, Vec<u8>)>> {
         let mut reader = Reader::new(&self.ledger.root);
         let mut read = |paths: Vec<String>| {
-            let bytes =
-                |path: String| Ok(reader.bytes(&path, limits::FILE_BYTES)?.map(|bytes| (path.clone(), bytes.to_vec())));
-            paths.into_iter().map(bytes).filter_map(std::io::Result::transpose).collect::<std::io::Result<Vec<_>>>()
+            let bytes = |path: String| {
+                Ok(reader
+                    .bytes(&path, limits::FILE_BYTES)?
+                    .map(|bytes| (path.clone(), bytes.to_vec())))
+            };
+            paths
+                .into_iter()
+                .map(bytes)
+                .filter_map(std::io::Result::transpose)
+                .collect::<std::io::Result<Vec<_>>>()
         };
         let mut paths = layout::places_of(key);
         if !paths.contains(&known.path) {
@@ -229,43 +275,81 @@ impl<'a> Comparison<'a> {
             [(path, bytes)] if self.accepts(path, Some(bytes)) => return Some(Verdict::InStep),
             _ => {}
         }
-        let known = if is_present { Some(self.journal.file(&latest)?) } else { None };
-        let left = self.filed_entry(key).and_then(|entry| self.journal.file(&entry));
+        let known = if is_present {
+            Some(self.journal.file(&latest)?)
+        } else {
+            None
+        };
+        let left = self
+            .filed_entry(key)
+            .and_then(|entry| self.journal.file(&entry));
         let mut found = Vec::new();
         for (path, bytes) in copies {
             // A queue that lacks its last rows is more likely an earlier one.
             let may_be_torn = key != layout::QUEUE || !bytes.ends_with(b"|\n");
-            let is_cut_short =
-                may_be_torn && known.iter().chain(&left).any(|whole| versions::is_cut_short(&bytes, whole));
+            let is_cut_short = may_be_torn
+                && known
+                    .iter()
+                    .chain(&left)
+                    .any(|whole| versions::is_cut_short(&bytes, whole));
             // A report that moves is replaced first and renamed second.
-            let is_half_moved = known.as_ref().is_some_and(|known| known.0 != path && known.1.as_bytes() == bytes)
+            let is_half_moved = known
+                .as_ref()
+                .is_some_and(|known| known.0 != path && known.1.as_bytes() == bytes)
                 && self.was_interrupted();
-            let text =
-                if is_cut_short || is_half_moved { None } else { Some(disk::decode(&path, &bytes).ok()?.to_owned()) };
-            found.push(Found { digest: journal::digest(&path, &bytes), path, text });
+            let text = if is_cut_short || is_half_moved {
+                None
+            } else {
+                Some(disk::decode(&path, &bytes).ok()?.to_owned())
+            };
+            found.push(Found {
+                digest: journal::digest(&path, &bytes),
+                path,
+                text,
+            });
         }
-        let Some(known) = known else { return Some(self.compare_removed(found, left.as_ref())) };
+        let Some(known) = known else {
+            return Some(self.compare_removed(found, left.as_ref()));
+        };
         if found.is_empty() && self.was_deleted(&known) {
-            return Some(Verdict::Accepted { path: None, used: 0 });
+            return Some(Verdict::Accepted {
+                path: None,
+                used: 0,
+            });
         }
         self.compare_known(key, known, left.as_ref(), found)
     }
 
     /// Under `ledger = "branch"` a commit that deletes a report only stops tracking it.
     fn was_deleted(&self, known: &File) -> bool {
-        let is_tracked = self.ledger.settings.ledger == Layout::Tracked && layout::is_report(&known.0);
+        let is_tracked =
+            self.ledger.settings.ledger == Layout::Tracked && layout::is_report(&known.0);
         is_tracked && self.has_head_moved() && self.history().has_deleted(known)
     }
 
     /// A file that teamctl removed stays removed, unless it has come back with new content.
     fn compare_removed(&self, found: Vec<Found>, left: Option<&File>) -> Verdict {
-        if let Some(new) = found.iter().find(|copy| copy.file().is_some_and(|file| !self.journal.has_had(&file))) {
+        if let Some(new) = found
+            .iter()
+            .find(|copy| copy.file().is_some_and(|file| !self.journal.has_had(&file)))
+        {
             return Verdict::Ahead(new.path.clone());
         }
-        Verdict::Behind(Box::new(Lag { found, stands: None, is_taken_back: left.is_none(), conflict: None }))
+        Verdict::Behind(Box::new(Lag {
+            found,
+            stands: None,
+            is_taken_back: left.is_none(),
+            conflict: None,
+        }))
     }
 
-    fn compare_known(&self, key: &str, known: File, left: Option<&File>, found: Vec<Found>) -> Option<Verdict> {
+    fn compare_known(
+        &self,
+        key: &str,
+        known: File,
+        left: Option<&File>,
+        found: Vec<Found>,
+    ) -> Option<Verdict> {
         let settings = &self.ledger.settings;
         let mut is_taken_back = found.is_empty() && left.is_some();
         // The copies that add something to the known one, with what stands then.
@@ -278,15 +362,25 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             let (versions, stands) = self.decide(key, &known, &file);
-            is_taken_back |= left.is_none_or(|left| !self.is_made_on(&file, versions.base.as_ref(), left));
+            is_taken_back |=
+                left.is_none_or(|left| !self.is_made_on(&file, versions.base.as_ref(), left));
             match stands {
                 Ok(Some(stands)) if stands == known => {}
-                _ if versions.base.as_ref() != Some(&known) && !versions::is_sound(&file, settings) => return None,
+                _ if versions.base.as_ref() != Some(&known)
+                    && !versions::is_sound(&file, settings) =>
+                {
+                    return None;
+                }
                 _ => news.push((file, versions, stands)),
             }
         }
         let lag = |found, stands, conflict| {
-            Some(Verdict::Behind(Box::new(Lag { found, stands: Some(stands), is_taken_back, conflict })))
+            Some(Verdict::Behind(Box::new(Lag {
+                found,
+                stands: Some(stands),
+                is_taken_back,
+                conflict,
+            })))
         };
         match news.pop() {
             // Two copies that each have something are for a person to choose between.
@@ -297,10 +391,19 @@ impl<'a> Comparison<'a> {
                 Some(Verdict::Ahead(file.0))
             }
             Some((_, _, Ok(stands))) => lag(found, stands?, None),
-            Some((file, versions, Err(_))) if versions.base.is_none() && self.was_renamed(&known) => {
+            Some((file, versions, Err(_)))
+                if versions.base.is_none() && self.was_renamed(&known) =>
+            {
                 Some(Verdict::Ahead(file.0))
             }
-            Some((_, versions, Err(error))) => lag(found, known, Some(Conflict { why: error.message, versions })),
+            Some((_, versions, Err(error))) => lag(
+                found,
+                known,
+                Some(Conflict {
+                    why: error.message,
+                    versions,
+                }),
+            ),
         }
     }
 
@@ -319,7 +422,12 @@ impl<'a> Comparison<'a> {
     fn decide(&self, key: &str, known: &File, found: &File) -> (Versions, Result<Option<File>>) {
         let settings = &self.ledger.settings;
         let attempt = |origin: Origin| {
-            let past = CheckoutPast { comparison: self, key, known, origin };
+            let past = CheckoutPast {
+                comparison: self,
+                key,
+                known,
+                origin,
+            };
             // The queue is never merged here: its rows are put right when it is next written.
             let is_mergeable = key != layout::QUEUE && versions::is_sound(found, settings);
             let base = if is_mergeable || past.precedes(found, Side::Ours) {
@@ -327,10 +435,20 @@ impl<'a> Comparison<'a> {
             } else {
                 Some(known.clone())
             };
-            let versions = Versions { base, sides: [Some(known.clone()), Some(found.clone())] };
+            let versions = Versions {
+                base,
+                sides: [Some(known.clone()), Some(found.clone())],
+            };
             // Seats own no work, so the file may have the last word on them.
-            let pick = if layout::is_id(key) { None } else { Some(Side::Theirs) };
-            (versions.clone(), versions::stands(key, versions, pick, Incoming::Everything, settings))
+            let pick = if layout::is_id(key) {
+                None
+            } else {
+                Some(Side::Theirs)
+            };
+            (
+                versions.clone(),
+                versions::stands(key, versions, pick, Incoming::Everything, settings),
+            )
         };
         if self.has_way_back() {
             let (versions, stands) = attempt(Origin::Git);
@@ -344,14 +462,21 @@ impl<'a> Comparison<'a> {
     /// Whether `merge` gave the known report a new id, because another had the same.
     fn was_renamed(&self, known: &File) -> bool {
         let read = |file: &File| versions::document(file, &self.ledger.settings);
-        let Some(known) = read(known) else { return false };
+        let Some(known) = read(known) else {
+            return false;
+        };
         let sibling = |id: ReportId| {
-            layout::places(&id).find_map(|path| Some((path.clone(), disk::read_file(&self.ledger.root, &path).ok()??)))
+            layout::places(&id).find_map(|path| {
+                Some((
+                    path.clone(),
+                    disk::read_file(&self.ledger.root, &path).ok()??,
+                ))
+            })
         };
         let siblings = (2..).map_while(|number| sibling(known.report().id.numbered(number)));
-        siblings
-            .filter_map(|file| read(&file))
-            .any(|other| versions::is_same_report(&known, &other) && versions::grew_from(&other, &known))
+        siblings.filter_map(|file| read(&file)).any(|other| {
+            versions::is_same_report(&known, &other) && versions::grew_from(&other, &known)
+        })
     }
 }
 
@@ -373,8 +498,10 @@ struct CheckoutPast<'a> {
 impl Past for CheckoutPast<'_> {
     fn precedes(&self, file: &File, side: Side) -> bool {
         let comparison = self.comparison;
-        let is_suspect =
-            || self.origin == Origin::Git || versions::looks_earlier(file, self.known, &comparison.ledger.settings);
+        let is_suspect = || {
+            self.origin == Origin::Git
+                || versions::looks_earlier(file, self.known, &comparison.ledger.settings)
+        };
         side == Side::Ours
             && (versions::is_cut_short(file.1.as_bytes(), self.known)
                 || comparison.journal.has_had(file)
@@ -386,10 +513,14 @@ impl Past for CheckoutPast<'_> {
         let is_report = layout::is_id(self.key);
         let entries: Box<dyn Iterator<Item = Entry>> = match self.origin {
             Origin::Teamctl if is_report => Box::new(journal.past(self.key)),
-            Origin::Teamctl => {
-                Box::new(journal.past(self.key).skip_while(|entry| entry.offset >= journal.progress().filed))
+            Origin::Teamctl => Box::new(
+                journal
+                    .past(self.key)
+                    .skip_while(|entry| entry.offset >= journal.progress().filed),
+            ),
+            Origin::Git if is_report => {
+                Box::new(journal.past(self.key).collect::<Vec<_>>().into_iter().rev())
             }
-            Origin::Git if is_report => Box::new(journal.past(self.key).collect::<Vec<_>>().into_iter().rev()),
             Origin::Git => Box::new(std::iter::empty()),
         };
         entries.filter_map(|entry| journal.file(&entry))
@@ -397,6 +528,10 @@ impl Past for CheckoutPast<'_> {
 
     fn committed(&self) -> Vec<File> {
         let states = self.comparison.filed_history().states(self.key);
-        if states.is_empty() && !layout::is_id(self.key) { vec![self.known.clone()] } else { states }
+        if states.is_empty() && !layout::is_id(self.key) {
+            vec![self.known.clone()]
+        } else {
+            states
+        }
     }
 }

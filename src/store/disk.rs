@@ -50,14 +50,23 @@ pub fn options() -> OpenOptions {
 }
 
 fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+    )
 }
 
 /// `None` only if nothing is there: a failure to look is not an absence.
 pub fn metadata(path: &Path) -> Result<Option<fs::Metadata>> {
     fs::symlink_metadata(path)
         .map(Some)
-        .or_else(|error| if is_absence(&error) { Ok(None) } else { Err(error) })
+        .or_else(|error| {
+            if is_absence(&error) {
+                Ok(None)
+            } else {
+                Err(error)
+            }
+        })
         .at(path)
 }
 
@@ -88,7 +97,12 @@ impl<'a> Reader<'a> {
     fn enter<'p>(&mut self, path: &'p str) -> io::Result<(&File, &'p str)> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         if self.folder.as_ref().is_none_or(|(last, _)| last != folder) {
-            self.folder = Some((folder.into(), options().read(true).open(self.root.join(folder).join("."))?));
+            self.folder = Some((
+                folder.into(),
+                options()
+                    .read(true)
+                    .open(self.root.join(folder).join("."))?,
+            ));
         }
         Ok((&self.folder.as_ref().expect("it was just opened").1, name))
     }
@@ -97,7 +111,13 @@ impl<'a> Reader<'a> {
     fn open(&mut self, path: &str) -> io::Result<File> {
         use rustix::fs::{Mode, OFlags, openat};
         let (folder, name) = self.enter(path)?;
-        Ok(openat(folder, name, OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
+        Ok(openat(
+            folder,
+            name,
+            OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?
+        .into())
     }
 
     /// When the file or folder last changed in any way. On Unix no program can set this back.
@@ -105,14 +125,18 @@ impl<'a> Reader<'a> {
     pub fn changed_at(&mut self, path: &str) -> Option<SystemTime> {
         let (folder, name) = self.enter(path).ok()?;
         let found = rustix::fs::statat(folder, name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW).ok()?;
-        let since_epoch =
-            std::time::Duration::new(found.st_ctime.try_into().ok()?, found.st_ctime_nsec.try_into().ok()?);
+        let since_epoch = std::time::Duration::new(
+            found.st_ctime.try_into().ok()?,
+            found.st_ctime_nsec.try_into().ok()?,
+        );
         Some(SystemTime::UNIX_EPOCH + since_epoch)
     }
 
     #[cfg(not(unix))]
     pub fn changed_at(&mut self, path: &str) -> Option<SystemTime> {
-        fs::symlink_metadata(self.root.join(path)).and_then(|found| found.modified()).ok()
+        fs::symlink_metadata(self.root.join(path))
+            .and_then(|found| found.modified())
+            .ok()
     }
 
     #[cfg(not(unix))]
@@ -125,7 +149,9 @@ impl<'a> Reader<'a> {
         let file = match self.open(path) {
             Err(error) if is_absence(&error) => return Ok(None),
             Err(_) if self.root.join(path).is_symlink() => {
-                return Err(io::Error::other("it is a symlink, which teamctl does not follow"));
+                return Err(io::Error::other(
+                    "it is a symlink, which teamctl does not follow",
+                ));
             }
             other => other?,
         };
@@ -142,7 +168,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn text(&mut self, path: &str) -> std::result::Result<Option<&str>, Unreadable> {
-        let limit = if layout::looks_like_report(path) { limits::REPORT_BYTES } else { limits::FILE_BYTES };
+        let limit = if layout::looks_like_report(path) {
+            limits::REPORT_BYTES
+        } else {
+            limits::FILE_BYTES
+        };
         let bytes = self
             .bytes(path, limit)
             .map_err(|error| Unreadable::new(path, format!("the file cannot be read: {error}")))?;
@@ -151,7 +181,9 @@ impl<'a> Reader<'a> {
 }
 
 pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> std::result::Result<&'a str, Unreadable> {
-    let text = simdutf8::basic::from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none());
+    let text = simdutf8::basic::from_utf8(bytes)
+        .ok()
+        .filter(|_| memchr::memchr(0, bytes).is_none());
     text.ok_or_else(|| Unreadable::new(path, "the file is not UTF-8 text; save it as UTF-8"))
 }
 
@@ -185,7 +217,10 @@ pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
 
 pub fn refuse_symlink(path: &Path) -> Error {
     Code::Io.error(
-        format!("{} is a symlink, and teamctl writes through none", path.display()),
+        format!(
+            "{} is a symlink, and teamctl writes through none",
+            path.display()
+        ),
         "replace it with a real file or folder",
     )
 }
@@ -198,9 +233,9 @@ pub fn make_folder(root: &Path, folder: &str) -> Result<()> {
         match fs::symlink_metadata(&path) {
             Ok(found) if found.is_symlink() => return Err(refuse_symlink(&path)),
             Ok(_) => {}
-            Err(_) => {
-                fs::create_dir(&path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) }).at(&path)?
-            }
+            Err(_) => fs::create_dir(&path)
+                .or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })
+                .at(&path)?,
         }
     }
     Ok(())
@@ -219,7 +254,9 @@ pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
     }
     let write = || {
         let create = |path: &Path| options().write(true).create_new(true).open(path);
-        let mut file = tempfile::Builder::new().prefix(".teamctl-").make_in(root.join(parent(path)), create)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".teamctl-")
+            .make_in(root.join(parent(path)), create)?;
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -233,12 +270,19 @@ pub fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
 /// Changes a log in place, so that a program which is still appending to it goes on doing so.
 pub fn overwrite(root: &Path, path: &str, bytes: &[u8]) -> Result<()> {
     let file = options().write(true).truncate(true).open(root.join(path));
-    file.and_then(|mut file| file.write_all(bytes)).at(&root.join(path))
+    file.and_then(|mut file| file.write_all(bytes))
+        .at(&root.join(path))
 }
 
 /// Makes renames and removals in a folder durable. Only Unix can.
 pub fn sync_folder(path: &Path) -> Result<()> {
-    if cfg!(unix) { File::open(path).and_then(|folder| folder.sync_all()).at(path) } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(path)
+            .and_then(|folder| folder.sync_all())
+            .at(path)
+    } else {
+        Ok(())
+    }
 }
 
 /// Removes one file that is not part of the ledger, and then the folders that this leaves empty.
@@ -246,13 +290,17 @@ pub fn remove(root: &Path, path: &str) -> Result<()> {
     make_folder(root, parent(path))?;
     fs::remove_file(root.join(path)).at(&root.join(path))?;
     let folders = std::iter::successors(Some(parent(path)), |folder| Some(parent(folder)));
-    folders.take_while(|folder| !folder.is_empty() && fs::remove_dir(root.join(folder)).is_ok()).for_each(drop);
+    folders
+        .take_while(|folder| !folder.is_empty() && fs::remove_dir(root.join(folder)).is_ok())
+        .for_each(drop);
     Ok(())
 }
 
 /// Refuses a folder that this process cannot write in. Only Unix can tell without trying.
 pub fn require_writable(folder: &Path) -> Result<()> {
     #[cfg(unix)]
-    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).map_err(Into::into).at(folder)?;
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)
+        .map_err(Into::into)
+        .at(folder)?;
     folder.metadata().map(drop).at(folder)
 }

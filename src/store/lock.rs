@@ -34,7 +34,10 @@ pub struct Lock {
 /// write access, and which git never replaces.
 #[cfg(unix)]
 fn open(root: &Path) -> Result<(File, Option<File>)> {
-    Ok((File::open(root).at(root)?, File::open(root.join(layout::STATE)).ok()))
+    Ok((
+        File::open(root).at(root)?,
+        File::open(root.join(layout::STATE)).ok(),
+    ))
 }
 
 #[cfg(not(unix))]
@@ -46,7 +49,12 @@ fn open_named(root: &Path, name: &str) -> Result<File> {
     let path = state::path(root, name);
     disk::options().read(true).open(&path).or_else(|_| {
         state::make_private_folder(root, layout::STATE)?;
-        disk::options().append(true).read(true).create(true).open(&path).at(&path)
+        disk::options()
+            .append(true)
+            .read(true)
+            .create(true)
+            .open(&path)
+            .at(&path)
     })
 }
 
@@ -55,14 +63,22 @@ impl Lock {
 
     pub(super) fn take(root: &Path, access: Access) -> Result<Self> {
         let (file, gate) = open(root)?;
-        let gate = gate.map(|gate| wait_for(gate, root, Access::Write, Self::TIMEOUT)).transpose()?;
+        let gate = gate
+            .map(|gate| wait_for(gate, root, Access::Write, Self::TIMEOUT))
+            .transpose()?;
         let held = wait_for(file, root, access, Self::TIMEOUT)?;
-        Ok(Self { _held: held, _gate: if access == Access::Write { gate } else { None } })
+        Ok(Self {
+            _held: held,
+            _gate: if access == Access::Write { gate } else { None },
+        })
     }
 
     /// A lock of its own for work that takes turns without keeping anyone from the ledger.
     pub fn named(root: &Path, name: &str, timeout: Duration) -> Result<Self> {
-        Ok(Self { _held: wait_for(open_named(root, name)?, root, Access::Write, timeout)?, _gate: None })
+        Ok(Self {
+            _held: wait_for(open_named(root, name)?, root, Access::Write, timeout)?,
+            _gate: None,
+        })
     }
 }
 
@@ -73,7 +89,11 @@ fn wait_for(file: File, root: &Path, access: Access, timeout: Duration) -> Resul
             "look for a stopped teamctl process and end it, then repeat the command",
         )
     };
-    match if access == Access::Read { file.try_lock_shared() } else { file.try_lock() } {
+    match if access == Access::Read {
+        file.try_lock_shared()
+    } else {
+        file.try_lock()
+    } {
         Ok(()) => return Ok(file),
         Err(TryLockError::Error(error)) => return Err(failed(error.to_string())),
         Err(TryLockError::WouldBlock) => {}
@@ -81,10 +101,20 @@ fn wait_for(file: File, root: &Path, access: Access, timeout: Duration) -> Resul
     // The OS call has no time limit, so another thread makes it.
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        sender.send(if access == Access::Read { file.lock_shared() } else { file.lock() }.map(|()| file))
+        sender.send(
+            if access == Access::Read {
+                file.lock_shared()
+            } else {
+                file.lock()
+            }
+            .map(|()| file),
+        )
     });
     match receiver.recv_timeout(timeout) {
         Ok(locked) => locked.map_err(|error| failed(error.to_string())),
-        Err(_) => Err(failed(format!("another process has held it for {} seconds", timeout.as_secs()))),
+        Err(_) => Err(failed(format!(
+            "another process has held it for {} seconds",
+            timeout.as_secs()
+        ))),
     }
 }

@@ -3,7 +3,10 @@
 use super::View;
 use crate::{
     format::{layout, record::Document},
-    model::{Action, Code, Error, Event, Expected, Handle, Kind, Report, ReportId, Result, Word, text::gist},
+    model::{
+        Action, Code, Error, Event, Expected, Handle, Kind, Report, ReportId, Result, Word,
+        text::gist,
+    },
     workflow::readiness::Standing,
 };
 
@@ -20,12 +23,18 @@ impl View<'_> {
     }
 
     pub fn document(&self, path: &str) -> Result<Option<Document>> {
-        Ok(self.text(path)?.map(|text| Document::parse(path, text, &self.ledger.settings.roles)).transpose()?)
+        Ok(self
+            .text(path)?
+            .map(|text| Document::parse(path, text, &self.ledger.settings.roles))
+            .transpose()?)
     }
 
     /// The report with exactly this id.
     pub fn get(&self, id: &ReportId) -> Result<Option<Document>> {
-        match &layout::places(id).filter(|path| self.exists(path)).collect::<Vec<_>>()[..] {
+        match &layout::places(id)
+            .filter(|path| self.exists(path))
+            .collect::<Vec<_>>()[..]
+        {
             [] => Ok(None),
             [path] => self.document(path),
             [first, second, ..] => Code::Duplicate.fail(
@@ -40,10 +49,21 @@ impl View<'_> {
         if let Some(found) = self.get(link)? {
             return Ok(Some(found));
         }
-        for renamed in Kind::ALL.iter().map(|kind| link.migrated(*kind)).filter(|renamed| renamed != link) {
-            for id in (1..).map(|number| renamed.numbered(number)).take_while(|id| self.is_taken(id)) {
+        for renamed in Kind::ALL
+            .iter()
+            .map(|kind| link.migrated(*kind))
+            .filter(|renamed| renamed != link)
+        {
+            for id in (1..)
+                .map(|number| renamed.numbered(number))
+                .take_while(|id| self.is_taken(id))
+            {
                 let was_link = |found: &Document| {
-                    found.report().migrated_from.as_deref().is_some_and(|old| ReportId::named_by(old) == *link)
+                    found
+                        .report()
+                        .migrated_from
+                        .as_deref()
+                        .is_some_and(|old| ReportId::named_by(old) == *link)
                 };
                 if let Some(found) = self.get(&id)?.filter(was_link) {
                     return Ok(Some(found));
@@ -70,7 +90,9 @@ impl View<'_> {
         };
         let document = found.map_or_else(|| self.search(name), Ok)?;
         match handle.expected {
-            Expected::Version(version) if version != document.report().version && document.report().version != 0 => {
+            Expected::Version(version)
+                if version != document.report().version && document.report().version != 0 =>
+            {
                 Err(stale(&document, version))
             }
             _ => Ok(document),
@@ -116,7 +138,10 @@ impl View<'_> {
             .map(|id| (closeness(&id), id))
             .filter(|(score, _)| *score > 0.6)
             .collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (a.1.kind(), &a.1).cmp(&(b.1.kind(), &b.1))));
+        near.sort_by(|a, b| {
+            b.0.total_cmp(&a.0)
+                .then_with(|| (a.1.kind(), &a.1).cmp(&(b.1.kind(), &b.1)))
+        });
         let near: Vec<&str> = near.iter().take(3).map(|(_, id)| &**id).collect();
         let hint = if near.is_empty() {
             "list the ids with `teamctl report list --all`".into()
@@ -129,28 +154,61 @@ impl View<'_> {
 
 fn stale(document: &Document, had: u64) -> Error {
     let report = document.report();
-    let since: Vec<Event> = document.history().into_iter().filter(|event| event.version > had).collect();
-    let mut message = format!("{} is at version {}; you had {had}", report.id, report.version);
+    let since: Vec<Event> = document
+        .history()
+        .into_iter()
+        .filter(|event| event.version > had)
+        .collect();
+    let mut message = format!(
+        "{} is at version {}; you had {had}",
+        report.id, report.version
+    );
     if since.len() > EVENTS_SHOWN {
-        message += &format!("\n  ({} earlier changes: teamctl report show {})", since.len() - EVENTS_SHOWN, report.id);
+        message += &format!(
+            "\n  ({} earlier changes: teamctl report show {})",
+            since.len() - EVENTS_SHOWN,
+            report.id
+        );
     }
     for event in &since[since.len().saturating_sub(EVENTS_SHOWN)..] {
-        message += &format!("\n  v{} {}: {}", event.version, event.actor, event.gist(200));
+        message += &format!(
+            "\n  v{} {}: {}",
+            event.version,
+            event.actor,
+            event.gist(200)
+        );
     }
-    let moved = since.iter().any(|event| matches!(event.action, Action::Recovered | Action::Reassigned));
+    let moved = since
+        .iter()
+        .any(|event| matches!(event.action, Action::Recovered | Action::Reassigned));
     let warning = if moved {
-        format!("it now belongs to {}, so an earlier holder should stop; otherwise, ", report.worker())
+        format!(
+            "it now belongs to {}, so an earlier holder should stop; otherwise, ",
+            report.worker()
+        )
     } else {
         String::new()
     };
-    Code::StaleVersion
-        .error(message, format!("{warning}if your change still holds, repeat it with {}", report.handle()))
+    Code::StaleVersion.error(
+        message,
+        format!(
+            "{warning}if your change still holds, repeat it with {}",
+            report.handle()
+        ),
+    )
 }
 
 pub fn require_version(handle: &Handle, report: &Report) -> Result<()> {
     if handle.expected != Expected::Unstated {
         return Ok(());
     }
-    let hint = format!("read it with `teamctl report show {}`, then repeat this with {}", report.id, report.handle());
-    Code::VersionRequired.fail(format!("this step needs the version of {} that you read", report.id), hint)
+    let hint = format!(
+        "read it with `teamctl report show {}`, then repeat this with {}",
+        report.id,
+        report.handle()
+    );
+    Code::VersionRequired.fail(
+        format!("this step needs the version of {} that you read", report.id),
+        hint,
+    )
 }

@@ -51,7 +51,8 @@ pub struct Ledger {
 
 /// The settings as the file has them.
 fn read_settings(root: &Path) -> Result<Settings> {
-    disk::read_file(root, SETTINGS_PATH)?.map_or_else(|| Ok(Settings::default()), |text| Settings::parse(&text))
+    disk::read_file(root, SETTINGS_PATH)?
+        .map_or_else(|| Ok(Settings::default()), |text| Settings::parse(&text))
 }
 
 impl Ledger {
@@ -59,12 +60,22 @@ impl Ledger {
         let mut settings = read_settings(root)?;
         let checkout = Checkout::containing(root);
         // A sparse checkout removes a tracked folder with all that is ignored in it.
-        if let Some(checkout) = checkout.as_ref().filter(|checkout| checkout.has_been_sparse()) {
+        if let Some(checkout) = checkout
+            .as_ref()
+            .filter(|checkout| checkout.has_been_sparse())
+        {
             state::use_spare(checkout, root)?;
         }
-        let has_recalled_sharing =
-            checkout.as_ref().is_some_and(|checkout| sharing::recall(root, checkout, &mut settings));
-        Ok(Self { root: root.into(), settings, checkout, has_recalled_sharing, remarks: Mutex::default() })
+        let has_recalled_sharing = checkout
+            .as_ref()
+            .is_some_and(|checkout| sharing::recall(root, checkout, &mut settings));
+        Ok(Self {
+            root: root.into(),
+            settings,
+            checkout,
+            has_recalled_sharing,
+            remarks: Mutex::default(),
+        })
     }
 
     /// A view for reading. It finishes first what a crash or an earlier release left, if it may write.
@@ -80,7 +91,9 @@ impl Ledger {
     }
 
     pub fn remember_sharing(&self) {
-        self.checkout.iter().for_each(|checkout| sharing::remember(&self.root, checkout, &self.settings));
+        self.checkout
+            .iter()
+            .for_each(|checkout| sharing::remember(&self.root, checkout, &self.settings));
     }
 
     pub fn forget_sharing(&self) {
@@ -88,7 +101,10 @@ impl Ledger {
     }
 
     fn withdraw_remark(&self, remark: &str) {
-        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).retain(|known| known != remark);
+        self.remarks
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|known| known != remark);
     }
 
     /// Notes something that the caller should hear of although the command goes on.
@@ -109,7 +125,10 @@ impl Ledger {
     }
 
     pub fn template_in(&self, template: Template, language: Language) -> Result<String> {
-        let own = disk::read_file(&self.root, &format!("{}/{}", layout::TEMPLATES, template.file_name()))?;
+        let own = disk::read_file(
+            &self.root,
+            &format!("{}/{}", layout::TEMPLATES, template.file_name()),
+        )?;
         Ok(own.unwrap_or_else(|| template.built_in(language).into()))
     }
 }

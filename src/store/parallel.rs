@@ -4,9 +4,18 @@
 use std::sync::{Mutex, PoisonError};
 
 /// Calls `work` on each of `threads` threads, with an iterator that hands out runs of `items`.
-pub fn share<I: Sync>(items: &[I], run: usize, threads: usize, work: impl Fn(&mut dyn Iterator<Item = &[I]>) + Sync) {
+pub fn share<I: Sync>(
+    items: &[I],
+    run: usize,
+    threads: usize,
+    work: impl Fn(&mut dyn Iterator<Item = &[I]>) + Sync,
+) {
     let runs = Mutex::new(items.chunks(run));
-    let take_turns = || work(&mut std::iter::from_fn(|| runs.lock().unwrap_or_else(PoisonError::into_inner).next()));
+    let take_turns = || {
+        work(&mut std::iter::from_fn(|| {
+            runs.lock().unwrap_or_else(PoisonError::into_inner).next()
+        }))
+    };
     let step_aside = elsewhere();
     std::thread::scope(|scope| {
         for _ in 1..threads {

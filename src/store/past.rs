@@ -25,41 +25,67 @@ impl View<'_> {
     pub fn writes(&self, is_wanted: impl Fn(&Identity) -> bool) -> impl Iterator<Item = Vec<Step>> {
         let journal = &self.comparison.journal;
         let step = |entry: &Entry| {
-            let before = entry.previous.and_then(|offset| journal.file(&journal.entry(offset)?));
-            Some(Step { version: entry.step?, before, after: journal.file(entry)? })
+            let before = entry
+                .previous
+                .and_then(|offset| journal.file(&journal.entry(offset)?));
+            Some(Step {
+                version: entry.step?,
+                before,
+                after: journal.file(entry)?,
+            })
         };
         let commits = journal
             .commits()
             .into_iter()
             .rev()
             .filter(move |(commit, _)| commit.actor.as_ref().is_some_and(&is_wanted));
-        commits.map(move |(_, entries)| entries.iter().filter(|entry| entry.step.is_some()).filter_map(step).collect())
+        commits.map(move |(_, entries)| {
+            entries
+                .iter()
+                .filter(|entry| entry.step.is_some())
+                .filter_map(step)
+                .collect()
+        })
     }
 
     /// A number that grows with each write of this clone, for the latest one to a report.
     pub fn last_write(&self, id: &str) -> u64 {
-        self.comparison.journal.slot(id).map_or(0, |slot| slot.offset)
+        self.comparison
+            .journal
+            .slot(id)
+            .map_or(0, |slot| slot.offset)
     }
 
     /// The same for each version of a report, the latest first.
     pub fn versions_written(&self, id: &str) -> impl Iterator<Item = (u64, u64)> {
-        self.comparison.journal.past(id).filter_map(|entry| Some((entry.step?, entry.offset)))
+        self.comparison
+            .journal
+            .past(id)
+            .filter_map(|entry| Some((entry.step?, entry.offset)))
     }
 
     /// The highest version that this report has had, if `restore --forget` took it back.
     pub(super) fn highest_version(&self, id: &str) -> u64 {
-        self.comparison.journal.past(id).next().map_or(0, |entry| entry.used)
+        self.comparison
+            .journal
+            .past(id)
+            .next()
+            .map_or(0, |entry| entry.used)
     }
 
     /// Whether this clone has ever exchanged a file with the ledger's branch.
     pub fn has_shared(&self) -> bool {
-        self.comparison.journal.slots().any(|(_, slot)| slot.is_shared)
+        self.comparison
+            .journal
+            .slots()
+            .any(|(_, slot)| slot.is_shared)
     }
 
     /// Whether the journal knows that the ledger's branch has held this very file.
     pub fn is_shared(&self, path: &str, text: &str) -> bool {
         let slot = self.comparison.journal.slot(layout::key(path));
-        slot.is_some_and(|slot| slot.is_shared) && self.comparison.accepts(path, Some(text.as_bytes()))
+        slot.is_some_and(|slot| slot.is_shared)
+            && self.comparison.accepts(path, Some(text.as_bytes()))
     }
 }
 
@@ -88,7 +114,10 @@ impl<F: FnOnce() -> History> SharedPast<'_, F> {
 
     fn shared(&self) -> impl Iterator<Item = File> {
         let journal = &self.view.comparison.journal;
-        journal.past(self.key()).filter(|entry| entry.shared).filter_map(|entry| journal.file(&entry))
+        journal
+            .past(self.key())
+            .filter(|entry| entry.shared)
+            .filter_map(|entry| journal.file(&entry))
     }
 }
 
@@ -101,7 +130,8 @@ impl<F: FnOnce() -> History> Past for SharedPast<'_, F> {
         match side {
             // A roster may well return to an earlier text, as a report with its history cannot.
             Side::Ours if is_report || versions::looks_earlier(file, self.ours, settings) => {
-                comparison.journal.has_had(file) || (last_shared.is_none() && comparison.history().has(file))
+                comparison.journal.has_had(file)
+                    || (last_shared.is_none() && comparison.history().has(file))
             }
             Side::Ours => false,
             Side::Theirs => last_shared.is_none() && self.branch.has(file),
@@ -109,7 +139,8 @@ impl<F: FnOnce() -> History> Past for SharedPast<'_, F> {
     }
 
     fn kept(&self) -> impl Iterator<Item = File> {
-        self.shared().map(|(path, text)| (path, crate::format::splice::whole(&text)))
+        self.shared()
+            .map(|(path, text)| (path, crate::format::splice::whole(&text)))
     }
 
     fn committed(&self) -> Vec<File> {
@@ -117,10 +148,15 @@ impl<F: FnOnce() -> History> Past for SharedPast<'_, F> {
         let journal = &comparison.journal;
         let mut theirs = self.branch.states(self.key());
         theirs.retain(|state| {
-            journal.has_had(state) || comparison.history().has(state) || self.may_precede(state, self.ours)
+            journal.has_had(state)
+                || comparison.history().has(state)
+                || self.may_precede(state, self.ours)
         });
-        let mut ours: Vec<File> =
-            journal.past(self.key()).take(STATES_TRIED).filter_map(|entry| journal.file(&entry)).collect();
+        let mut ours: Vec<File> = journal
+            .past(self.key())
+            .take(STATES_TRIED)
+            .filter_map(|entry| journal.file(&entry))
+            .collect();
         // Of two texts of one version, the later holds a hand edit that the other side has not seen.
         ours.reverse();
         ours.splice(0..0, comparison.history().states(self.key()));
@@ -129,7 +165,11 @@ impl<F: FnOnce() -> History> Past for SharedPast<'_, F> {
             // Nothing in the roster or the queue shows what it grew from.
             theirs.retain(|state| journal.has_had(state) || comparison.history().has(state));
         }
-        [theirs, ours].concat().into_iter().map(|(path, text)| (path, crate::format::splice::whole(&text))).collect()
+        [theirs, ours]
+            .concat()
+            .into_iter()
+            .map(|(path, text)| (path, crate::format::splice::whole(&text)))
+            .collect()
     }
 }
 

@@ -18,7 +18,10 @@ impl View<'_> {
 
     /// `text` with every row derived anew.
     pub(super) fn rebuilt_queue(&self, text: &str) -> Result<String> {
-        let scan = self.scan(&self.reports_in(&[Status::Open, Status::Assigned])?, |record, _| Row::of(&record));
+        let scan = self.scan(
+            &self.reports_in(&[Status::Open, Status::Assigned])?,
+            |record, _| Row::of(&record),
+        );
         let unreadable: Vec<ReportId> = scan.unreadable.iter().map(|file| file.id()).collect();
         let title = |id: &ReportId| Some(self.follow(id).ok()??.record.report.title);
         Ok(queue::rebuild(text, scan.items, &unreadable, &title))
@@ -30,9 +33,16 @@ impl View<'_> {
         let mut earlier: BTreeMap<ReportId, Vec<Row>> = BTreeMap::new();
         let mut now: BTreeMap<ReportId, Row> = BTreeMap::new();
         for row in replaced {
-            earlier.entry(ReportId::named_by(row.id())).or_default().push(row.clone());
+            earlier
+                .entry(ReportId::named_by(row.id()))
+                .or_default()
+                .push(row.clone());
         }
-        for (path, text) in self.overlay.iter().filter(|(path, _)| layout::is_report(path)) {
+        for (path, text) in self
+            .overlay
+            .iter()
+            .filter(|(path, _)| layout::is_report(path))
+        {
             let is_active = layout::folder_status(path).is_some_and(Status::is_active);
             let record = text
                 .as_ref()
@@ -44,8 +54,13 @@ impl View<'_> {
             }
         }
         let verdicts = self.comparison.verdicts();
-        let is_from_journal = verdicts.get(layout::QUEUE).is_some_and(|verdict| verdict.lag().is_some());
-        for (key, verdict) in verdicts.iter().filter(|(key, _)| !matches!(&***key, layout::QUEUE | layout::ROSTER)) {
+        let is_from_journal = verdicts
+            .get(layout::QUEUE)
+            .is_some_and(|verdict| verdict.lag().is_some());
+        for (key, verdict) in verdicts
+            .iter()
+            .filter(|(key, _)| !matches!(&***key, layout::QUEUE | layout::ROSTER))
+        {
             let id = ReportId::named_by(key);
             let is_staged = earlier.contains_key(&id);
             let found = match &**verdict {
@@ -55,14 +70,25 @@ impl View<'_> {
                 Verdict::Ahead(_) | Verdict::InStep | Verdict::Unsound => continue,
             };
             let journal = &self.comparison.journal;
-            let known = journal.past(key).next().into_iter().chain(self.comparison.filed_entry(key));
+            let known = journal
+                .past(key)
+                .next()
+                .into_iter()
+                .chain(self.comparison.filed_entry(key));
             let states = known.filter_map(|entry| journal.file(&entry)).chain(found);
-            earlier.entry(id.clone()).or_default().extend(states.filter_map(|file| self.row(&file)));
+            earlier
+                .entry(id.clone())
+                .or_default()
+                .extend(states.filter_map(|file| self.row(&file)));
             if let Ok(Some(document)) = self.get(&id) {
                 now.extend(Row::of(&document.record).map(|row| (id, row)));
             }
         }
-        let change = |(id, earlier): (ReportId, Vec<Row>)| RowChange { now: now.remove(&id), id, earlier };
+        let change = |(id, earlier): (ReportId, Vec<Row>)| RowChange {
+            now: now.remove(&id),
+            id,
+            earlier,
+        };
         let changes: Vec<RowChange> = earlier.into_iter().map(change).collect();
         queue::update(text, &changes).map_or_else(|| self.rebuilt_queue(text), Ok)
     }

@@ -41,14 +41,32 @@ pub struct Recorder<'r, 'j> {
 }
 
 impl<'r, 'j> Recorder<'r, 'j> {
-    pub fn new(comparison: &'r Comparison<'r>, appender: &'r mut Appender<'j>, key: &'r str) -> Self {
-        Self { comparison, appender, key, latest_text: None, found: vec![] }
+    pub fn new(
+        comparison: &'r Comparison<'r>,
+        appender: &'r mut Appender<'j>,
+        key: &'r str,
+    ) -> Self {
+        Self {
+            comparison,
+            appender,
+            key,
+            latest_text: None,
+            found: vec![],
+        }
     }
 
     /// Gives what is then to be done to the files, if anything.
     pub fn record<'a>(mut self, task: &Task<'a>) -> Result<Option<Replacement<'a>>> {
-        let known_path = self.comparison.journal.past(self.key).next().map(|entry| entry.path);
-        let mut last = Entry { shared: matches!(task.shared, Some(Shared::Result)), ..Entry::default() };
+        let known_path = self
+            .comparison
+            .journal
+            .past(self.key)
+            .next()
+            .map(|entry| entry.path);
+        let mut last = Entry {
+            shared: matches!(task.shared, Some(Shared::Result)),
+            ..Entry::default()
+        };
         let before = match task.verdict {
             Some(Verdict::Behind(lag)) => self.meet_lag(lag)?,
             Some(Verdict::Accepted { path, used }) => {
@@ -57,12 +75,24 @@ impl<'r, 'j> Recorder<'r, 'j> {
                 self.meet_files(task, path.as_deref())?
             }
             Some(Verdict::Ahead(path)) => self.meet_files(task, Some(path))?,
-            Some(Verdict::InStep | Verdict::Unsound) | None => self.meet_files(task, known_path.as_deref())?,
+            Some(Verdict::InStep | Verdict::Unsound) | None => {
+                self.meet_files(task, known_path.as_deref())?
+            }
         };
         if let Some(Shared::Other((path, text))) = task.shared {
-            self.add(path, text, Entry { shared: true, ..Entry::default() })?;
+            self.add(
+                path,
+                text,
+                Entry {
+                    shared: true,
+                    ..Entry::default()
+                },
+            )?;
         }
-        let written = task.staged.iter().find_map(|(path, text)| Some((*path, (*text)?)));
+        let written = task
+            .staged
+            .iter()
+            .find_map(|(path, text)| Some((*path, (*text)?)));
         let is_staged = |path: &str| task.staged.iter().any(|(staged, _)| *staged == path);
         let staying = before.iter().find(|(path, _)| !is_staged(path));
         match (written, staying) {
@@ -71,23 +101,41 @@ impl<'r, 'j> Recorder<'r, 'j> {
                 if let Some((path, text)) = before.last().filter(|_| task.step.is_some()) {
                     self.add(path, text, Entry::default())?;
                 }
-                self.add(path, text, Entry { step: task.step, ..last })?;
+                self.add(
+                    path,
+                    text,
+                    Entry {
+                        step: task.step,
+                        ..last
+                    },
+                )?;
             }
             (None, Some((path, text))) => self.add(path, text, last)?,
-            (None, None) => self.end(task.staged.first().map(|(path, _)| path.to_string()), State::Removed)?,
+            (None, None) => self.end(
+                task.staged.first().map(|(path, _)| path.to_string()),
+                State::Removed,
+            )?,
         }
         let lag = task.verdict.and_then(Verdict::lag);
-        let standing = lag.and_then(|lag| lag.stands.as_ref()).filter(|(path, _)| !is_staged(path));
+        let standing = lag
+            .and_then(|lag| lag.stands.as_ref())
+            .filter(|(path, _)| !is_staged(path));
         let wanted = written.or(standing.map(|(path, text)| (&**path, &**text)));
         let has_work = lag.is_some() || !task.staged.is_empty();
-        Ok(has_work.then_some(Replacement { found: self.found, wanted }))
+        Ok(has_work.then_some(Replacement {
+            found: self.found,
+            wanted,
+        }))
     }
 
     /// Records the copies that are new to the journal, and gives what stands.
     fn meet_lag(&mut self, lag: &Lag) -> Result<Vec<File>> {
         for copy in &lag.found {
             self.found.push((copy.path.clone(), copy.digest));
-            if let Some((path, text)) = copy.file().filter(|file| !self.comparison.journal.has_had(file)) {
+            if let Some((path, text)) = copy
+                .file()
+                .filter(|file| !self.comparison.journal.has_had(file))
+            {
                 self.add(&path, &text, Entry::default())?;
             }
         }
@@ -102,10 +150,13 @@ impl<'r, 'j> Recorder<'r, 'j> {
         let mut reader = Reader::new(&ledger.root);
         let mut files = Vec::new();
         for path in paths {
-            let Ok(Some(text)) = reader.text(path) else { continue };
+            let Ok(Some(text)) = reader.text(path) else {
+                continue;
+            };
             let file = (path.to_owned(), text.to_owned());
             if staged.contains(path) {
-                self.found.push((path.into(), journal::digest(path, text.as_bytes())));
+                self.found
+                    .push((path.into(), journal::digest(path, text.as_bytes())));
                 self.add(path, text, Entry::default())?;
             } else if !versions::is_sound(&file, &ledger.settings) {
                 continue;
@@ -118,12 +169,19 @@ impl<'r, 'j> Recorder<'r, 'j> {
     /// Makes this the latest state, unless it is already.
     fn add(&mut self, path: &str, text: &str, entry: Entry) -> Result<()> {
         let digest = journal::digest(path, text.as_bytes());
-        let is_latest = self
-            .appender
-            .slot(self.key)
-            .is_some_and(|slot| slot.is_present && slot.digest == digest && (slot.is_shared || !entry.shared));
+        let is_latest = self.appender.slot(self.key).is_some_and(|slot| {
+            slot.is_present && slot.digest == digest && (slot.is_shared || !entry.shared)
+        });
         if !is_latest {
-            self.appender.add(Entry { path: path.into(), digest, ..entry }, text, self.latest_text.as_deref())?;
+            self.appender.add(
+                Entry {
+                    path: path.into(),
+                    digest,
+                    ..entry
+                },
+                text,
+                self.latest_text.as_deref(),
+            )?;
         }
         self.latest_text = Some(text.into());
         Ok(())
@@ -132,6 +190,14 @@ impl<'r, 'j> Recorder<'r, 'j> {
     fn end(&mut self, path: Option<String>, state: State) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
         self.latest_text = None;
-        self.appender.add(Entry { path, state, ..Entry::default() }, "", None)
+        self.appender.add(
+            Entry {
+                path,
+                state,
+                ..Entry::default()
+            },
+            "",
+            None,
+        )
     }
 }

@@ -31,7 +31,10 @@ struct Step {
 }
 
 pub fn is_waiting(root: &Path) -> bool {
-    !state::has_journal(root) && [COMMIT, CLAIMS, SYNC_BASE].iter().any(|name| state::path(root, name).exists())
+    !state::has_journal(root)
+        && [COMMIT, CLAIMS, SYNC_BASE]
+            .iter()
+            .any(|name| state::path(root, name).exists())
 }
 
 fn text(root: &Path, name: &str) -> Option<String> {
@@ -39,45 +42,76 @@ fn text(root: &Path, name: &str) -> Option<String> {
 }
 
 fn synced_files(ledger: &Ledger) -> Option<Vec<File>> {
-    let commit = text(&ledger.root, SYNC_BASE).filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+    let commit = text(&ledger.root, SYNC_BASE)
+        .filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
     let git = Git::at(&ledger.root);
-    let tree = git.tree(&["ls-tree", "-r", "-z", "--full-tree", &commit]).ok()?;
+    let tree = git
+        .tree(&["ls-tree", "-r", "-z", "--full-tree", &commit])
+        .ok()?;
     let blobs = git.blobs(tree.values()).ok()?;
-    let files = tree.into_keys().zip(blobs).filter_map(|(path, bytes)| Some((path, String::from_utf8(bytes).ok()?)));
-    Some(files.filter(|file| layout::is_shared(&file.0) && versions::is_sound(file, &ledger.settings)).collect())
+    let files = tree
+        .into_keys()
+        .zip(blobs)
+        .filter_map(|(path, bytes)| Some((path, String::from_utf8(bytes).ok()?)));
+    Some(
+        files
+            .filter(|file| layout::is_shared(&file.0) && versions::is_sound(file, &ledger.settings))
+            .collect(),
+    )
 }
 
 /// Each claimed report, with its version.
 fn claims(ledger: &Ledger) -> Vec<(File, u64)> {
     let claim = |path: String| {
         let text = disk::read_file(&ledger.root, &path).ok()??;
-        let report = Record::parse(&path, &text, &ledger.settings.roles).ok()?.report;
+        let report = Record::parse(&path, &text, &ledger.settings.roles)
+            .ok()?
+            .report;
         Some(((layout::path_of(&report), text), report.version))
     };
-    let paths = disk::list(&ledger.root, &format!("{}/{CLAIMS}", layout::STATE)).unwrap_or_default();
-    paths.into_iter().filter(|path| path.ends_with(".md")).filter_map(claim).collect()
+    let paths =
+        disk::list(&ledger.root, &format!("{}/{CLAIMS}", layout::STATE)).unwrap_or_default();
+    paths
+        .into_iter()
+        .filter(|path| path.ends_with(".md"))
+        .filter_map(claim)
+        .collect()
 }
 
 /// The states that an interrupted commit went from and to, in order. A removed file has no text.
 fn interrupted(root: &Path) -> Vec<(String, Option<String>)> {
-    let steps: Vec<Step> = text(root, COMMIT).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let steps: Vec<Step> = text(root, COMMIT)
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default();
     let mut states = Vec::new();
     for (index, Step { from, to }) in steps.iter().enumerate() {
-        let places: Vec<String> = from.iter().chain(to).map(|(path, _)| path.clone()).collect();
+        let places: Vec<String> = from
+            .iter()
+            .chain(to)
+            .map(|(path, _)| path.clone())
+            .collect();
         if !places.iter().all(|path| layout::is_ledger_file(path)) {
             return vec![];
         }
         let with_hash = |hash: &u64| {
-            let paths = places.iter().cloned().chain([format!("{}/staged-{index}", layout::STATE)]);
+            let paths = places
+                .iter()
+                .cloned()
+                .chain([format!("{}/staged-{index}", layout::STATE)]);
             let mut texts = paths.filter_map(|path| disk::read_file(root, &path).ok()?);
             texts.find(|text| xxhash_rust::xxh3::xxh3_64(text.as_bytes()) == *hash)
         };
-        let new = to.as_ref().and_then(|(path, hash)| Some((path.clone(), Some(with_hash(hash)?))));
+        let new = to
+            .as_ref()
+            .and_then(|(path, hash)| Some((path.clone(), Some(with_hash(hash)?))));
         if let Some((path, hash)) = from {
             // The new text may be in the old place, with only the rename still to come.
             let old = with_hash(hash).or_else(|| with_hash(&to.as_ref()?.1));
             states.extend(old.map(|text| (path.clone(), Some(text))));
-            if to.as_ref().is_none_or(|(to, _)| layout::key(to) != layout::key(path)) {
+            if to
+                .as_ref()
+                .is_none_or(|(to, _)| layout::key(to) != layout::key(path))
+            {
                 states.push((path.clone(), None));
             }
         }
@@ -93,7 +127,11 @@ pub fn take_over(ledger: &Ledger) -> Result<()> {
     let journal = Journal::open(root)?;
     let mut appender = Appender::open(&journal, |remark| ledger.remark(remark))?;
     let mut add = |path: &str, text: Option<&str>, shared: bool| {
-        let state = if text.is_some() { State::Present } else { State::Removed };
+        let state = if text.is_some() {
+            State::Present
+        } else {
+            State::Removed
+        };
         let text = text.unwrap_or_default();
         let entry = Entry {
             path: path.into(),
@@ -107,11 +145,15 @@ pub fn take_over(ledger: &Ledger) -> Result<()> {
     let mut synced_versions = HashMap::new();
     for file in synced_files(ledger).unwrap_or_default() {
         add(&file.0, Some(&file.1), true)?;
-        let version = versions::document(&file, &ledger.settings).map_or(0, |document| document.report().version);
+        let version = versions::document(&file, &ledger.settings)
+            .map_or(0, |document| document.report().version);
         synced_versions.insert(layout::key(&file.0).to_owned(), version);
     }
     for ((path, text), version) in claims(ledger) {
-        if synced_versions.get(layout::key(&path)).is_none_or(|synced| version > *synced) {
+        if synced_versions
+            .get(layout::key(&path))
+            .is_none_or(|synced| version > *synced)
+        {
             add(&path, Some(&text), false)?;
         }
     }
@@ -119,8 +161,17 @@ pub fn take_over(ledger: &Ledger) -> Result<()> {
         add(&path, text.as_deref(), false)?;
     }
     // Any stash may be the one that took a claim away.
-    let position = ledger.checkout.as_ref().map(|checkout| Position { stash: None, ..checkout.position() });
-    appender.commit(root, Commit { actor: None, filed: Some(position.unwrap_or_default()) })?;
+    let position = ledger.checkout.as_ref().map(|checkout| Position {
+        stash: None,
+        ..checkout.position()
+    });
+    appender.commit(
+        root,
+        Commit {
+            actor: None,
+            filed: Some(position.unwrap_or_default()),
+        },
+    )?;
 
     let _ = fs::remove_dir_all(state::path(root, CLAIMS));
     for path in disk::list(root, layout::STATE)? {

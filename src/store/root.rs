@@ -29,7 +29,10 @@ pub struct Location {
 impl Location {
     /// The way from the top of the repository to the project, with a final `/` unless it is empty.
     pub fn prefix(&self) -> String {
-        self.checkout.as_ref().map(|checkout| checkout.prefix(&self.work)).unwrap_or_default()
+        self.checkout
+            .as_ref()
+            .map(|checkout| checkout.prefix(&self.work))
+            .unwrap_or_default()
     }
 }
 
@@ -37,7 +40,8 @@ impl Location {
 pub fn has_ledger(folder: &Path) -> bool {
     let has_spare = || {
         folder.join(".git").exists()
-            && Checkout::containing(folder).is_some_and(|checkout| state::has_only_spare(&checkout, folder))
+            && Checkout::containing(folder)
+                .is_some_and(|checkout| state::has_only_spare(&checkout, folder))
     };
     folder.join(layout::REPORTS).is_dir()
         || state::has_journal(folder)
@@ -53,8 +57,14 @@ fn main_top(checkout: &Checkout) -> Option<PathBuf> {
         return common.parent().map(Into::into);
     }
     // A submodule's repository names its checkout.
-    let named =
-        Git::at(&checkout.top).text(&["config", "--file", common.join("config").to_str()?, "core.worktree"]).ok()?;
+    let named = Git::at(&checkout.top)
+        .text(&[
+            "config",
+            "--file",
+            common.join("config").to_str()?,
+            "core.worktree",
+        ])
+        .ok()?;
     common.join(named).canonicalize().ok()
 }
 
@@ -63,9 +73,16 @@ pub fn find(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     if has_ledger(&location.root) {
         return Ok(location);
     }
-    let place = if location.reason == Reason::MainCheckout { "the main checkout, " } else { "" };
+    let place = if location.reason == Reason::MainCheckout {
+        "the main checkout, "
+    } else {
+        ""
+    };
     let message = format!("there is no ledger in {place}{}", location.root.display());
-    Code::NoLedger.fail(message, "run `teamctl init`, or name a project with --root DIR")
+    Code::NoLedger.fail(
+        message,
+        "run `teamctl init`, or name a project with --root DIR",
+    )
 }
 
 /// Where the ledger is, or else where a new one belongs: the top of the checkout.
@@ -73,25 +90,48 @@ pub fn for_init(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     let checkout = Checkout::containing(cwd);
     if let Some(named) = named {
         let root = cwd.join(named);
-        let root = if root.exists() { root.canonicalize().at(&root)? } else { root };
+        let root = if root.exists() {
+            root.canonicalize().at(&root)?
+        } else {
+            root
+        };
         return Ok(named_from(root, checkout));
     }
     let top = checkout.as_ref().map(|checkout| &*checkout.top);
-    let upward = || cwd.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    let upward = || {
+        cwd.ancestors()
+            .take_while(|folder| top.is_none_or(|top| folder.starts_with(top)))
+    };
     let nearest = upward().find(|folder| has_ledger(folder));
     let own: PathBuf = nearest.or(top).unwrap_or(cwd).into();
     let Some(linked) = checkout.as_ref().filter(|checkout| checkout.is_linked()) else {
-        return Ok(Location { work: own.clone(), root: own, checkout, reason: Reason::Nearest });
+        return Ok(Location {
+            work: own.clone(),
+            root: own,
+            checkout,
+            reason: Reason::Nearest,
+        });
     };
     let main = main_top(linked);
     let in_main = |folder: &Path| {
-        Some(main.as_ref()?.join(folder.strip_prefix(&linked.top).ok()?).components().collect::<PathBuf>())
+        Some(
+            main.as_ref()?
+                .join(folder.strip_prefix(&linked.top).ok()?)
+                .components()
+                .collect::<PathBuf>(),
+        )
     };
-    let shared = upward().find_map(|folder| Some((folder, in_main(folder).filter(|root| has_ledger(root))?)));
+    let shared = upward()
+        .find_map(|folder| Some((folder, in_main(folder).filter(|root| has_ledger(root))?)));
     // The main checkout's settings decide, so that one worktree cannot opt out alone.
     let deciding = shared.as_ref().map_or(&own, |(_, root)| root);
     if read_settings(deciding)?.worktrees == Worktrees::Separate {
-        return Ok(Location { work: own.clone(), root: own, checkout, reason: Reason::Separate });
+        return Ok(Location {
+            work: own.clone(),
+            root: own,
+            checkout,
+            reason: Reason::Separate,
+        });
     }
     let Some((work, root)) = shared.or_else(|| Some((&*own, in_main(&own)?))) else {
         return Code::NoLedger.fail(
@@ -100,14 +140,23 @@ pub fn for_init(cwd: &Path, named: Option<&Path>) -> Result<Location> {
              or put `worktrees = \"separate\"` in .teamctl/config.toml",
         );
     };
-    Ok(Location { root, work: work.into(), checkout, reason: Reason::MainCheckout })
+    Ok(Location {
+        root,
+        work: work.into(),
+        checkout,
+        reason: Reason::MainCheckout,
+    })
 }
 
 /// A caller in another worktree of the named root's repository still has its code in its own.
 fn named_from(root: PathBuf, caller: Option<Checkout>) -> Location {
     let home = Checkout::containing(&root);
-    let related = caller.zip(home.as_ref()).filter(|(caller, home)| caller.common_dir == home.common_dir);
-    let work = related.as_ref().and_then(|(caller, home)| Some(caller.top.join(root.strip_prefix(&home.top).ok()?)));
+    let related = caller
+        .zip(home.as_ref())
+        .filter(|(caller, home)| caller.common_dir == home.common_dir);
+    let work = related
+        .as_ref()
+        .and_then(|(caller, home)| Some(caller.top.join(root.strip_prefix(&home.top).ok()?)));
     let checkout = related.map(|(caller, _)| caller).or(home);
     Location {
         work: work.map_or(root.clone(), |work| work.components().collect()),

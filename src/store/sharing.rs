@@ -32,19 +32,35 @@ impl Remembered {
     /// Whether someone changed the settings since: in the file, or by a commit on top.
     fn was_changed_on_purpose(&self, root: &Path, checkout: &Checkout) -> bool {
         let git = Git::at(root);
-        let says =
-            |args: &[&str]| git.text(&[args, &["--", SETTINGS_PATH]].concat()).is_ok_and(|said| !said.is_empty());
-        let is_edited = self.branch == checkout.branch() && says(&["status", "--porcelain", "--ignored"]);
-        let commit = self.commit.as_deref().filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let says = |args: &[&str]| {
+            git.text(&[args, &["--", SETTINGS_PATH]].concat())
+                .is_ok_and(|said| !said.is_empty())
+        };
+        let is_edited =
+            self.branch == checkout.branch() && says(&["status", "--porcelain", "--ignored"]);
+        let commit = self
+            .commit
+            .as_deref()
+            .filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let since = commit.map_or("HEAD".into(), |commit| format!("{commit}..HEAD"));
         let is_on_top = || commit.is_none_or(|commit| git.is_ancestor(commit, "HEAD"));
-        is_edited || (is_on_top() && says(&["log", "-1", "--format=%H", "-Gsync|remote|branch|ledger", &since]))
+        is_edited
+            || (is_on_top()
+                && says(&[
+                    "log",
+                    "-1",
+                    "--format=%H",
+                    "-Gsync|remote|branch|ledger",
+                    &since,
+                ]))
     }
 }
 
 /// Puts back into `settings` what git has taken out of them, and says whether there was any.
 pub fn recall(root: &Path, checkout: &Checkout, settings: &mut Settings) -> bool {
-    let Some(remembered) = load(root) else { return false };
+    let Some(remembered) = load(root) else {
+        return false;
+    };
     let has_lost_sync = remembered.sync.is_some() && remembered.sync != settings.sync;
     let has_lost_branch = remembered.ledger == Layout::Branch && settings.ledger != Layout::Branch;
     if !(has_lost_sync || has_lost_branch) || remembered.was_changed_on_purpose(root, checkout) {

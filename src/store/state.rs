@@ -28,7 +28,11 @@ pub(super) fn read(root: &Path, name: &str) -> Option<Vec<u8>> {
 pub(super) fn hint(root: &Path, name: &str, bytes: &[u8]) {
     let write = || {
         // Emptying it first would make ext4 flush it.
-        let mut file = disk::options().write(true).create(true).truncate(false).open(path(root, name))?;
+        let mut file = disk::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path(root, name))?;
         file.write_all(bytes)?;
         file.set_len(bytes.len() as u64)
     };
@@ -42,14 +46,22 @@ pub fn has_journal(root: &Path) -> bool {
 /// The paths of the logs, and of whatever was set aside beside the journal.
 pub fn logs(root: &Path) -> Result<Vec<String>> {
     let mut paths = disk::list(root, layout::STATE)?;
-    for entry in fs::read_dir(root.join(layout::RUNS)).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(root.join(layout::RUNS))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name != "worktrees" && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             paths.extend(disk::list(root, &format!("{}/{name}", layout::RUNS))?);
         }
     }
     let own = [JOURNAL, INDEX].map(|name| format!("{}/{name}", layout::STATE));
-    let is_file = |path: &String| root.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
+    let is_file = |path: &String| {
+        root.join(path)
+            .symlink_metadata()
+            .is_ok_and(|found| found.is_file())
+    };
     paths.retain(|path| !own.contains(path) && !path.contains("/.git/") && is_file(path));
     Ok(paths)
 }
@@ -61,10 +73,12 @@ pub fn logs(root: &Path) -> Result<Vec<String>> {
 pub fn make_private_folder(root: &Path, folder: &str) -> Result<()> {
     disk::make_folder(root, folder)?;
     let inside = |name: &str| root.join(folder).join(name);
-    let is_written = |name: &str| fs::symlink_metadata(inside(name)).is_ok_and(|found| found.len() > 0);
+    let is_written =
+        |name: &str| fs::symlink_metadata(inside(name)).is_ok_and(|found| found.len() > 0);
     let write = |name: &str, text: &str| {
         let file = disk::options().write(true).create(true).open(inside(name));
-        file.and_then(|mut file| file.write_all(text.as_bytes())).at(&inside(name))
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .at(&inside(name))
     };
     if is_written(".git/HEAD") {
         return Ok(());
@@ -72,9 +86,12 @@ pub fn make_private_folder(root: &Path, folder: &str) -> Result<()> {
     if !is_written(".gitignore") {
         write(".gitignore", "*\n")?;
     }
-    let is_excluded =
-        Checkout::containing(root).is_some_and(|checkout| checkout.exclude(&format!("**/{folder}/")).is_ok());
-    let ignored = disk::read_file(root, ".gitignore").ok().flatten().unwrap_or_default();
+    let is_excluded = Checkout::containing(root)
+        .is_some_and(|checkout| checkout.exclude(&format!("**/{folder}/")).is_ok());
+    let ignored = disk::read_file(root, ".gitignore")
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     if is_excluded || ignored.lines().any(|line| line == format!("/{folder}/")) {
         for name in ["objects", "refs"] {
             disk::make_folder(root, &format!("{folder}/.git/{name}"))?;
@@ -86,13 +103,21 @@ pub fn make_private_folder(root: &Path, folder: &str) -> Result<()> {
 
 /// A second name for the journal, inside git's own folder, where no git command removes it.
 fn spare(checkout: &Checkout, root: &Path) -> PathBuf {
-    checkout.git_dir.join("teamctl").join(checkout.prefix(root)).join(JOURNAL)
+    checkout
+        .git_dir
+        .join("teamctl")
+        .join(checkout.prefix(root))
+        .join(JOURNAL)
 }
 
 /// Keeps the spare name and the exclusion up to date, where git's folder can be written.
 pub(super) fn shield(checkout: &Checkout, root: &Path) {
     let spare = spare(checkout, root);
-    let facts = |path: &Path| fs::symlink_metadata(path).and_then(|found| Ok((found.len(), found.modified()?))).ok();
+    let facts = |path: &Path| {
+        fs::symlink_metadata(path)
+            .and_then(|found| Ok((found.len(), found.modified()?)))
+            .ok()
+    };
     if facts(&spare) == facts(&path(root, JOURNAL)) {
         return;
     }

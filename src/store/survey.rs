@@ -38,20 +38,32 @@ impl Survey {
         let root = &comparison.ledger.root;
         let began = SystemTime::now();
         let journal = &comparison.journal;
-        let last = Surveyed::load(root).filter(|last| last.still_holds(root, journal.progress(), began));
-        let since = last.as_ref().map_or(SystemTime::UNIX_EPOCH, |last| last.began - CLOCK_SLACK);
-        let recent = last.as_ref().map_or(0, |last| last.end.1.saturating_sub(RECENT_BYTES));
-        let is_whole = journal.exists() && last.is_none_or(|last| last.has_closed_work_changed(root));
+        let last =
+            Surveyed::load(root).filter(|last| last.still_holds(root, journal.progress(), began));
+        let since = last
+            .as_ref()
+            .map_or(SystemTime::UNIX_EPOCH, |last| last.began - CLOCK_SLACK);
+        let recent = last
+            .as_ref()
+            .map_or(0, |last| last.end.1.saturating_sub(RECENT_BYTES));
+        let is_whole =
+            journal.exists() && last.is_none_or(|last| last.has_closed_work_changed(root));
         let is_active = |folder: Option<Status>| folder.is_some_and(Status::is_active);
 
         let mut paths = vec![layout::ROSTER.to_owned(), layout::QUEUE.into()];
         let folders = if is_whole {
             vec![layout::REPORTS.into()]
         } else {
-            [Status::Open, Status::Assigned].map(layout::folder).to_vec()
+            [Status::Open, Status::Assigned]
+                .map(layout::folder)
+                .to_vec()
         };
         for folder in &folders {
-            paths.extend(disk::list(root, folder)?.into_iter().filter(|path| layout::is_report(path)));
+            paths.extend(
+                disk::list(root, folder)?
+                    .into_iter()
+                    .filter(|path| layout::is_report(path)),
+            );
         }
         let mut reader = Reader::new(root);
         let mut unknown = Vec::new();
@@ -67,18 +79,28 @@ impl Survey {
                 }
                 continue;
             };
-            let is_unchanged = !is_new && slot.offset < recent && slot.is_present && slot.folder == folder;
+            let is_unchanged =
+                !is_new && slot.offset < recent && slot.is_present && slot.folder == folder;
             if is_unchanged
-                || comparison.accepts(&path, reader.bytes(&path, crate::model::limits::FILE_BYTES).unwrap_or_default())
+                || comparison.accepts(
+                    &path,
+                    reader
+                        .bytes(&path, crate::model::limits::FILE_BYTES)
+                        .unwrap_or_default(),
+                )
             {
                 in_place.insert(journal::hash(key));
             } else {
                 comparison.verdict(key);
             }
         }
-        let is_expected =
-            |slot: &Slot| slot.offset >= recent || (slot.is_present && (is_whole || is_active(slot.folder)));
-        for (_, slot) in journal.slots().filter(|(key, slot)| is_expected(slot) && !in_place.contains(key)) {
+        let is_expected = |slot: &Slot| {
+            slot.offset >= recent || (slot.is_present && (is_whole || is_active(slot.folder)))
+        };
+        for (_, slot) in journal
+            .slots()
+            .filter(|(key, slot)| is_expected(slot) && !in_place.contains(key))
+        {
             if let Some(entry) = journal.entry(slot.offset) {
                 comparison.verdict(layout::key(&entry.path));
             }

@@ -26,8 +26,12 @@ pub struct Surveyed {
 
 fn folder_times(root: &Path) -> [Option<SystemTime>; 3] {
     let mut reader = Reader::new(root);
-    [layout::REPORTS.into(), layout::folder(Status::Resolved), layout::folder(Status::Archived)]
-        .map(|folder| reader.changed_at(&folder))
+    [
+        layout::REPORTS.into(),
+        layout::folder(Status::Resolved),
+        layout::folder(Status::Archived),
+    ]
+    .map(|folder| reader.changed_at(&folder))
 }
 
 /// Only Linux says. Elsewhere a file that is cut short is noticed when a command reads it.
@@ -37,11 +41,18 @@ fn boot() -> String {
 
 impl Surveyed {
     pub fn load(root: &Path) -> Option<Self> {
-        journal::unseal(&mut &state::read(root, FILE)?[..]).ok().map(|(surveyed, _)| surveyed)
+        journal::unseal(&mut &state::read(root, FILE)?[..])
+            .ok()
+            .map(|(surveyed, _)| surveyed)
     }
 
     pub fn save(root: &Path, end: (u64, u64), began: SystemTime) {
-        let surveyed = Self { end, began, folders: folder_times(root), boot: boot() };
+        let surveyed = Self {
+            end,
+            began,
+            folders: folder_times(root),
+            boot: boot(),
+        };
         state::hint(root, FILE, journal::seal(&surveyed).as_bytes());
         let _ = fs::remove_file(state::path(root, DOUBT));
     }

@@ -2,8 +2,8 @@
 //! that no operation can forget to.
 
 use super::{
-    Filing, Ledger, Shared, View, beats, commit::Changes, comparison::Verdict, journal::digest, lock::Access,
-    survey::Survey,
+    Filing, Ledger, Shared, View, beats, commit::Changes, comparison::Verdict, journal::digest,
+    lock::Access, survey::Survey,
 };
 use crate::{
     format::{
@@ -74,13 +74,21 @@ pub struct Lagging {
 
 impl<'a> Transaction<'a> {
     /// Takes the lock, and only then reads the clock and the files.
-    pub fn begin(ledger: &'a Ledger, actor: &'a Actor, clock: impl FnOnce() -> Time) -> Result<Self> {
+    pub fn begin(
+        ledger: &'a Ledger,
+        actor: &'a Actor,
+        clock: impl FnOnce() -> Time,
+    ) -> Result<Self> {
         let (view, survey) = View::exclusive(ledger)?;
         Ok(Self::new(view, Some(survey), actor, clock()))
     }
 
     /// The same on the files as they are, for a merge in which git has stopped.
-    pub fn begin_past_journal(ledger: &'a Ledger, actor: &'a Actor, clock: impl FnOnce() -> Time) -> Result<Self> {
+    pub fn begin_past_journal(
+        ledger: &'a Ledger,
+        actor: &'a Actor,
+        clock: impl FnOnce() -> Time,
+    ) -> Result<Self> {
         let view = View::of_files(ledger, Access::Write)?;
         Ok(Self::new(view, None, actor, clock()))
     }
@@ -88,12 +96,19 @@ impl<'a> Transaction<'a> {
     fn new(view: View<'a>, survey: Option<Survey>, actor: &'a Actor, now: Time) -> Self {
         let roster = view.roster();
         Self {
-            turn: Turn { actor, now, settings: &view.ledger.settings },
+            turn: Turn {
+                actor,
+                now,
+                settings: &view.ledger.settings,
+            },
             seats: roster.as_ref().map_or(vec![], Roster::seats),
             view,
             survey,
             roster,
-            changes: Changes { actor: Some(actor.identity.clone()), ..Changes::default() },
+            changes: Changes {
+                actor: Some(actor.identity.clone()),
+                ..Changes::default()
+            },
             origins: HashMap::new(),
             replaced_rows: vec![],
             moved: BTreeMap::new(),
@@ -130,19 +145,46 @@ impl<'a> Transaction<'a> {
         let lagging = |(key, verdict): (String, std::sync::Arc<Verdict>)| {
             let lag = verdict.lag()?;
             let found = lag.found.iter().filter_map(|copy| copy.file()).collect();
-            let conflict = lag.conflict.as_ref().map(|conflict| conflict.versions.clone());
-            Some(Lagging { key, stands: lag.stands.clone(), found, conflict })
+            let conflict = lag
+                .conflict
+                .as_ref()
+                .map(|conflict| conflict.versions.clone());
+            Some(Lagging {
+                key,
+                stands: lag.stands.clone(),
+                found,
+                conflict,
+            })
         };
-        self.view.comparison.verdicts().into_iter().filter_map(lagging).collect()
+        self.view
+            .comparison
+            .verdicts()
+            .into_iter()
+            .filter_map(lagging)
+            .collect()
     }
 
     /// Lets a file that is behind stand as it is. Of two copies, the journal's own goes.
-    pub fn accept(&mut self, Lagging { key, stands, found, .. }: &Lagging) -> Result<()> {
-        let own = found.iter().find(|file| found.len() > 1 && Some(*file) == stands.as_ref());
-        let path = found.iter().find(|file| Some(*file) != own).map(|(path, _)| path.clone());
-        let known = stands.as_ref().and_then(|file| versions::document(file, self.turn.settings));
+    pub fn accept(
+        &mut self,
+        Lagging {
+            key, stands, found, ..
+        }: &Lagging,
+    ) -> Result<()> {
+        let own = found
+            .iter()
+            .find(|file| found.len() > 1 && Some(*file) == stands.as_ref());
+        let path = found
+            .iter()
+            .find(|file| Some(*file) != own)
+            .map(|(path, _)| path.clone());
+        let known = stands
+            .as_ref()
+            .and_then(|file| versions::document(file, self.turn.settings));
         let used = known.map_or(0, |known| known.report().version);
-        self.view.comparison.overrule(key, Verdict::Accepted { path, used });
+        self.view
+            .comparison
+            .overrule(key, Verdict::Accepted { path, used });
         self.reload_roster();
         own.map_or(Ok(()), |(path, text)| self.put(Some((path, text)), None))
     }
@@ -154,7 +196,10 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn liveness(&self) -> &Liveness<'a> {
-        self.liveness.get_or_init(|| Liveness { beats: beats::read(&self.ledger.root), turn: self.turn })
+        self.liveness.get_or_init(|| Liveness {
+            beats: beats::read(&self.ledger.root),
+            turn: self.turn,
+        })
     }
 
     /// Stages a new report. `description` goes under its title.
@@ -172,14 +217,20 @@ impl<'a> Transaction<'a> {
         let values = serde_json::json!({ "id": change.report.id, "title": change.report.title, "body": body });
         let skeleton = template.render(&self.templates[&kind], &values)?;
         if !skeleton.contains(&body) {
-            change.body.insert(0, BodyEdit::Description(description.into()));
+            change
+                .body
+                .insert(0, BodyEdit::Description(description.into()));
         }
         change.report.created_at = self.turn.now;
-        self.stage(None, change, |revision, settings| rewrite::create(&skeleton, revision, settings))
+        self.stage(None, change, |revision, settings| {
+            rewrite::create(&skeleton, revision, settings)
+        })
     }
 
     pub fn change(&mut self, document: &Document, change: Change) -> Result<Document> {
-        self.stage(Some(document), change, |revision, settings| rewrite::update(document, revision, settings))
+        self.stage(Some(document), change, |revision, settings| {
+            rewrite::update(document, revision, settings)
+        })
     }
 
     /// Stages a report whose new text `write` makes from the finished revision.
@@ -206,24 +257,37 @@ impl<'a> Transaction<'a> {
             object: change.object,
             text: change.text,
         };
-        let after =
-            write(&Revision { report, body: &change.body, event: &event, respell: &change.respell }, turn.settings)?;
+        let after = write(
+            &Revision {
+                report,
+                body: &change.body,
+                event: &event,
+                respell: &change.respell,
+            },
+            turn.settings,
+        )?;
         self.put(
             before.map(|before| (&*before.record.path, &*before.text)),
             Some((&after.record.path, after.text.clone())),
         )?;
-        self.changes.steps.insert(layout::key(&after.record.path).into(), report.version);
+        self.changes
+            .steps
+            .insert(layout::key(&after.record.path).into(), report.version);
 
         let holding = |issue: &Report| (issue.worker(), issue.claimed_at, issue.dropped.is_some());
-        self.changes_owner |= report.kind == Kind::Issue && old.is_some_and(|old| holding(old) != holding(report));
+        self.changes_owner |=
+            report.kind == Kind::Issue && old.is_some_and(|old| holding(old) != holding(report));
         let mut seats = std::mem::take(&mut self.seats);
-        seats::after_write(&mut seats, old, report, turn, |seat| self.liveness().stale_seat(seat).is_some());
+        seats::after_write(&mut seats, old, report, turn, |seat| {
+            self.liveness().stale_seat(seat).is_some()
+        });
         self.seats = seats;
         let stage = |issue: &Report| (issue.status, issue.holder(), issue.owner.clone());
         if let Some(old) = old.filter(|old| stage(old) != stage(report)) {
             let can_go_on = report.status == Status::Assigned && report.is_claimed();
             self.moved.insert(old.owner.clone(), None);
-            self.moved.insert(report.owner.clone(), can_go_on.then(|| report.clone()));
+            self.moved
+                .insert(report.owner.clone(), can_go_on.then(|| report.clone()));
         }
         Ok(after)
     }
@@ -238,14 +302,28 @@ impl<'a> Transaction<'a> {
                 "remove or rename the wrong copy, then run `teamctl validate`",
             );
         }
-        if let Some(path) = old_path.into_iter().chain(new_path).find(|path| !layout::is_ledger_file(path)) {
-            return Code::Forbidden.fail(format!("{path} is not a file that the ledger may hold"), "rename it by hand");
+        if let Some(path) = old_path
+            .into_iter()
+            .chain(new_path)
+            .find(|path| !layout::is_ledger_file(path))
+        {
+            return Code::Forbidden.fail(
+                format!("{path} is not a file that the ledger may hold"),
+                "rename it by hand",
+            );
         }
         let mut origin = None;
         if let Some((path, text)) = from {
             let is_staged = self.view.overlay.insert(path.into(), None).is_some();
-            origin = if is_staged { self.origins.remove(path) } else { Some(path.to_owned()) };
-            self.changes.read.entry(path.into()).or_insert_with(|| Some(digest(path, text.as_bytes())));
+            origin = if is_staged {
+                self.origins.remove(path)
+            } else {
+                Some(path.to_owned())
+            };
+            self.changes
+                .read
+                .entry(path.into())
+                .or_insert_with(|| Some(digest(path, text.as_bytes())));
             if layout::folder_status(path).is_some_and(Status::is_active) {
                 let record = Record::parse(path, text, &self.turn.settings.roles).ok();
                 self.replaced_rows.extend(record.as_ref().and_then(Row::of));
@@ -253,7 +331,8 @@ impl<'a> Transaction<'a> {
         }
         if let Some((path, text)) = to {
             self.changes.read.entry(path.into()).or_insert(None);
-            self.origins.extend(origin.map(|origin| (path.into(), origin)));
+            self.origins
+                .extend(origin.map(|origin| (path.into(), origin)));
             self.view.overlay.insert(path.into(), Some(text));
         }
         Ok(())
@@ -264,9 +343,13 @@ impl<'a> Transaction<'a> {
         for seat in self.seats.iter_mut().filter(|seat| seat.holder().is_some()) {
             match self.moved.get(&seat.role) {
                 Some(Some(claim)) => seats::follow_blocks(seat, [claim].into_iter()),
-                Some(None) => {
-                    seats::follow_blocks(seat, taken.get_or_init(|| self.view.taken_issues()).clone()?.iter())
-                }
+                Some(None) => seats::follow_blocks(
+                    seat,
+                    taken
+                        .get_or_init(|| self.view.taken_issues())
+                        .clone()?
+                        .iter(),
+                ),
                 None => {}
             }
         }
@@ -278,18 +361,24 @@ impl<'a> Transaction<'a> {
         let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
         if roster.seats() != self.seats {
             let message = format!("{} would not read back as it was meant", layout::ROSTER);
-            return Code::InvalidFile.fail(message, "run `teamctl validate` and correct what it finds");
+            return Code::InvalidFile
+                .fail(message, "run `teamctl validate` and correct what it finds");
         }
         self.roster = Ok(roster);
         if old.text != text {
-            self.put(self.exists(layout::ROSTER).then_some((layout::ROSTER, &old.text)), Some((layout::ROSTER, text)))?;
+            self.put(
+                self.exists(layout::ROSTER)
+                    .then_some((layout::ROSTER, &old.text)),
+                Some((layout::ROSTER, text)),
+            )?;
         }
         Ok(())
     }
 
     fn complete_queue(&mut self) -> Result<()> {
-        let is_any_changed =
-            |verdict: &std::sync::Arc<Verdict>| matches!(**verdict, Verdict::Behind(_) | Verdict::Accepted { .. });
+        let is_any_changed = |verdict: &std::sync::Arc<Verdict>| {
+            matches!(**verdict, Verdict::Behind(_) | Verdict::Accepted { .. })
+        };
         if !self.rebuild_queue
             && self.view.overlay.is_empty()
             && !self.view.comparison.verdicts().values().any(is_any_changed)
@@ -297,14 +386,18 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         let old = self.text(layout::QUEUE)?;
-        let mut new = self.updated_queue(old.as_deref().unwrap_or_default(), &self.replaced_rows)?;
+        let mut new =
+            self.updated_queue(old.as_deref().unwrap_or_default(), &self.replaced_rows)?;
         if self.rebuild_queue {
             new = self.rebuilt_queue(&new)?;
         }
         if old.as_ref() == Some(&new) {
             return Ok(());
         }
-        self.put(old.as_deref().map(|old| (layout::QUEUE, old)), Some((layout::QUEUE, new)))
+        self.put(
+            old.as_deref().map(|old| (layout::QUEUE, old)),
+            Some((layout::QUEUE, new)),
+        )
     }
 
     /// Adds the roster and then the queue to the staged reports. `commit` does this itself.
@@ -318,7 +411,10 @@ impl<'a> Transaction<'a> {
 
     fn finish(&mut self) -> Result<Changes> {
         self.complete()?;
-        Ok(Changes { files: std::mem::take(&mut self.view.overlay), ..std::mem::take(&mut self.changes) })
+        Ok(Changes {
+            files: std::mem::take(&mut self.view.overlay),
+            ..std::mem::take(&mut self.changes)
+        })
     }
 
     pub fn commit(mut self) -> Result<()> {
@@ -338,9 +434,14 @@ impl<'a> Transaction<'a> {
         self.write()?;
         let root = &self.ledger.root;
         let journal = super::journal::Journal::open(root)?.redact(change)?;
-        self.ledger.checkout.iter().for_each(|checkout| super::state::shield(checkout, root));
+        self.ledger
+            .checkout
+            .iter()
+            .for_each(|checkout| super::state::shield(checkout, root));
         let progress = journal.progress();
-        self.survey.iter().for_each(|survey| survey.finish(root, (progress.generation, progress.length)));
+        self.survey
+            .iter()
+            .for_each(|survey| survey.finish(root, (progress.generation, progress.length)));
         Ok(())
     }
 
@@ -353,13 +454,22 @@ impl<'a> Transaction<'a> {
     pub fn preview(mut self) -> Result<String> {
         let changes = self.finish()?;
         let moved: std::collections::HashSet<&String> = self.origins.values().collect();
-        let mut files: Vec<_> =
-            changes.files().filter(|(path, text)| text.is_some() || !moved.contains(path)).collect();
+        let mut files: Vec<_> = changes
+            .files()
+            .filter(|(path, text)| text.is_some() || !moved.contains(path))
+            .collect();
         files.sort_by_key(|(path, _)| (*path == layout::QUEUE, *path == layout::ROSTER));
         let mut whole = String::new();
         for (path, text) in files {
-            let origin = if text.is_some() { self.origins.get(path) } else { Some(path) };
-            let old = origin.map(|origin| self.text(origin)).transpose()?.flatten();
+            let origin = if text.is_some() {
+                self.origins.get(path)
+            } else {
+                Some(path)
+            };
+            let old = origin
+                .map(|origin| self.text(origin))
+                .transpose()?
+                .flatten();
             let old = origin.map(String::as_str).zip(old.as_deref());
             if old.is_some() || text.is_some() {
                 whole += &diff(old, text.as_deref().map(|text| (&**path, text)));

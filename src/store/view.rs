@@ -53,7 +53,10 @@ pub struct Scan<T> {
 
 impl<T> Default for Scan<T> {
     fn default() -> Self {
-        Self { items: vec![], unreadable: vec![] }
+        Self {
+            items: vec![],
+            unreadable: vec![],
+        }
     }
 }
 
@@ -73,7 +76,14 @@ impl<'a> View<'a> {
         let lock = Lock::take(&ledger.root, Access::Read)?;
         let view = Self::new(ledger, Journal::open(&ledger.root)?, Access::Read, lock);
         // Whatever takes the files back nearly always takes the last commit.
-        for key in view.comparison.journal.progress().latest.iter().filter(|key| *key != layout::QUEUE) {
+        for key in view
+            .comparison
+            .journal
+            .progress()
+            .latest
+            .iter()
+            .filter(|key| *key != layout::QUEUE)
+        {
             view.comparison.verdict(key);
         }
         Ok(view)
@@ -97,13 +107,21 @@ impl<'a> View<'a> {
 
     /// The files as they are, whatever the journal says.
     pub fn of_files(ledger: &'a Ledger, access: Access) -> Result<Self> {
-        Ok(Self::new(ledger, Journal::default(), access, Lock::take(&ledger.root, access)?))
+        Ok(Self::new(
+            ledger,
+            Journal::default(),
+            access,
+            Lock::take(&ledger.root, access)?,
+        ))
     }
 
     /// Whether a write has to leave the files alone, so that git can still put them back.
     pub fn is_held(&self) -> bool {
         let verdicts = self.comparison.verdicts();
-        let mut lags = verdicts.values().filter_map(|verdict| verdict.lag()).peekable();
+        let mut lags = verdicts
+            .values()
+            .filter_map(|verdict| verdict.lag())
+            .peekable();
         lags.peek().is_some()
             && (self.comparison.is_git_in_progress()
                 || (lags.any(|lag| lag.is_taken_back) && self.comparison.has_way_back()))
@@ -115,20 +133,36 @@ impl<'a> View<'a> {
             return None;
         }
         let path = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
-            let lag = verdict.lag().filter(|lag| lag.conflict.is_none() && self.counts(key, lag))?;
-            lag.stands.as_ref().map(|(path, _)| path).or(lag.found.first().map(|copy| &copy.path)).cloned()
+            let lag = verdict
+                .lag()
+                .filter(|lag| lag.conflict.is_none() && self.counts(key, lag))?;
+            lag.stands
+                .as_ref()
+                .map(|(path, _)| path)
+                .or(lag.found.first().map(|copy| &copy.path))
+                .cloned()
         };
         let paths: Vec<String> = self.comparison.verdicts().iter().filter_map(path).collect();
-        (!paths.is_empty()).then(|| Behind { paths, is_held: self.is_held() })
+        (!paths.is_empty()).then(|| Behind {
+            paths,
+            is_held: self.is_held(),
+        })
     }
 
     /// Each file that has been found to be in conflict with the journal, and why.
     pub fn conflicts(&self) -> Vec<(String, String)> {
         let conflict = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
             let lag = verdict.lag()?;
-            Some((lag.found.first()?.path.clone(), lag.conflict.as_ref()?.error(key).message))
+            Some((
+                lag.found.first()?.path.clone(),
+                lag.conflict.as_ref()?.error(key).message,
+            ))
         };
-        self.comparison.verdicts().iter().filter_map(conflict).collect()
+        self.comparison
+            .verdicts()
+            .iter()
+            .filter_map(conflict)
+            .collect()
     }
 
     /// To a reader, an old queue is an ordinary finding, unless git or a crash is to blame.
@@ -149,7 +183,12 @@ impl<'a> View<'a> {
         let key = layout::key(path);
         let verdict = self.comparison.verdict(key)?;
         let lag = verdict.lag().filter(|lag| self.counts(key, lag))?;
-        Some(lag.stands.as_ref().filter(|(place, _)| place == path).map(|(_, text)| text.clone()))
+        Some(
+            lag.stands
+                .as_ref()
+                .filter(|(place, _)| place == path)
+                .map(|(_, text)| text.clone()),
+        )
     }
 
     fn read<'b>(
@@ -162,16 +201,29 @@ impl<'a> View<'a> {
         }
         let found = reader.text(path);
         let bytes = found.as_ref().ok().and_then(|text| text.map(str::as_bytes));
-        let kept = if self.comparison.accepts(path, bytes) { None } else { self.kept(path) };
-        kept.map_or_else(|| found.map(|text| text.map(Cow::Borrowed)), |kept| Ok(kept.map(Cow::Owned)))
+        let kept = if self.comparison.accepts(path, bytes) {
+            None
+        } else {
+            self.kept(path)
+        };
+        kept.map_or_else(
+            || found.map(|text| text.map(Cow::Borrowed)),
+            |kept| Ok(kept.map(Cow::Owned)),
+        )
     }
 
     pub fn text(&self, path: &str) -> std::result::Result<Option<String>, Unreadable> {
-        Ok(self.read(path, &mut Reader::new(&self.ledger.root))?.map(Cow::into_owned))
+        Ok(self
+            .read(path, &mut Reader::new(&self.ledger.root))?
+            .map(Cow::into_owned))
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        let known = self.overlay.get(path).map(Option::is_some).or_else(|| Some(self.kept(path)?.is_some()));
+        let known = self
+            .overlay
+            .get(path)
+            .map(Option::is_some)
+            .or_else(|| Some(self.kept(path)?.is_some()));
         known.unwrap_or_else(|| disk::exists(&self.ledger.root.join(path)).unwrap_or(true))
     }
 
@@ -179,7 +231,10 @@ impl<'a> View<'a> {
     /// brought back may be among them, and reads as absent.
     pub fn files(&self, folder: &str) -> Result<Vec<String>> {
         let mut paths = disk::list(&self.ledger.root, folder)?;
-        let is_below = |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        let is_below = |path: &str| {
+            path.strip_prefix(folder)
+                .is_some_and(|rest| rest.starts_with('/'))
+        };
         let journal = &self.comparison.journal;
         let status = layout::folder_status(&format!("{folder}/"));
         let mut expected = journal
@@ -187,8 +242,15 @@ impl<'a> View<'a> {
             .filter(|(_, slot)| slot.is_present && (status.is_none() || slot.folder == status))
             .peekable();
         if expected.peek().is_some() {
-            let listed: HashSet<_> =
-                paths.iter().map(|path| (journal::hash(layout::key(path)), layout::folder_status(path))).collect();
+            let listed: HashSet<_> = paths
+                .iter()
+                .map(|path| {
+                    (
+                        journal::hash(layout::key(path)),
+                        layout::folder_status(path),
+                    )
+                })
+                .collect();
             for entry in expected
                 .filter(|(key, slot)| !listed.contains(&(*key, slot.folder)))
                 .filter_map(|(_, slot)| journal.entry(slot.offset))
@@ -197,13 +259,22 @@ impl<'a> View<'a> {
             }
         }
         let verdicts = self.comparison.verdicts();
-        let kept = verdicts.values().filter_map(|verdict| verdict.lag()?.stands.as_ref()).map(|(path, _)| path);
-        let added: Vec<&String> = kept.filter(|path| is_below(path) && !self.overlay.contains_key(*path)).collect();
+        let kept = verdicts
+            .values()
+            .filter_map(|verdict| verdict.lag()?.stands.as_ref())
+            .map(|(path, _)| path);
+        let added: Vec<&String> = kept
+            .filter(|path| is_below(path) && !self.overlay.contains_key(*path))
+            .collect();
         if !added.is_empty() || !self.overlay.is_empty() {
-            let known: HashSet<&String> = added.iter().copied().chain(self.overlay.keys()).collect();
+            let known: HashSet<&String> =
+                added.iter().copied().chain(self.overlay.keys()).collect();
             paths.retain(|path| !known.contains(path));
-            let staged =
-                self.overlay.iter().filter(|(path, text)| text.is_some() && is_below(path)).map(|(path, _)| path);
+            let staged = self
+                .overlay
+                .iter()
+                .filter(|(path, text)| text.is_some() && is_below(path))
+                .map(|(path, _)| path);
             paths.extend(staged.chain(added).cloned());
         }
         Ok(paths)
@@ -212,9 +283,11 @@ impl<'a> View<'a> {
     /// The reports in the folders of these statuses.
     pub fn reports_in(&self, statuses: &[Status]) -> Result<Vec<String>> {
         let mut paths = Vec::new();
-        for folder in
-            layout::FOLDERS.iter().filter(|folder| statuses.iter().any(|status| status.folder() == folder.folder()))
-        {
+        for folder in layout::FOLDERS.iter().filter(|folder| {
+            statuses
+                .iter()
+                .any(|status| status.folder() == folder.folder())
+        }) {
             paths.append(&mut self.files(&layout::folder(*folder))?);
         }
         paths.retain(|path| layout::is_report(path));
@@ -222,7 +295,11 @@ impl<'a> View<'a> {
     }
 
     pub fn all_reports(&self) -> Result<Vec<String>> {
-        Ok(self.files(layout::REPORTS)?.into_iter().filter(|path| layout::is_report(path)).collect())
+        Ok(self
+            .files(layout::REPORTS)?
+            .into_iter()
+            .filter(|path| layout::is_report(path))
+            .collect())
     }
 
     /// Reads each file and keeps what `keep` makes of it, in no particular order. No text outlives its call.
@@ -231,16 +308,23 @@ impl<'a> View<'a> {
         paths: &[String],
         keep: impl Fn(&str, &str) -> std::result::Result<Option<T>, Unreadable> + Sync,
     ) -> Scan<T> {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
-        let threads =
-            Some(paths.len() / FILES_PER_THREAD).filter(|wanted| *wanted > 1).map_or(1, |wanted| wanted.min(*CORES));
-        let whole = Mutex::new(Scan { items: Vec::with_capacity(paths.len()), unreadable: vec![] });
+        static CORES: LazyLock<usize> = LazyLock::new(|| {
+            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
+        });
+        let threads = Some(paths.len() / FILES_PER_THREAD)
+            .filter(|wanted| *wanted > 1)
+            .map_or(1, |wanted| wanted.min(*CORES));
+        let whole = Mutex::new(Scan {
+            items: Vec::with_capacity(paths.len()),
+            unreadable: vec![],
+        });
         parallel::share(paths, RUN, threads, |runs| {
             let (mut part, mut reader) = (Scan::default(), Reader::new(&self.ledger.root));
             for run in runs {
                 for path in run {
-                    match self.read(path, &mut reader).and_then(|text| text.map_or(Ok(None), |text| keep(path, &text)))
+                    match self
+                        .read(path, &mut reader)
+                        .and_then(|text| text.map_or(Ok(None), |text| keep(path, &text)))
                     {
                         Ok(item) => part.items.extend(item),
                         Err(file) => part.unreadable.push(file),
@@ -257,13 +341,25 @@ impl<'a> View<'a> {
     }
 
     /// Parses each report and keeps what `keep` makes of it and its text.
-    pub fn scan<T: Send>(&self, paths: &[String], keep: impl Fn(Record, &str) -> Option<T> + Sync) -> Scan<T> {
-        self.scan_texts(paths, |path, text| Ok(keep(Record::parse(path, text, &self.ledger.settings.roles)?, text)))
+    pub fn scan<T: Send>(
+        &self,
+        paths: &[String],
+        keep: impl Fn(Record, &str) -> Option<T> + Sync,
+    ) -> Scan<T> {
+        self.scan_texts(paths, |path, text| {
+            Ok(keep(
+                Record::parse(path, text, &self.ledger.settings.roles)?,
+                text,
+            ))
+        })
     }
 
     /// Everything in `open/` and `assigned/`.
     pub fn active(&self) -> Result<Scan<Record>> {
-        Ok(self.scan(&self.reports_in(&[Status::Open, Status::Assigned])?, |record, _| Some(record)))
+        Ok(self.scan(
+            &self.reports_in(&[Status::Open, Status::Assigned])?,
+            |record, _| Some(record),
+        ))
     }
 
     fn issues_in(&self, statuses: &[Status]) -> Result<Vec<Report>> {
@@ -285,7 +381,10 @@ impl<'a> View<'a> {
 
     /// A missing file reads as a roster with no text and no seats.
     pub fn roster(&self) -> std::result::Result<Roster, Unreadable> {
-        Roster::parse(self.text(layout::ROSTER)?.unwrap_or_default(), &self.ledger.settings.roles)
+        Roster::parse(
+            self.text(layout::ROSTER)?.unwrap_or_default(),
+            &self.ledger.settings.roles,
+        )
     }
 }
 
@@ -295,7 +394,9 @@ impl Drop for View<'_> {
         let is_behind = |(key, verdict): (&String, &std::sync::Arc<Verdict>)| {
             verdict.lag().is_some_and(|lag| self.counts(key, lag))
         };
-        if !self.is_catching_up.load(Ordering::Relaxed) && self.comparison.verdicts().iter().any(is_behind) {
+        if !self.is_catching_up.load(Ordering::Relaxed)
+            && self.comparison.verdicts().iter().any(is_behind)
+        {
             self.ledger.remark(LAG_REMARK.into());
             if self.access == Access::Read {
                 Surveyed::doubt(&self.ledger.root);

@@ -46,23 +46,43 @@ impl Watch {
         let has_new_folder = Arc::new(AtomicBool::new(false));
         let flag = has_new_folder.clone();
         let handler = move |event: notify::Result<notify::Event>| {
-            let paths = event.ok().filter(|event| !event.need_rescan()).map(|event| event.paths);
-            let is_folder = paths.as_ref().is_none_or(|paths| paths.iter().any(|path| folders.contains(path)));
+            let paths = event
+                .ok()
+                .filter(|event| !event.need_rescan())
+                .map(|event| event.paths);
+            let is_folder = paths
+                .as_ref()
+                .is_none_or(|paths| paths.iter().any(|path| folders.contains(path)));
             flag.fetch_or(is_folder, Ordering::Relaxed);
-            if is_folder || paths.iter().flatten().any(|path| watched.iter().any(|watched| path.starts_with(watched))) {
+            if is_folder
+                || paths
+                    .iter()
+                    .flatten()
+                    .any(|path| watched.iter().any(|watched| path.starts_with(watched)))
+            {
                 let _ = sender.try_send(());
             }
         };
         let start = || {
             // Reads are events too, and would wake the reader.
-            let mut watcher =
-                RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE))?;
+            let mut watcher = RecommendedWatcher::new(
+                handler,
+                Config::default().with_event_kinds(EventKindMask::CORE),
+            )?;
             watcher.watch(root, RecursiveMode::NonRecursive)?;
-            let mut watch = Self { root: root.into(), events, has_new_folder, watcher };
+            let mut watch = Self {
+                root: root.into(),
+                events,
+                has_new_folder,
+                watcher,
+            };
             watch.watch_folders().map(|()| watch)
         };
         start().map_err(|error: notify::Error| {
-            Code::Io.error(format!("the ledger cannot be watched: {error}"), "raise the system's limit on file watches")
+            Code::Io.error(
+                format!("the ledger cannot be watched: {error}"),
+                "raise the system's limit on file watches",
+            )
         })
     }
 
@@ -78,7 +98,9 @@ impl Watch {
     pub fn wait(&mut self, limit: Duration) -> bool {
         let changed = self.events.recv_timeout(limit).is_ok();
         // A ledger that never goes quiet must not keep its watcher waiting.
-        (0..10).take_while(|_| changed && self.events.recv_timeout(QUIET).is_ok()).for_each(drop);
+        (0..10)
+            .take_while(|_| changed && self.events.recv_timeout(QUIET).is_ok())
+            .for_each(drop);
         if self.has_new_folder.swap(false, Ordering::Relaxed) {
             // A folder that has gone again brings another event.
             let _ = self.watch_folders();

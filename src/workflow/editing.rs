@@ -32,7 +32,9 @@ impl Replaced {
         new: Option<T>,
         show: impl Fn(&T) -> String,
     ) -> bool {
-        let Some(new) = new.filter(|new| new != field) else { return false };
+        let Some(new) = new.filter(|new| new != field) else {
+            return false;
+        };
         self.0.push((name, mask(&show(field)).into()));
         *field = new;
         true
@@ -43,7 +45,10 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
     let (issue, body) = (document.report(), document.body());
     if !issue.status.is_active() && !turn.actor.is_main() {
         return Code::Forbidden.fail(
-            format!("{} is {}; only Main Thread edits closed work", issue.id, issue.status),
+            format!(
+                "{} is {}; only Main Thread edits closed work",
+                issue.id, issue.status
+            ),
             format!("add to it instead: teamctl report note {} TEXT", issue.id),
         );
     }
@@ -54,19 +59,33 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
     let (report, mut replaced) = (&mut change.report, Replaced::default());
     let joined = |items: &Vec<String>| items.join(", ");
     let mut description = body.description();
-    let mut criteria = body.part(Section::Criteria).map_or(vec![], |part| prose::items(&body.content(part)));
+    let mut criteria = body
+        .part(Section::Criteria)
+        .map_or(vec![], |part| prose::items(&body.content(part)));
     replaced.set("title", &mut report.title, amendment.title, String::clone);
-    replaced.set("priority", &mut report.priority, amendment.priority, ToString::to_string);
+    replaced.set(
+        "priority",
+        &mut report.priority,
+        amendment.priority,
+        ToString::to_string,
+    );
     replaced.set("files", &mut report.related_files, amendment.files, joined);
-    replaced.set("dependencies", &mut report.depends_on, amendment.depends_on, |ids| {
-        ids.iter().map(|id| &**id).collect::<Vec<_>>().join(", ")
-    });
+    replaced.set(
+        "dependencies",
+        &mut report.depends_on,
+        amendment.depends_on,
+        |ids| ids.iter().map(|id| &**id).collect::<Vec<_>>().join(", "),
+    );
     replaced.set("scope", &mut report.scope, amendment.scope, joined);
     if replaced.set("checks", &mut report.checks, amendment.checks, joined) {
         require_may_change_checks(document, turn)?;
     }
-    if replaced.set("criteria", &mut criteria, amendment.criteria, |items| items.join("; ")) {
-        change.body.push(BodyEdit::List(Section::Criteria, criteria));
+    if replaced.set("criteria", &mut criteria, amendment.criteria, |items| {
+        items.join("; ")
+    }) {
+        change
+            .body
+            .push(BodyEdit::List(Section::Criteria, criteria));
     }
     // The old body is not repeated in the history: it can be most of the file.
     if replaced.set("body", &mut description, amendment.body, |_| String::new()) {
@@ -78,8 +97,17 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
             "give a new value; see `teamctl report edit --help`",
         );
     }
-    change.object = replaced.0.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-    let earlier = replaced.0.iter().filter(|(_, old)| !old.is_empty()).map(|(name, old)| format!("{name} was “{old}”"));
+    change.object = replaced
+        .0
+        .iter()
+        .map(|(name, _)| *name)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let earlier = replaced
+        .0
+        .iter()
+        .filter(|(_, old)| !old.is_empty())
+        .map(|(name, old)| format!("{name} was “{old}”"));
     change.text = earlier.collect::<Vec<_>>().join("; ");
     Ok(change)
 }
@@ -88,16 +116,29 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
 fn require_may_change_checks(document: &Document, turn: Turn<'_>) -> Result<()> {
     let issue = document.report();
     if !issue.is_claimed()
-        && !document.history().iter().any(|event| matches!(event.action, Action::Claimed | Action::Resolved))
+        && !document
+            .history()
+            .iter()
+            .any(|event| matches!(event.action, Action::Claimed | Action::Resolved))
     {
         return Ok(());
     }
-    turn.actor.require_stated("change the checks of an issue that was claimed")?;
+    turn.actor
+        .require_stated("change the checks of an issue that was claimed")?;
     if turn.actor.is_main() {
         return Ok(());
     }
-    let hint = format!("say what is wrong with them: teamctl report note {} TEXT", issue.id);
-    Code::Forbidden.fail(format!("only Main Thread changes the checks of {} once it has been claimed", issue.id), hint)
+    let hint = format!(
+        "say what is wrong with them: teamctl report note {} TEXT",
+        issue.id
+    );
+    Code::Forbidden.fail(
+        format!(
+            "only Main Thread changes the checks of {} once it has been claimed",
+            issue.id
+        ),
+        hint,
+    )
 }
 
 /// Refuses dependencies that lead back to `issue`. `active` gives an active issue's own.
@@ -116,7 +157,10 @@ pub fn require_acyclic<'a>(
                 } else {
                     format!("{first} already waits for {issue}, so neither could start")
                 };
-                return Code::Forbidden.fail(message, "remove one of the dependencies with `teamctl report edit`");
+                return Code::Forbidden.fail(
+                    message,
+                    "remove one of the dependencies with `teamctl report edit`",
+                );
             }
             if seen.insert(next) {
                 waiting.extend(active(next));

@@ -10,9 +10,22 @@ pub struct Graph(pub Vec<Vec<usize>>);
 impl Graph {
     /// The dependencies of these issues on each other, by position.
     pub fn of<'a>(issues: impl Iterator<Item = &'a Report> + Clone) -> Self {
-        let position: HashMap<&ReportId, usize> =
-            issues.clone().enumerate().map(|(index, issue)| (&issue.id, index)).collect();
-        Self(issues.map(|issue| issue.depends_on.iter().filter_map(|id| position.get(id).copied()).collect()).collect())
+        let position: HashMap<&ReportId, usize> = issues
+            .clone()
+            .enumerate()
+            .map(|(index, issue)| (&issue.id, index))
+            .collect();
+        Self(
+            issues
+                .map(|issue| {
+                    issue
+                        .depends_on
+                        .iter()
+                        .filter_map(|id| position.get(id).copied())
+                        .collect()
+                })
+                .collect(),
+        )
     }
 
     /// Each wave waits only for earlier ones. Nodes in or behind a cycle are in none.
@@ -20,9 +33,16 @@ impl Graph {
         let mut unmet: Vec<usize> = self.0.iter().map(Vec::len).collect();
         let mut dependents = vec![vec![]; self.0.len()];
         for (node, dependencies) in self.0.iter().enumerate() {
-            dependencies.iter().for_each(|dependency| dependents[*dependency].push(node));
+            dependencies
+                .iter()
+                .for_each(|dependency| dependents[*dependency].push(node));
         }
-        let (mut waves, mut wave) = (vec![], (0..unmet.len()).filter(|node| unmet[*node] == 0).collect::<Vec<_>>());
+        let (mut waves, mut wave) = (
+            vec![],
+            (0..unmet.len())
+                .filter(|node| unmet[*node] == 0)
+                .collect::<Vec<_>>(),
+        );
         while !wave.is_empty() {
             let mut next = vec![];
             for dependent in wave.iter().flat_map(|node| &dependents[*node]) {
@@ -38,18 +58,27 @@ impl Graph {
     /// Cycles that share no node, each starting at its lowest.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
         let mut stuck = vec![true; self.0.len()];
-        self.waves().into_iter().flatten().for_each(|node| stuck[node] = false);
+        self.waves()
+            .into_iter()
+            .flatten()
+            .for_each(|node| stuck[node] = false);
         let (mut seen, mut cycles) = (vec![false; self.0.len()], vec![]);
         for start in (0..self.0.len()).filter(|node| stuck[*node]) {
             // A stuck node always waits for another, so this walk ends where one has been before.
             let (mut path, mut node) = (vec![], start);
             while !std::mem::replace(&mut seen[node], true) {
                 path.push(node);
-                node = self.0[node].iter().copied().find(|next| stuck[*next]).unwrap_or(node);
+                node = self.0[node]
+                    .iter()
+                    .copied()
+                    .find(|next| stuck[*next])
+                    .unwrap_or(node);
             }
             if let Some(entry) = path.iter().position(|visited| *visited == node) {
                 let mut cycle = path.split_off(entry);
-                let lowest = (0..cycle.len()).min_by_key(|index| cycle[*index]).unwrap_or(0);
+                let lowest = (0..cycle.len())
+                    .min_by_key(|index| cycle[*index])
+                    .unwrap_or(0);
                 cycle.rotate_left(lowest);
                 cycles.push(cycle);
             }

@@ -34,10 +34,18 @@ pub struct Liveness<'a> {
 impl Liveness<'_> {
     /// How long the holder has been silent, if that is long enough to make it stale.
     fn stale(&self, holder: &Identity, recorded: Time) -> Option<Span> {
-        let is_long =
-            |seen: Time| Some(self.turn.now.since(seen)).filter(|silence| *silence >= self.turn.settings.stale_after);
+        let is_long = |seen: Time| {
+            Some(self.turn.now.since(seen))
+                .filter(|silence| *silence >= self.turn.settings.stale_after)
+        };
         is_long(recorded)?;
-        is_long(self.beats.iter().filter(|beat| beat.is_from(holder)).map(|beat| beat.at).fold(recorded, Time::max))
+        is_long(
+            self.beats
+                .iter()
+                .filter(|beat| beat.is_from(holder))
+                .map(|beat| beat.at)
+                .fold(recorded, Time::max),
+        )
     }
 
     pub fn stale_seat(&self, seat: &Seat) -> Option<Span> {
@@ -49,10 +57,20 @@ impl Liveness<'_> {
     }
 
     /// `history` is asked for only when nothing else shows life, as in a fresh clone.
-    pub fn stale_claim(&self, issue: &Report, seats: &[Seat], history: impl FnOnce() -> Vec<Event>) -> Option<Span> {
+    pub fn stale_claim(
+        &self,
+        issue: &Report,
+        seats: &[Seat],
+        history: impl FnOnce() -> Vec<Event>,
+    ) -> Option<Span> {
         let holder = issue.holder()?;
-        let seated = seats.iter().filter(|seat| seat.holder().is_some_and(|seated| holder.is_held_by(&seated)));
-        let recorded = seated.map(|seat| seat.last_seen).fold(issue.claimed_at.unwrap_or(issue.updated_at), Time::max);
+        let seated = seats.iter().filter(|seat| {
+            seat.holder()
+                .is_some_and(|seated| holder.is_held_by(&seated))
+        });
+        let recorded = seated
+            .map(|seat| seat.last_seen)
+            .fold(issue.claimed_at.unwrap_or(issue.updated_at), Time::max);
         let silence = self.stale(&holder, recorded)?;
         if issue.updated_at <= recorded {
             return Some(silence);

@@ -16,7 +16,12 @@ pub struct Course {
 
 impl Course {
     pub fn of(issue: &Report, history: &[Event]) -> Self {
-        let count = |wanted: &[Action]| history.iter().filter(|event| wanted.contains(&event.action)).count() as u64;
+        let count = |wanted: &[Action]| {
+            history
+                .iter()
+                .filter(|event| wanted.contains(&event.action))
+                .count() as u64
+        };
         let closed = history
             .iter()
             .rposition(|event| matches!(event.action, Action::Verified | Action::Resolved))
@@ -26,26 +31,40 @@ impl Course {
         for (event, next) in steps.iter().zip(steps.iter().skip(1)) {
             match event.action {
                 Action::Claimed | Action::Recovered => is_held = true,
-                Action::Released | Action::Reassigned | Action::Reopened => (is_held, is_paused) = (false, false),
+                Action::Released | Action::Reassigned | Action::Reopened => {
+                    (is_held, is_paused) = (false, false)
+                }
                 Action::Blocked | Action::Resolved => is_paused = true,
                 Action::Unblocked => is_paused = false,
                 // A rejection that reached the cap blocked the issue, which only the unblocking shows.
                 Action::Rejected => {
                     let later = steps.iter().filter(|later| later.version > event.version);
                     is_paused = later.map(|later| later.action).find(|action| {
-                        matches!(action, Action::Unblocked | Action::Blocked | Action::Resolved | Action::Rejected)
+                        matches!(
+                            action,
+                            Action::Unblocked
+                                | Action::Blocked
+                                | Action::Resolved
+                                | Action::Rejected
+                        )
                     }) == Some(Action::Unblocked);
                 }
                 _ => {}
             }
-            working += if is_held && !is_paused { next.at.since(event.at).0.as_secs() } else { 0 };
+            working += if is_held && !is_paused {
+                next.at.since(event.at).0.as_secs()
+            } else {
+                0
+            };
         }
         let done_at = steps.last().map(|event| event.at);
         Self {
             done_at,
             lead: done_at.map(|at| at.since(issue.created_at).0.as_secs()),
             // Work that was never claimed took an unknown time, not none.
-            working: done_at.filter(|_| count(&[Action::Claimed]) > 0).map(|_| working),
+            working: done_at
+                .filter(|_| count(&[Action::Claimed]) > 0)
+                .map(|_| working),
             failures: count(&[Action::Rejected, Action::Reopened]),
             handoffs: count(&[Action::Reassigned, Action::Recovered]),
         }

@@ -73,9 +73,19 @@ pub fn write_mended(
     settings: &Settings,
 ) -> Result<Document> {
     let Document { record, text } = document;
-    let entries = front::find(text).ok().flatten().map_or(vec![], |front| front.entries);
-    let edits = entries.iter().filter_map(|entry| Some(entry.set(loose_links.get(&*entry.key)?, true))).collect();
-    rewrite::update(&Document::parse(&record.path, splice::apply(text, edits), &settings.roles)?, revision, settings)
+    let entries = front::find(text)
+        .ok()
+        .flatten()
+        .map_or(vec![], |front| front.entries);
+    let edits = entries
+        .iter()
+        .filter_map(|entry| Some(entry.set(loose_links.get(&*entry.key)?, true)))
+        .collect();
+    rewrite::update(
+        &Document::parse(&record.path, splice::apply(text, edits), &settings.roles)?,
+        revision,
+        settings,
+    )
 }
 
 /// An older report at schema 1. `times` are when it was created and last updated.
@@ -96,7 +106,10 @@ pub fn upgrade(
     report.migrated_from = Some(record.path.clone());
     [report.created_at, report.updated_at] = times;
     if names.is_shared(record) {
-        judgements.push(format!("it was {}, and another file has the same name", record.path));
+        judgements.push(format!(
+            "it was {}, and another file has the same name",
+            record.path
+        ));
     }
     if report.title.is_empty() {
         report.title = record.report.id.to_string();
@@ -113,18 +126,30 @@ pub fn upgrade(
     }
     let is_known = |role: &Role| settings.roles.definition(role).is_some();
     if report.status.is_active() && !is_known(&report.owner) {
-        judgements.push(format!("owner was `{}`, which is no role, so it is Main Thread", report.owner));
+        judgements.push(format!(
+            "owner was `{}`, which is no role, so it is Main Thread",
+            report.owner
+        ));
         report.clear_holder();
     }
-    for role in [&mut report.owner, &mut report.created_by].into_iter().filter(|role| !is_known(role)) {
+    for role in [&mut report.owner, &mut report.created_by]
+        .into_iter()
+        .filter(|role| !is_known(role))
+    {
         *role = Role::MAIN;
     }
-    for role in [&mut report.suggested_owner, &mut report.verifier, &mut report.verified_by] {
+    for role in [
+        &mut report.suggested_owner,
+        &mut report.verifier,
+        &mut report.verified_by,
+    ] {
         role.take_if(|role| !is_known(role));
     }
     if report.status == Status::Open {
         let owner = std::mem::replace(&mut report.owner, Role::MAIN);
-        report.suggested_owner = Some(owner).filter(|owner| !owner.is_main()).or(report.suggested_owner.take());
+        report.suggested_owner = Some(owner)
+            .filter(|owner| !owner.is_main())
+            .or(report.suggested_owner.take());
         report.clear_holder();
     }
     links::follow(document, names, &mut upgrade);
@@ -146,31 +171,55 @@ pub fn write_upgraded(
 ) -> Result<Document> {
     let Document { record, text } = document;
     let mut values = front::values(revision.report);
-    let is_flat =
-        |value: &Value| value.as_array().map_or(!value.is_object(), |items| items.iter().all(Value::is_string));
-    let is_key = |key: &str| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && key != RECORD_KEY;
-    for (key, value) in
-        record.as_typed.iter().filter(|(key, value)| record.flaw(key).is_none() && is_key(key) && is_flat(value))
+    let is_flat = |value: &Value| {
+        value.as_array().map_or(!value.is_object(), |items| {
+            items.iter().all(Value::is_string)
+        })
+    };
+    let is_key = |key: &str| {
+        key.bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+            && key != RECORD_KEY
+    };
+    for (key, value) in record
+        .as_typed
+        .iter()
+        .filter(|(key, value)| record.flaw(key).is_none() && is_key(key) && is_flat(value))
     {
-        values.entry(key).or_insert_with(|| loose_links.get(key).unwrap_or(value).clone());
+        values
+            .entry(key)
+            .or_insert_with(|| loose_links.get(key).unwrap_or(value).clone());
     }
     let written = format!("\n{}", front::render(&values, 0));
-    if let Some(old) = front::find(text).ok().flatten().filter(|_| record.generation == Generation::Early) {
-        let entries = old.entries.iter().map(|entry| splice::plain(text, entry.span.clone()));
+    if let Some(old) = front::find(text)
+        .ok()
+        .flatten()
+        .filter(|_| record.generation == Generation::Early)
+    {
+        let entries = old
+            .entries
+            .iter()
+            .map(|entry| splice::plain(text, entry.span.clone()));
         let comments = splice::lines(text, old.inside.clone())
             .filter(|line| line.text.trim_start().starts_with('#'))
             .map(|line| line.text.to_owned());
-        let replaced: Vec<String> =
-            entries.chain(comments).filter(|lines| !written.contains(&format!("\n{lines}\n"))).collect();
+        let replaced: Vec<String> = entries
+            .chain(comments)
+            .filter(|lines| !written.contains(&format!("\n{lines}\n")))
+            .collect();
         values.extend((!replaced.is_empty()).then(|| (RECORD_KEY.into(), replaced.into())));
     }
-    let front = format!("---\n{}---\n", front::render(&values, 0)).replace('\n', splice::line_end(text));
+    let front =
+        format!("---\n{}---\n", front::render(&values, 0)).replace('\n', splice::line_end(text));
     let mut whole = front.clone() + text[record.body_start..].trim_start_matches(splice::BOM);
     if document.body().part(Section::History).is_some() {
         // The old section of that name is part of the body, so ours goes after it.
         whole = splice::apply(
             &whole,
-            vec![splice::append(&whole, &format!("## {}", Section::History.heading(settings.language)))],
+            vec![splice::append(
+                &whole,
+                &format!("## {}", Section::History.heading(settings.language)),
+            )],
         );
     }
     rewrite::finish(whole, front.len(), revision, settings)

@@ -73,8 +73,10 @@ pub fn require_issue(report: &Report) -> Result<()> {
     if report.kind == Kind::Issue {
         return Ok(());
     }
-    Code::Forbidden
-        .fail(format!("{} is not an issue", report.id), "name the issue itself; `teamctl report list` shows them")
+    Code::Forbidden.fail(
+        format!("{} is not an issue", report.id),
+        "name the issue itself; `teamctl report list` shows them",
+    )
 }
 
 /// The refusal for a step that the issue's status does not allow, with the step that it does.
@@ -82,9 +84,13 @@ pub fn wrong_status(issue: &Report, step: &str) -> Error {
     let (id, handle) = (&issue.id, issue.handle());
     let hint = match issue.status {
         Status::Open => format!("claim it first: teamctl report claim {id} --as ROLE"),
-        Status::Assigned if !issue.is_claimed() => format!("claim it first: teamctl report claim {id} --as ROLE"),
+        Status::Assigned if !issue.is_claimed() => {
+            format!("claim it first: teamctl report claim {id} --as ROLE")
+        }
         Status::Assigned => format!("see where it stands: teamctl report show {id}"),
-        Status::Blocked => format!("unblock it first: teamctl report unblock {handle} --answer TEXT --as main"),
+        Status::Blocked => {
+            format!("unblock it first: teamctl report unblock {handle} --answer TEXT --as main")
+        }
         Status::Resolved | Status::Archived => {
             format!("to work on it again: teamctl report reopen {handle} --reason TEXT")
         }
@@ -99,5 +105,9 @@ pub fn wrong_status(issue: &Report, step: &str) -> Error {
 
 pub fn require_active(issue: &Report, step: &str) -> Result<()> {
     require_issue(issue)?;
-    if issue.status.is_active() { Ok(()) } else { Err(wrong_status(issue, step)) }
+    if issue.status.is_active() {
+        Ok(())
+    } else {
+        Err(wrong_status(issue, step))
+    }
 }

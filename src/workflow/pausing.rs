@@ -42,11 +42,17 @@ pub fn unblock(issue: &Report, answer: &str, turn: Turn<'_>) -> Result<Change> {
     }
     let mut change = Change::new(issue, Action::Unblocked).because(answer);
     if let Some(question) = &issue.needs_human {
-        turn.actor.require_stated("answer a question that waits for a person")?;
+        turn.actor
+            .require_stated("answer a question that waits for a person")?;
         if !turn.actor.is_main() {
-            let hint =
-                format!("a person answers with: teamctl report unblock {} --answer TEXT --as main", issue.handle());
-            return Code::Forbidden.fail(format!("{} waits for a person: {}", issue.id, gist(question, 200)), hint);
+            let hint = format!(
+                "a person answers with: teamctl report unblock {} --answer TEXT --as main",
+                issue.handle()
+            );
+            return Code::Forbidden.fail(
+                format!("{} waits for a person: {}", issue.id, gist(question, 200)),
+                hint,
+            );
         }
         // The question leaves the front matter here, so the history keeps it beside its answer.
         change.object = format!("answering “{}”", gist(question, 600));
@@ -59,7 +65,9 @@ pub fn unblock(issue: &Report, answer: &str, turn: Turn<'_>) -> Result<Change> {
 
 /// The issue that the current block waits for, if `--on` named one.
 pub fn blocked_on(history: &[Event]) -> Option<ReportId> {
-    let last = history.iter().rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))?;
+    let last = history
+        .iter()
+        .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))?;
     last.object.strip_prefix("on ").map(ReportId::named_by)
 }
 
@@ -69,7 +77,8 @@ pub fn lift(issue: &Report, history: &[Event], verified: &ReportId) -> Option<Ch
         && issue.needs_human.is_none()
         && blocked_on(history).as_ref() == Some(verified);
     waits.then(|| {
-        let mut change = Change::new(issue, Action::Unblocked).because(&format!("{verified} is verified"));
+        let mut change =
+            Change::new(issue, Action::Unblocked).because(&format!("{verified} is verified"));
         change.report.status = Status::Assigned;
         change
     })
@@ -81,8 +90,16 @@ pub fn count_attempt(issue: &mut Report, trouble: &str, latest: &str, turn: Turn
     if issue.attempts < turn.settings.max_attempts.get() || issue.needs_human.is_some() {
         return;
     }
-    let files = if issue.related_files.is_empty() { &issue.scope } else { &issue.related_files };
-    let files = if files.is_empty() { String::new() } else { format!(" Files: {}.", gist(&files.join(", "), 200)) };
+    let files = if issue.related_files.is_empty() {
+        &issue.scope
+    } else {
+        &issue.related_files
+    };
+    let files = if files.is_empty() {
+        String::new()
+    } else {
+        format!(" Files: {}.", gist(&files.join(", "), 200))
+    };
     issue.status = Status::Blocked;
     issue.needs_human = Some(format!(
         "After {} attempts {trouble}. Retry with guidance, reassign or drop?{files} Latest: {}",

@@ -68,7 +68,10 @@ pub fn is_free(issue: &Report) -> bool {
 /// Whether `claim --next` may give the issue to this role.
 pub fn is_for(issue: &Report, role: &Role) -> bool {
     match issue.status {
-        Status::Open => issue.suggested_owner.as_ref().is_none_or(|suggested| suggested == role),
+        Status::Open => issue
+            .suggested_owner
+            .as_ref()
+            .is_none_or(|suggested| suggested == role),
         _ => issue.owner == *role,
     }
 }
@@ -81,15 +84,22 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn new(active: impl Iterator<Item = &'a Report>) -> Self {
-        let mut issues: Vec<_> = active.filter(|issue| issue.is_claimed() && !issue.scope.is_empty()).collect();
+        let mut issues: Vec<_> = active
+            .filter(|issue| issue.is_claimed() && !issue.scope.is_empty())
+            .collect();
         issues.sort_by_key(|issue| &issue.id);
-        Self { issues, scopes: OnceCell::new() }
+        Self {
+            issues,
+            scopes: OnceCell::new(),
+        }
     }
 
     fn scopes(&self) -> &Scopes {
         self.scopes.get_or_init(|| {
             let mut scopes = Scopes::default();
-            self.issues.iter().for_each(|issue| scopes.push(Scope::new(&issue.scope)));
+            self.issues
+                .iter()
+                .for_each(|issue| scopes.push(Scope::new(&issue.scope)));
             scopes
         })
     }
@@ -107,12 +117,23 @@ impl<'a> Claims<'a> {
 
     /// The claimed issues whose scope covers this file.
     pub fn holding(&self, path: &str) -> Vec<&'a Report> {
-        self.scopes().covering(path).map(|index| self.issues[index]).collect()
+        self.scopes()
+            .covering(path)
+            .map(|index| self.issues[index])
+            .collect()
     }
 
     /// What keeps a free issue from being ready.
-    pub fn obstacle(&self, issue: &Report, mut standing: impl FnMut(&ReportId) -> Standing) -> Option<Obstacle> {
-        let unmet = issue.depends_on.iter().map(|id| (id, standing(id))).find(|(_, standing)| !standing.is_met());
+    pub fn obstacle(
+        &self,
+        issue: &Report,
+        mut standing: impl FnMut(&ReportId) -> Standing,
+    ) -> Option<Obstacle> {
+        let unmet = issue
+            .depends_on
+            .iter()
+            .map(|id| (id, standing(id)))
+            .find(|(_, standing)| !standing.is_met());
         unmet
             .map(|(id, standing)| Obstacle::Dependency(id.clone(), standing))
             .or_else(|| Some(Obstacle::Overlap(self.overlapping(issue)?.id.clone())))

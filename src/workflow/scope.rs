@@ -12,7 +12,10 @@ const MAX_ALTERNATIVES: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
     Char(char),
-    Class { negated: bool, ranges: Vec<(char, char)> },
+    Class {
+        negated: bool,
+        ranges: Vec<(char, char)>,
+    },
     Star,
 }
 
@@ -37,8 +40,19 @@ pub struct Scope(Vec<Glob>);
 impl Scope {
     /// A glob that cannot be understood is taken to cover everything.
     pub fn new(globs: &[String]) -> Self {
-        let everything = || vec![Glob { prefix: String::new(), segments: vec![Segment::AnyDepth], is_path: false }];
-        Self(globs.iter().flat_map(|glob| parse(glob).unwrap_or_else(|_| everything())).collect())
+        let everything = || {
+            vec![Glob {
+                prefix: String::new(),
+                segments: vec![Segment::AnyDepth],
+                is_path: false,
+            }]
+        };
+        Self(
+            globs
+                .iter()
+                .flat_map(|glob| parse(glob).unwrap_or_else(|_| everything()))
+                .collect(),
+        )
     }
 
     pub fn check(glob: &str) -> Result<()> {
@@ -51,13 +65,22 @@ impl Scope {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().any(|left| other.0.iter().any(|right| left.meets(right)))
+        self.0
+            .iter()
+            .any(|left| other.0.iter().any(|right| left.meets(right)))
     }
 
     pub fn covers(&self, path: &str) -> bool {
-        let mut near = self.0.iter().filter(|glob| path.starts_with(&glob.prefix)).peekable();
+        let mut near = self
+            .0
+            .iter()
+            .filter(|glob| path.starts_with(&glob.prefix))
+            .peekable();
         near.peek().is_some() && {
-            let path = Glob { is_path: true, ..literal(path) };
+            let path = Glob {
+                is_path: true,
+                ..literal(path)
+            };
             near.any(|glob| glob.meets(&path))
         }
     }
@@ -72,26 +95,44 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn push(&mut self, scope: Scope) {
-        scope.0.iter().for_each(|glob| self.by_prefix.entry(glob.prefix.clone()).or_default().push(self.scopes.len()));
+        scope.0.iter().for_each(|glob| {
+            self.by_prefix
+                .entry(glob.prefix.clone())
+                .or_default()
+                .push(self.scopes.len())
+        });
         self.scopes.push(scope);
     }
 
     fn near<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = usize> {
-        let shorter = prefix.char_indices().filter_map(|(at, _)| self.by_prefix.get(&prefix[..at]));
-        let longer = self.by_prefix.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        let shorter = prefix
+            .char_indices()
+            .filter_map(|(at, _)| self.by_prefix.get(&prefix[..at]));
+        let longer = self
+            .by_prefix
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
         shorter
-            .chain(longer.take_while(move |(key, _)| key.starts_with(prefix)).map(|(_, found)| found))
+            .chain(
+                longer
+                    .take_while(move |(key, _)| key.starts_with(prefix))
+                    .map(|(_, found)| found),
+            )
             .flatten()
             .copied()
     }
 
     /// The positions of the scopes that overlap `other`, some perhaps more than once.
     pub fn overlapping<'a>(&'a self, other: &'a Scope) -> impl Iterator<Item = usize> {
-        other.0.iter().flat_map(|glob| self.near(&glob.prefix)).filter(|index| self.scopes[*index].overlaps(other))
+        other
+            .0
+            .iter()
+            .flat_map(|glob| self.near(&glob.prefix))
+            .filter(|index| self.scopes[*index].overlaps(other))
     }
 
     pub fn covering<'a>(&'a self, path: &'a str) -> impl Iterator<Item = usize> {
-        self.near(path).filter(move |index| self.scopes[*index].covers(path))
+        self.near(path)
+            .filter(move |index| self.scopes[*index].covers(path))
     }
 }
 
@@ -100,8 +141,14 @@ fn names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn literal(text: &str) -> Glob {
-    let segments = names(text).map(|name| Segment::Name(name.chars().map(Token::Char).collect())).collect();
-    Glob { prefix: names(text).collect::<Vec<_>>().join("/"), segments, is_path: false }
+    let segments = names(text)
+        .map(|name| Segment::Name(name.chars().map(Token::Char).collect()))
+        .collect();
+    Glob {
+        prefix: names(text).collect::<Vec<_>>().join("/"),
+        segments,
+        is_path: false,
+    }
 }
 
 fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
@@ -111,13 +158,19 @@ fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
     }
     let mut globs = Vec::new();
     for text in expand(&glob)? {
-        let mut segments = names(&text).map(segment).collect::<std::result::Result<Vec<_>, _>>()?;
+        let mut segments = names(&text)
+            .map(segment)
+            .collect::<std::result::Result<Vec<_>, _>>()?;
         if text.ends_with('/') || segments.is_empty() {
             segments.push(Segment::AnyDepth);
         }
         let mut prefix = names(&text).collect::<Vec<_>>().join("/");
         prefix.truncate(prefix.find(['*', '?', '[']).unwrap_or(prefix.len()));
-        globs.push(Glob { prefix: prefix.trim_end_matches('/').into(), segments, is_path: false });
+        globs.push(Glob {
+            prefix: prefix.trim_end_matches('/').into(),
+            segments,
+            is_path: false,
+        });
         // Web frameworks name folders `[id]`, so brackets may also be meant as they stand.
         if text.contains('[') {
             let segments = names(&text).map(|name| {
@@ -143,9 +196,14 @@ fn expand(glob: &str) -> std::result::Result<Vec<String>, &'static str> {
         match text.rfind('{') {
             None => done.push(text),
             Some(open) => {
-                let close = open + text[open..].find('}').ok_or("has a `{` that is never closed")?;
+                let close = open
+                    + text[open..]
+                        .find('}')
+                        .ok_or("has a `{` that is never closed")?;
                 waiting.extend(
-                    text[open + 1..close].split(',').map(|choice| [&text[..open], choice, &text[close + 1..]].concat()),
+                    text[open + 1..close]
+                        .split(',')
+                        .map(|choice| [&text[..open], choice, &text[close + 1..]].concat()),
                 );
             }
         }
@@ -164,9 +222,15 @@ fn segment(name: &str) -> std::result::Result<Segment, &'static str> {
     while let Some(c) = rest.next() {
         tokens.push(match c {
             '*' => Token::Star,
-            '?' => Token::Class { negated: true, ranges: vec![] },
+            '?' => Token::Class {
+                negated: true,
+                ranges: vec![],
+            },
             '[' => {
-                let (inside, after) = rest.as_str().split_once(']').ok_or("has a `[` that is never closed")?;
+                let (inside, after) = rest
+                    .as_str()
+                    .split_once(']')
+                    .ok_or("has a `[` that is never closed")?;
                 rest = after.chars();
                 class(inside)
             }
@@ -177,13 +241,20 @@ fn segment(name: &str) -> std::result::Result<Segment, &'static str> {
 }
 
 fn class(inside: &str) -> Token {
-    let members: Vec<char> = inside.strip_prefix(['!', '^']).unwrap_or(inside).chars().collect();
+    let members: Vec<char> = inside
+        .strip_prefix(['!', '^'])
+        .unwrap_or(inside)
+        .chars()
+        .collect();
     let (mut ranges, mut rest) = (Vec::new(), &members[..]);
     while let [low, '-', high, after @ ..] | [low @ high, after @ ..] = rest {
         ranges.push((*low, *high));
         rest = after;
     }
-    Token::Class { negated: inside.starts_with(['!', '^']), ranges }
+    Token::Class {
+        negated: inside.starts_with(['!', '^']),
+        ranges,
+    }
 }
 
 impl Token {
@@ -191,12 +262,22 @@ impl Token {
     fn meets(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Char(left), Self::Char(right)) => left == right,
-            (Self::Char(c), Self::Class { negated, ranges }) | (Self::Class { negated, ranges }, Self::Char(c)) => {
+            (Self::Char(c), Self::Class { negated, ranges })
+            | (Self::Class { negated, ranges }, Self::Char(c)) => {
                 ranges.iter().any(|(low, high)| (low..=high).contains(&c)) != *negated
             }
-            (Self::Class { negated: false, ranges: left }, Self::Class { negated: false, ranges: right }) => {
-                left.iter().any(|a| right.iter().any(|b| a.0 <= b.1 && b.0 <= a.1))
-            }
+            (
+                Self::Class {
+                    negated: false,
+                    ranges: left,
+                },
+                Self::Class {
+                    negated: false,
+                    ranges: right,
+                },
+            ) => left
+                .iter()
+                .any(|a| right.iter().any(|b| a.0 <= b.1 && b.0 <= a.1)),
             _ => true,
         }
     }
@@ -221,7 +302,10 @@ fn walk<T>(
         let (a, b) = (left.get(i), right.get(j));
         if a.is_some_and(&repeats) || b.is_some_and(&repeats) {
             // A wildcard either ends here or swallows the other side's item.
-            for (i, j) in [(i + 1, j), (i, j + 1)].into_iter().filter(|(i, j)| *i <= left.len() && *j < width) {
+            for (i, j) in [(i + 1, j), (i, j + 1)]
+                .into_iter()
+                .filter(|(i, j)| *i <= left.len() && *j < width)
+            {
                 reached[i * width + j] = true;
             }
         } else if a.zip(b).is_some_and(|(a, b)| meet(a, b)) {
@@ -254,11 +338,19 @@ impl Glob {
         };
         let (left, right) = (self.segments.len(), other.segments.len());
         // A name with a dot is taken for a file, unless the other side goes through it by name.
-        let is_folder = |glob: &Self, by_name: bool| !glob.is_path && (by_name || !glob.ends_with_extension());
+        let is_folder =
+            |glob: &Self, by_name: bool| !glob.is_path && (by_name || !glob.ends_with_extension());
         let accept = |i, j, by_name| {
-            (i == left && (j == right || is_folder(self, by_name))) || (j == right && is_folder(other, by_name))
+            (i == left && (j == right || is_folder(self, by_name)))
+                || (j == right && is_folder(other, by_name))
         };
-        walk(&self.segments, &other.segments, |segment| *segment == Segment::AnyDepth, names_meet, accept)
+        walk(
+            &self.segments,
+            &other.segments,
+            |segment| *segment == Segment::AnyDepth,
+            names_meet,
+            accept,
+        )
     }
 
     fn ends_with_extension(&self) -> bool {

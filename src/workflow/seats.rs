@@ -5,16 +5,22 @@ use crate::model::{Code, Identity, Report, Result, Role, Seat, SeatStatus, Statu
 
 /// The role's seat, added as `missing` if it has none.
 pub fn seat_of<'a>(seats: &'a mut Vec<Seat>, role: &Role, now: Time) -> &'a mut Seat {
-    let index = seats.iter().position(|seat| seat.role == *role).unwrap_or_else(|| {
-        seats.push(Seat::missing(role.clone(), now));
-        seats.len() - 1
-    });
+    let index = seats
+        .iter()
+        .position(|seat| seat.role == *role)
+        .unwrap_or_else(|| {
+            seats.push(Seat::missing(role.clone(), now));
+            seats.len() - 1
+        });
     &mut seats[index]
 }
 
 pub fn require_seat_role(role: &Role) -> Result<()> {
     if role.is_main() {
-        Code::Forbidden.fail("Main Thread is never a seat", "name another role; `teamctl seat list` shows the seats")
+        Code::Forbidden.fail(
+            "Main Thread is never a seat",
+            "name another role; `teamctl seat list` shows the seats",
+        )
     } else {
         Ok(())
     }
@@ -25,7 +31,10 @@ pub fn sit(seat: &mut Seat, turn: Turn<'_>, is_stale: impl FnOnce(&Seat) -> bool
     let me = &turn.actor.identity;
     match seat.holder() {
         Some(holder) if holder.is_held_by(me) => {
-            let known = Identity { thread_id: me.thread_id.clone().or(holder.thread_id), ..me.clone() };
+            let known = Identity {
+                thread_id: me.thread_id.clone().or(holder.thread_id),
+                ..me.clone()
+            };
             seat.bind(&known, turn.now);
         }
         Some(_) if !is_stale(seat) => return false,
@@ -47,7 +56,10 @@ pub fn after_write(
         sit(seat, turn, is_stale);
         seat.last_report = Some(after.id.to_string());
     }
-    if after.is_active_issue() && !after.owner.is_main() && turn.settings.roles.definition(&after.owner).is_some() {
+    if after.is_active_issue()
+        && !after.owner.is_main()
+        && turn.settings.roles.definition(&after.owner).is_some()
+    {
         let seat = seat_of(seats, &after.owner, turn.now);
         if before.is_none_or(|before| before.owner != after.owner || !before.status.is_active()) {
             seat.handoff_source = Some(after.id.to_string());
@@ -66,7 +78,11 @@ pub fn follow_blocks<'a>(seat: &mut Seat, active: impl Iterator<Item = &'a Repor
             blocked |= issue.status == Status::Blocked;
             working |= issue.status == Status::Assigned && issue.is_claimed();
         }
-        seat.status = if blocked && !working { SeatStatus::Blocked } else { SeatStatus::Active };
+        seat.status = if blocked && !working {
+            SeatStatus::Blocked
+        } else {
+            SeatStatus::Active
+        };
     }
 }
 
@@ -85,7 +101,10 @@ pub fn set(
         );
     }
     let Some(status) = status else { return Ok(()) };
-    seat.replaced_by = successor.map(Into::into).or(seat.replaced_by.take().filter(|_| status == SeatStatus::Replaced));
+    seat.replaced_by = successor.map(Into::into).or(seat
+        .replaced_by
+        .take()
+        .filter(|_| status == SeatStatus::Replaced));
     if (status == SeatStatus::Replaced) != seat.replaced_by.is_some() {
         return Code::Usage.fail(
             "a seat has a successor when it is replaced, and only then",
@@ -99,8 +118,16 @@ pub fn set(
     match claim.filter(|_| seat.is_absent()) {
         None => Ok(()),
         Some(claim) => {
-            let hint = format!("move that work first: teamctl report assign {claim} --to ROLE --reason TEXT --as main");
-            Code::Forbidden.fail(format!("{} holds {claim}, so its seat cannot be {status}", seat.role), hint)
+            let hint = format!(
+                "move that work first: teamctl report assign {claim} --to ROLE --reason TEXT --as main"
+            );
+            Code::Forbidden.fail(
+                format!(
+                    "{} holds {claim}, so its seat cannot be {status}",
+                    seat.role
+                ),
+                hint,
+            )
         }
     }
 }

@@ -4,7 +4,10 @@
 use super::{Change, merging};
 use crate::{
     format::record::Document,
-    model::{Action, Code, Error, Event, Identity, Kind, Report, Result, Settings, Status, Verification, history},
+    model::{
+        Action, Code, Error, Event, Identity, Kind, Report, Result, Settings, Status, Verification,
+        history,
+    },
 };
 
 /// Whether `me` took a step that `actor` is recorded for. A worker with a name keeps it across threads.
@@ -16,21 +19,34 @@ pub fn is_own(actor: &Identity, me: &Identity) -> bool {
 
 /// The step that made this version, unless it has been undone or is itself an undoing.
 pub fn step_in_force(now: &Document, version: u64) -> Option<Event> {
-    history::in_force(now.history()).into_iter().rfind(|event| event.version == version)
+    history::in_force(now.history())
+        .into_iter()
+        .rfind(|event| event.version == version)
 }
 
 pub fn built_on(report: &Report, step: &Event, how: &str) -> Error {
     Code::ChangedMeanwhile.error(
-        format!("v{} of {} ({}) cannot be undone: {how}", step.version, report.id, step.action),
-        format!("say what is wrong instead: teamctl report note {} TEXT", report.id),
+        format!(
+            "v{} of {} ({}) cannot be undone: {how}",
+            step.version, report.id, step.action
+        ),
+        format!(
+            "say what is wrong instead: teamctl report note {} TEXT",
+            report.id
+        ),
     )
 }
 
 /// Whether `other` rests on what a step did, which took `before` to `after`.
 pub fn rests_on(other: &Report, step: &Event, before: Option<&Report>, after: &Report) -> bool {
-    let Some(before) = before else { return other.links().any(|(_, id)| *id == after.id) };
+    let Some(before) = before else {
+        return other.links().any(|(_, id)| *id == after.id);
+    };
     let has_begun = other.kind == Kind::Summary || other.claimed_at.is_some_and(|at| at >= step.at);
-    after.is_verified() && !before.is_verified() && has_begun && other.depends_on.contains(&after.id)
+    after.is_verified()
+        && !before.is_verified()
+        && has_begun
+        && other.depends_on.contains(&after.id)
 }
 
 /// The change that takes `step` back, and the document to write it into. The step took `before` to `after`.
@@ -42,19 +58,40 @@ pub fn undo(
     settings: &Settings,
 ) -> Result<(Change, Document)> {
     let report = now.report();
-    if matches!(step.action, Action::Migrated | Action::Repaired | Action::Redacted | Action::Ran) {
-        let message = format!("your last step {} {}, and that cannot be undone", step.action, report.id);
+    if matches!(
+        step.action,
+        Action::Migrated | Action::Repaired | Action::Redacted | Action::Ran
+    ) {
+        let message = format!(
+            "your last step {} {}, and that cannot be undone",
+            step.action, report.id
+        );
         return Code::Forbidden.fail(message, "name another report: teamctl undo ID");
     }
-    if let Some(later) = history::in_force(now.history()).iter().find(|event| event.version > step.version) {
-        return Err(built_on(report, step, &format!("since then {} {}", later.actor, later.gist(100))));
+    if let Some(later) = history::in_force(now.history())
+        .iter()
+        .find(|event| event.version > step.version)
+    {
+        return Err(built_on(
+            report,
+            step,
+            &format!("since then {} {}", later.actor, later.gist(100)),
+        ));
     }
     let (undone, text) = match before {
-        Some(before) => merging::report::revert(before, after, now, settings)
-            .map_err(|_| built_on(report, step, "the same part of it has since been edited by hand"))?,
+        Some(before) => merging::report::revert(before, after, now, settings).map_err(|_| {
+            built_on(
+                report,
+                step,
+                "the same part of it has since been edited by hand",
+            )
+        })?,
         None => (withdrawn(report), now.clone()),
     };
-    let change = Change { object: format!("v{}", step.version), ..Change::new(&undone, Action::Undid) };
+    let change = Change {
+        object: format!("v{}", step.version),
+        ..Change::new(&undone, Action::Undid)
+    };
     Ok((change.because(&step.action.to_string()), text))
 }
 

@@ -20,13 +20,22 @@ impl Board {
         team.write("../hostile", HOSTILE);
         team.ok("report new '</script><img src=x onerror=window.ran=1>' --slug hostile --body-file ../hostile");
         let mut process = team.command("board").spawn().unwrap();
-        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         Self { process, url }
     }
 
     /// `request` has TOKEN and HOST for the right ones.
     fn send(&self, request: &str, host: &str) -> String {
-        let (address, token) = self.url.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
+        let (address, token) = self
+            .url
+            .strip_prefix("http://")
+            .unwrap()
+            .split_once("/?token=")
+            .unwrap();
         let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
         write!(
             stream,
@@ -60,7 +69,12 @@ fn it_serves_only_the_ledger_and_only_for_its_token_and_host() {
         ("GET /AGENTS.md?token=TOKEN", "HOST", 404),
         ("GET /report?token=TOKEN&id=../AGENTS.md", "HOST", 404),
     ] {
-        assert!(board.send(request, host).starts_with(&format!("HTTP/1.1 {status}")), "{request} at {host}");
+        assert!(
+            board
+                .send(request, host)
+                .starts_with(&format!("HTTP/1.1 {status}")),
+            "{request} at {host}"
+        );
     }
     let page = board.send("GET /?token=TOKEN", "HOST");
     has(&page, "content-security-policy: default-src 'none'");
@@ -71,11 +85,20 @@ fn it_serves_only_the_ledger_and_only_for_its_token_and_host() {
 fn report_text_is_rendered_without_markup_unsafe_links_or_images() {
     let team = Team::new();
     let page = Board::start(&team).send("GET /report?token=TOKEN&id=hostile", "HOST");
-    let page: serde_json::Value = serde_json::from_str(page.split_once("\r\n\r\n").unwrap().1).unwrap();
+    let page: serde_json::Value =
+        serde_json::from_str(page.split_once("\r\n\r\n").unwrap().1).unwrap();
     let html = page["html"].as_str().unwrap();
     has(html, "&lt;script&gt;");
-    ["<script", "<img", "<iframe"].iter().for_each(|tag| lacks(html, tag));
-    assert_eq!((html.matches("href=").count(), html.matches("href=\"https://example.invalid/").count()), (2, 2));
+    ["<script", "<img", "<iframe"]
+        .iter()
+        .for_each(|tag| lacks(html, tag));
+    assert_eq!(
+        (
+            html.matches("href=").count(),
+            html.matches("href=\"https://example.invalid/").count()
+        ),
+        (2, 2)
+    );
 }
 
 #[test]
@@ -94,13 +117,21 @@ fn it_works_in_a_browser_live_and_exported() {
     let team = field_ledger();
     let board = Board::start(&team);
     team.ok("board --export ../board.html");
-    has(&team.sh(&format!("node '{PROJECT}/tests/node/board.js' '{}' ../board.html", board.url)), "the claim appeared");
+    has(
+        &team.sh(&format!(
+            "node '{PROJECT}/tests/node/board.js' '{}' ../board.html",
+            board.url
+        )),
+        "the claim appeared",
+    );
 }
 
 #[test]
 fn an_export_replaces_only_an_export_and_keeps_paths_literal() {
     let team = Team::new();
     team.all("report new a\nreport resolve a@1 --result r --evidence '2*3*4' --changed pkg/__init__.py\nboard --export out.html\nboard --export out.html");
-    ["strong>init", "em>3"].iter().for_each(|markup| lacks(&team.read("out.html"), markup));
+    ["strong>init", "em>3"]
+        .iter()
+        .for_each(|markup| lacks(&team.read("out.html"), markup));
     team.refused(3, "board --export ROSTER.md");
 }

@@ -15,8 +15,13 @@ fn project() -> Team {
 
 fn exec(team: &Team, flags: &str) {
     let line = format!("exec --json -s workspace-write --dangerously-bypass-hook-trust {flags} go");
-    let ran =
-        Ran::from(team.program("timeout").args(["120", &codex()]).args(line.split_whitespace()).output().unwrap());
+    let ran = Ran::from(
+        team.program("timeout")
+            .args(["120", &codex()])
+            .args(line.split_whitespace())
+            .output()
+            .unwrap(),
+    );
     assert_eq!(ran.code, 0, "{ran:?}");
 }
 
@@ -35,7 +40,10 @@ fn the_briefing_arrives_at_start_and_after_compaction_and_a_report_records_the_t
     exec(&team, "");
     let requests = server.requests();
     has(&requests[0].body, "issue-a@1 [medium] Login loops");
-    assert_eq!(team.json("report show b")["history"][0]["thread_id"], requests[0].thread);
+    assert_eq!(
+        team.json("report show b")["history"][0]["thread_id"],
+        requests[0].thread
+    );
     // Only a briefing made after the command can list the new issue.
     lacks(&requests[1].body, "issue-b@1 [medium]");
     has(&requests[2].body, "issue-b@1 [medium] Filed from the shell");
@@ -46,7 +54,10 @@ fn the_briefing_arrives_at_start_and_after_compaction_and_a_report_records_the_t
 fn a_sub_agent_is_briefed_for_its_role_and_claims_under_its_own_id() {
     let (team, root) = (project(), std::sync::OnceLock::new());
     let server = ModelServer::start(&team, move |request| {
-        match (*root.get_or_init(|| request.thread.clone()) == request.thread, request.turn) {
+        match (
+            *root.get_or_init(|| request.thread.clone()) == request.thread,
+            request.turn,
+        ) {
             (true, 0) => call(
                 Some("collaboration"),
                 "spawn_agent",
@@ -59,7 +70,10 @@ fn a_sub_agent_is_briefed_for_its_role_and_claims_under_its_own_id() {
     });
     exec(&team, "--enable multi_agent_v2");
     let requests = server.requests();
-    let child: Vec<_> = requests.iter().filter(|request| request.thread != requests[0].thread).collect();
+    let child: Vec<_> = requests
+        .iter()
+        .filter(|request| request.thread != requests[0].thread)
+        .collect();
     has(&child[0].body, "You are Development Agent");
     assert_eq!(team.report("a")["thread_id"], child[0].thread);
     assert_eq!(child.len(), 3, "one reminder, and no loop");
@@ -73,7 +87,11 @@ fn a_sandboxed_worker_in_a_worktree_claims_and_resolves_through_mcp() {
     let one = worktree(&team, "one");
     let server = ModelServer::start(&team, |request| match request.turn {
         0 => shell("teamctl report claim a --as dev"),
-        1 => call(Some("mcp__teamctl"), "claim", json!({ "id": "a", "role": "dev" })),
+        1 => call(
+            Some("mcp__teamctl"),
+            "claim",
+            json!({ "id": "a", "role": "dev" }),
+        ),
         2 => call(
             Some("mcp__teamctl"),
             "resolve",
@@ -84,7 +102,10 @@ fn a_sandboxed_worker_in_a_worktree_claims_and_resolves_through_mcp() {
     exec(&one, "");
     let requests = server.requests();
     has(&requests[1].body, "error[not-writable]");
-    assert_eq!([&team.report("a")["status"], &team.report("a")["thread_id"]], ["resolved", &requests[0].thread]);
+    assert_eq!(
+        [&team.report("a")["status"], &team.report("a")["thread_id"]],
+        ["resolved", &requests[0].thread]
+    );
     assert_eq!(one.git("status --porcelain"), "");
 }
 
@@ -94,7 +115,9 @@ fn an_edit_in_another_holders_scope_is_denied() {
     let team = project();
     team.ok("report claim a --as dev --thread someone-else");
     let patch = |path: &str| {
-        shell(&format!("apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\nEND"))
+        shell(&format!(
+            "apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\nEND"
+        ))
     };
     let server = ModelServer::start(&team, move |request| match request.turn {
         0 => patch("src/a/held.rs"),

@@ -9,7 +9,12 @@ fn every_acknowledged_write_of_32_processes_is_there_and_no_reader_sees_half() {
     team.ok("report new shared");
     let (root, home, cycles) = (&team.root, team.scratch.path(), rounds(1, 32));
     let run = |line: String| {
-        let ran = Ran::from(clean(BINARY, root, home).args(line.split(' ')).output().unwrap());
+        let ran = Ran::from(
+            clean(BINARY, root, home)
+                .args(line.split(' '))
+                .output()
+                .unwrap(),
+        );
         assert_eq!(ran.code, 0, "{line}: {ran:?}");
     };
     let is_done = AtomicBool::new(false);
@@ -28,7 +33,9 @@ fn every_acknowledged_write_of_32_processes_is_there_and_no_reader_sees_half() {
                     format!("note {id} own"),
                     format!("resolve {id}@3 --result r --evidence e"),
                 ];
-                steps.iter().for_each(|step| run(format!("report {step} --as dev --agent w{worker}")));
+                steps
+                    .iter()
+                    .for_each(|step| run(format!("report {step} --as dev --agent w{worker}")));
             }
         };
         let ended: Vec<_> = (0..32)
@@ -40,12 +47,17 @@ fn every_acknowledged_write_of_32_processes_is_there_and_no_reader_sees_half() {
         is_done.store(true, Ordering::Relaxed);
         assert!(ended.iter().all(Result::is_ok));
     });
-    let (shared, resolved) =
-        (team.read("agent-reports/open/issue-shared.md"), team.unchecked().json("report list --to-verify"));
+    let (shared, resolved) = (
+        team.read("agent-reports/open/issue-shared.md"),
+        team.unchecked().json("report list --to-verify"),
+    );
     assert_eq!(resolved["reports"].as_array().unwrap().len(), 32 * cycles);
     for issue in resolved["reports"].as_array().unwrap() {
         assert_eq!(issue["version"], 4);
-        has(&shared, &format!("noted: {}.", issue["title"].as_str().unwrap()));
+        has(
+            &shared,
+            &format!("noted: {}.", issue["title"].as_str().unwrap()),
+        );
     }
 }
 
@@ -65,19 +77,28 @@ impl Write {
         team.sh("cp -R . ../saved");
         let before = team.files();
         team.ok(RESOLVE);
-        let write = Self { states: [before, team.files()], team };
+        let write = Self {
+            states: [before, team.files()],
+            team,
+        };
         write.reset();
         write
     }
 
     fn reset(&self) {
-        self.team.sh("rm -rf agent-reports .teamctl; cp -R ../saved/. .");
+        self.team
+            .sh("rm -rf agent-reports .teamctl; cp -R ../saved/. .");
     }
 
     /// Whether the write took effect. It must have done so wholly or not at all.
     #[track_caller]
     fn recover(&self, context: &str) -> bool {
-        let copies = self.team.files().into_keys().filter(|path| path.ends_with("/issue-a.md")).count();
+        let copies = self
+            .team
+            .files()
+            .into_keys()
+            .filter(|path| path.ends_with("/issue-a.md"))
+            .count();
         assert_eq!(copies, 1, "{context}");
         self.team.assert_valid();
         // An id that could not be looked up counts as taken.
@@ -86,10 +107,18 @@ impl Write {
             .team
             .files()
             .into_iter()
-            .map(|(path, bytes)| (plain(&path), plain(str::from_utf8(&bytes).unwrap()).into_bytes()))
+            .map(|(path, bytes)| {
+                (
+                    plain(&path),
+                    plain(str::from_utf8(&bytes).unwrap()).into_bytes(),
+                )
+            })
             .collect();
-        let landed =
-            self.states.iter().position(|state| *state == files).unwrap_or_else(|| panic!("torn after {context}"));
+        let landed = self
+            .states
+            .iter()
+            .position(|state| *state == files)
+            .unwrap_or_else(|| panic!("torn after {context}"));
         self.team.ok("report note b still-writable");
         self.reset();
         landed == 1
@@ -155,8 +184,13 @@ fn a_failure_or_kill_at_every_file_operation_tears_nothing() {
         at_every_operation(&write, fault, |ran, context| {
             lacks(&ran.err, "panicked");
             let landed = write.recover(context);
-            let says_so = ran.code == 0 || ran.err.contains("is committed") || ran.err.contains("the command ran");
-            assert!(landed == says_so || fault == "signal=KILL", "{context}: {ran:?}");
+            let says_so = ran.code == 0
+                || ran.err.contains("is committed")
+                || ran.err.contains("the command ran");
+            assert!(
+                landed == says_so || fault == "signal=KILL",
+                "{context}: {ran:?}"
+            );
         });
     }
 }
@@ -166,12 +200,23 @@ fn a_failure_or_kill_at_every_file_operation_tears_nothing() {
 fn a_hand_edit_between_crash_and_recovery_stays() {
     let write = Write::new();
     at_every_operation(&write, "signal=KILL", |_, context| {
-        let path = write.team.files().into_keys().find(|path| path.ends_with("/issue-a.md")).unwrap();
+        let path = write
+            .team
+            .files()
+            .into_keys()
+            .find(|path| path.ends_with("/issue-a.md"))
+            .unwrap();
         write.team.edit(&path, "# a\n", "# a\n\nBy hand.\n");
         write.team.run("validate --fix");
         let files = write.team.files();
-        let copies: Vec<_> = files.iter().filter(|(path, _)| path.ends_with("/issue-a.md")).collect();
-        assert!(copies.len() == 1 && str::from_utf8(copies[0].1).unwrap().contains("By hand."), "{context}");
+        let copies: Vec<_> = files
+            .iter()
+            .filter(|(path, _)| path.ends_with("/issue-a.md"))
+            .collect();
+        assert!(
+            copies.len() == 1 && str::from_utf8(copies[0].1).unwrap().contains("By hand."),
+            "{context}"
+        );
         assert_eq!(write.team.json("validate")["errors"], 0, "{context}");
         write.reset();
     });

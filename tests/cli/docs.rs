@@ -10,8 +10,14 @@ fn assert_current(path: &str, wanted: &str) {
         fs::write(&path, wanted).unwrap();
     }
     let found = fs::read_to_string(&path).unwrap();
-    let diff = similar::TextDiff::from_lines(&*found, wanted).unified_diff().to_string();
-    assert!(found == wanted, "{} is stale; run `TEAMCTL_BLESS=1 cargo test docs`\n{diff}", path.display());
+    let diff = similar::TextDiff::from_lines(&*found, wanted)
+        .unified_diff()
+        .to_string();
+    assert!(
+        found == wanted,
+        "{} is stale; run `TEAMCTL_BLESS=1 cargo test docs`\n{diff}",
+        path.display()
+    );
 }
 
 #[test]
@@ -19,7 +25,10 @@ fn generated_files_match_the_code() {
     assert_current("docs/commands.md", &teamctl::cli::reference::page());
     assert_current("docs/rules.md", &teamctl::present::findings::reference());
     for (name, schema) in teamctl::cli::schemas::all() {
-        assert_current(&format!("schema/{name}.json"), &format!("{:#}\n", schema.as_value()));
+        assert_current(
+            &format!("schema/{name}.json"),
+            &format!("{:#}\n", schema.as_value()),
+        );
     }
 }
 
@@ -44,7 +53,10 @@ fn transcripts_show_what_the_commands_print() {
     let pages = fs::read_dir(format!("{PROJECT}/docs"))
         .unwrap()
         .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    for path in pages.chain(["README.md".into()]).filter(|path| path.ends_with(".md")) {
+    for path in pages
+        .chain(["README.md".into()])
+        .filter(|path| path.ends_with(".md"))
+    {
         let page = fs::read_to_string(Path::new(PROJECT).join(&path)).unwrap();
         if page.contains("```console") {
             assert_current(&path, &replayed(&page));
@@ -64,7 +76,9 @@ fn the_example_in_each_help_text_parses() {
 
 #[test]
 fn the_walk_through_ends_archived_and_valid() {
-    let output = Team::empty().sh(&format!("TEAMCTL='{BINARY}' sh '{PROJECT}/examples/handoff.sh'"));
+    let output = Team::empty().sh(&format!(
+        "TEAMCTL='{BINARY}' sh '{PROJECT}/examples/handoff.sh'"
+    ));
     has(&output, "archived issue-");
     has(&output, "ok: 3 reports");
 }
@@ -72,22 +86,39 @@ fn the_walk_through_ends_archived_and_valid() {
 #[test]
 fn modules_use_only_those_above_them() {
     let order = [
-        "model", "format", "workflow", "check", "exec", "git", "store", "ops", "present", "hosts", "runner", "board",
-        "mcp", "cli",
+        "model", "format", "workflow", "check", "exec", "git", "store", "ops", "present", "hosts",
+        "runner", "board", "mcp", "cli",
     ];
     let mut waiting = vec![Path::new(PROJECT).join("src")];
     while let Some(path) = waiting.pop() {
         if path.is_dir() {
-            waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if let Some(level) = order.iter().position(|module| path.starts_with(format!("{PROJECT}/src/{module}")))
+            waiting.extend(
+                fs::read_dir(path)
+                    .unwrap()
+                    .map(|entry| entry.unwrap().path()),
+            );
+        } else if let Some(level) = order
+            .iter()
+            .position(|module| path.starts_with(format!("{PROJECT}/src/{module}")))
         {
             let text = fs::read_to_string(&path).unwrap();
-            let imports = text.split_once("use crate::{").map_or("", |(_, rest)| rest.split_once(';').unwrap().0);
-            let uses =
-                |name: &str| text.contains(&format!("crate::{name}::")) || imports.contains(&format!("\n    {name}::"));
-            assert!(!order[level + 1..].iter().any(|below| uses(below)), "{}", path.display());
+            let imports = text
+                .split_once("use crate::{")
+                .map_or("", |(_, rest)| rest.split_once(';').unwrap().0);
+            let uses = |name: &str| {
+                text.contains(&format!("crate::{name}::"))
+                    || imports.contains(&format!("\n    {name}::"))
+            };
             assert!(
-                level > 3 || !["fs::", "env::", "process::", "::now()"].iter().any(|world| text.contains(world)),
+                !order[level + 1..].iter().any(|below| uses(below)),
+                "{}",
+                path.display()
+            );
+            assert!(
+                level > 3
+                    || !["fs::", "env::", "process::", "::now()"]
+                        .iter()
+                        .any(|world| text.contains(world)),
                 "{}",
                 path.display()
             );

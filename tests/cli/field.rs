@@ -3,9 +3,14 @@
 use crate::support::*;
 
 pub fn field_ledger() -> Team {
-    let (team, source) =
-        (Team::empty(), std::env::var("FIELD_LEDGER").expect("FIELD_LEDGER names the ledger's folder"));
-    team.sh(&format!("cp -R {}/. . && chmod -R u+w .", shlex::try_quote(&source).unwrap()));
+    let (team, source) = (
+        Team::empty(),
+        std::env::var("FIELD_LEDGER").expect("FIELD_LEDGER names the ledger's folder"),
+    );
+    team.sh(&format!(
+        "cp -R {}/. . && chmod -R u+w .",
+        shlex::try_quote(&source).unwrap()
+    ));
     team
 }
 
@@ -20,13 +25,17 @@ fn it_can_be_used_before_migration() {
     has(&briefing, "teamctl resume --as dev");
     let all = team.ids("report list --all");
     assert_eq!(all.len(), 388);
-    all.iter().for_each(|id| has(&team.ok(&format!("report show {id}")), "# "));
+    all.iter()
+        .for_each(|id| has(&team.ok(&format!("report show {id}")), "# "));
     assert!(team.rules("").len() <= 40);
 
     team.all("report new 新问题 --slug fresh\nreport claim fresh --as dev --agent w1");
     let after = team.files();
     for (path, bytes) in before.iter().filter(|(path, _)| *path != "ROSTER.md") {
-        assert!(after[path] == *bytes || (path.ends_with("QUEUE.md") && after[path].starts_with(bytes)), "{path}");
+        assert!(
+            after[path] == *bytes || (path.ends_with("QUEUE.md") && after[path].starts_with(bytes)),
+            "{path}"
+        );
     }
 }
 
@@ -39,11 +48,19 @@ fn migration_gets_it_to_green_with_every_body() {
     assert_eq!(team.json("validate")["errors"], 0);
     protocol::assert_sound(&team);
     let after = team.files();
-    let everything: String = after.values().map(|bytes| str::from_utf8(bytes).unwrap()).collect();
-    for (path, bytes) in before.iter().filter(|(path, _)| path.starts_with("agent-reports/")) {
+    let everything: String = after
+        .values()
+        .map(|bytes| str::from_utf8(bytes).unwrap())
+        .collect();
+    for (path, bytes) in before
+        .iter()
+        .filter(|(path, _)| path.starts_with("agent-reports/"))
+    {
         let text = str::from_utf8(bytes).unwrap();
-        let body =
-            text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).map_or(text, |(_, body)| body);
+        let body = text
+            .strip_prefix("---\n")
+            .and_then(|rest| rest.split_once("\n---\n"))
+            .map_or(text, |(_, body)| body);
         assert!(everything.contains(body), "{path}");
     }
     team.ok("migrate");

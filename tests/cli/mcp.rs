@@ -6,18 +6,38 @@ use std::io::{BufRead, BufReader, Write};
 
 /// Sends each request after the older handshake, and gives the results.
 pub fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
-    let mut server = team.command("mcp").stdin(std::process::Stdio::piped()).spawn().unwrap();
-    let (mut input, mut lines) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let mut server = team
+        .command("mcp")
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut lines) = (
+        server.stdin.take().unwrap(),
+        BufReader::new(server.stdout.take().unwrap()).lines(),
+    );
     let hello = (
         "initialize",
         json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } }),
     );
     let mut results = vec![];
     for (id, (method, params)) in [&hello].into_iter().chain(requests).enumerate() {
-        writeln!(input, "{}", json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })).unwrap();
-        results.push(serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap()["result"].clone());
+        writeln!(
+            input,
+            "{}",
+            json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
+        )
+        .unwrap();
+        results.push(
+            serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap()["result"]
+                .clone(),
+        );
         if id == 0 {
-            writeln!(input, "{}", json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })).unwrap();
+            writeln!(
+                input,
+                "{}",
+                json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })
+            )
+            .unwrap();
         }
     }
     drop(input);
@@ -26,15 +46,27 @@ pub fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
 }
 
 pub fn call(name: &str, thread: &str, arguments: Value) -> (&'static str, Value) {
-    ("tools/call", json!({ "name": name, "arguments": arguments, "_meta": { "threadId": thread } }))
+    (
+        "tools/call",
+        json!({ "name": name, "arguments": arguments, "_meta": { "threadId": thread } }),
+    )
 }
 
 #[test]
 fn the_tool_list_is_small_and_can_run_unattended() {
     let list = session(&Team::empty(), &[("tools/list", json!({}))]).remove(0);
-    assert!(list.to_string().len() <= 8_000 && list["tools"].as_array().unwrap().len() <= 10, "{list}");
+    assert!(
+        list.to_string().len() <= 8_000 && list["tools"].as_array().unwrap().len() <= 10,
+        "{list}"
+    );
     for tool in list["tools"].as_array().unwrap() {
-        assert_eq!([&tool["annotations"]["destructiveHint"], &tool["annotations"]["openWorldHint"]], [false, false]);
+        assert_eq!(
+            [
+                &tool["annotations"]["destructiveHint"],
+                &tool["annotations"]["openWorldHint"]
+            ],
+            [false, false]
+        );
     }
 }
 
@@ -46,18 +78,53 @@ fn the_thread_comes_from_each_request_and_errors_keep_their_codes() {
         &team,
         &[
             call("claim", "t1", json!({ "id": "a", "role": "dev" })),
-            call("resolve", "t2", json!({ "id": "a@2", "result": "r", "evidence": ["e"], "role": "dev" })),
-            call("resolve", "t1", json!({ "id": "a@2", "result": "r", "role": "dev" })),
-            call("resolve", "t1", json!({ "id": "a@2", "result": "r", "run": ["touch ran"], "role": "dev" })),
-            call("new", "t1", json!({ "title": "b", "checks": ["touch ran"] })),
+            call(
+                "resolve",
+                "t2",
+                json!({ "id": "a@2", "result": "r", "evidence": ["e"], "role": "dev" }),
+            ),
+            call(
+                "resolve",
+                "t1",
+                json!({ "id": "a@2", "result": "r", "role": "dev" }),
+            ),
+            call(
+                "resolve",
+                "t1",
+                json!({ "id": "a@2", "result": "r", "run": ["touch ran"], "role": "dev" }),
+            ),
+            call(
+                "new",
+                "t1",
+                json!({ "title": "b", "checks": ["touch ran"] }),
+            ),
             call("note", "t1", json!({ "id": "a", "text": " " })),
             call("show", "t1", json!({ "id": "../AGENTS.md" })),
         ],
     );
-    let codes: Vec<_> =
-        results[1..].iter().map(|result| result["structuredContent"]["error"]["code"].as_str().unwrap()).collect();
-    assert_eq!(codes, ["held", "evidence-required", "bad-input", "bad-input", "bad-input", "not-found"]);
-    assert_eq!((&results[1]["isError"], &team.report("a")["thread_id"]), (&json!(true), &json!("t1")));
+    let codes: Vec<_> = results[1..]
+        .iter()
+        .map(|result| {
+            result["structuredContent"]["error"]["code"]
+                .as_str()
+                .unwrap()
+        })
+        .collect();
+    assert_eq!(
+        codes,
+        [
+            "held",
+            "evidence-required",
+            "bad-input",
+            "bad-input",
+            "bad-input",
+            "not-found"
+        ]
+    );
+    assert_eq!(
+        (&results[1]["isError"], &team.report("a")["thread_id"]),
+        (&json!(true), &json!("t1"))
+    );
 }
 
 #[test]
@@ -70,7 +137,11 @@ fn a_worker_that_cannot_run_checks_hands_the_issue_to_a_role_that_can() {
         &one,
         &[
             call("claim", "t1", json!({ "role": "dev" })),
-            call("resolve", "t1", json!({ "id": "a@2", "result": "r", "evidence": ["ran it myself"], "role": "dev" })),
+            call(
+                "resolve",
+                "t1",
+                json!({ "id": "a@2", "result": "r", "evidence": ["ran it myself"], "role": "dev" }),
+            ),
             call(
                 "update",
                 "t1",
@@ -82,7 +153,10 @@ fn a_worker_that_cannot_run_checks_hands_the_issue_to_a_role_that_can() {
     has(&team.ok("wait --timeout 0"), "issue-a@3");
     one.ok("report resolve a@3 --result 'Made by dev' --run-checks");
     assert_eq!(
-        [&team.report("a")["verification_status"], &team.report("a")["verifier"]],
+        [
+            &team.report("a")["verification_status"],
+            &team.report("a")["verifier"]
+        ],
         ["passed", "Test Supervisor Agent"]
     );
 }
@@ -92,7 +166,10 @@ fn a_worker_that_cannot_run_checks_hands_the_issue_to_a_role_that_can() {
 fn the_official_clients_call_every_tool_over_both_handshakes() {
     for (client, protocol) in [("older", "2025-"), ("current", "2026-07-28")] {
         let team = Team::new();
-        has(&team.sh(&format!("node '{PROJECT}/tests/node/mcp.js' {client}")), protocol);
+        has(
+            &team.sh(&format!("node '{PROJECT}/tests/node/mcp.js' {client}")),
+            protocol,
+        );
         assert_eq!(team.report("a")["verified_by"], "Test Supervisor Agent");
     }
 }

@@ -5,11 +5,18 @@ use crate::{model, support::*};
 /// `main` and `side` diverge from a ledger with issues a, b and c. Each is written as in a clone of its own.
 fn diverged(on_main: impl FnOnce(&Team), on_side: impl FnOnce(&Team)) -> Team {
     let team = Team::in_git();
-    team.unchecked().ok("report new a --body 'One.\n\nTwo.\n\nThree.'");
+    team.unchecked()
+        .ok("report new a --body 'One.\n\nTwo.\n\nThree.'");
     team.all("report new b --as test\nreport new c --as test\nreport claim c --as dev --agent w1");
     team.commit();
     let finish = |next: &str| {
-        team.write(&team.git("branch --show-current").replace("main", "m.txt").replace("side", "s.txt"), "");
+        team.write(
+            &team
+                .git("branch --show-current")
+                .replace("main", "m.txt")
+                .replace("side", "s.txt"),
+            "",
+        );
         team.commit();
         team.sh(&format!("rm -rf .teamctl/state; git checkout -q {next}"));
     };
@@ -43,14 +50,28 @@ fn fields_notes_seats_and_folders_are_united_in_merge_rebase_and_cherry_pick() {
         team.sh(&format!("GIT_EDITOR=true git {command} --continue"));
         assert_eq!(team.git("status --porcelain"), "?? untouched");
         let issue = team.report("a");
-        assert_eq!([&issue["title"], &issue["priority"], &issue["owner"]], ["New", "high", "Design Agent"]);
-        assert_eq!((&issue["version"], issue["related_files"].as_array().unwrap().len()), (&5.into(), 2));
-        ["from-main", "from side"].iter().for_each(|note| has(&team.ok("report show a"), note));
+        assert_eq!(
+            [&issue["title"], &issue["priority"], &issue["owner"]],
+            ["New", "high", "Design Agent"]
+        );
+        assert_eq!(
+            (
+                &issue["version"],
+                issue["related_files"].as_array().unwrap().len()
+            ),
+            (&5.into(), 2)
+        );
+        ["from-main", "from side"]
+            .iter()
+            .for_each(|note| has(&team.ok("report show a"), note));
         ["Design Agent  active", "Project Management Agent  active"]
             .iter()
             .for_each(|seat| has(&team.ok("seat list"), seat));
         assert_eq!(team.report("c")["status"], "resolved");
-        assert_eq!((team.rules("--since side"), team.rules("--since main@{1}")), (vec![], vec![]));
+        assert_eq!(
+            (team.rules("--since side"), team.rules("--since main@{1}")),
+            (vec![], vec![])
+        );
         protocol::assert_sound(&team);
     }
 }
@@ -66,11 +87,20 @@ fn two_issues_with_one_id_both_survive_with_their_links() {
     team.sh("! git merge side");
     has(&team.ok("merge"), "one is now issue-fix-tests-2");
     for name in ["m", "s"] {
-        let dependency = team.report(name)["depends_on"][0].as_str().unwrap().to_owned();
-        let solution = team.report(&dependency)["solution_report"].as_str().unwrap().to_owned();
-        [&dependency, &solution]
-            .iter()
-            .for_each(|id| has(&team.ok(&format!("report show {id}")), &format!("by-{name}")));
+        let dependency = team.report(name)["depends_on"][0]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        let solution = team.report(&dependency)["solution_report"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        [&dependency, &solution].iter().for_each(|id| {
+            has(
+                &team.ok(&format!("report show {id}")),
+                &format!("by-{name}"),
+            )
+        });
         assert_eq!(team.report(&solution)["depends_on"][0], dependency);
     }
     team.assert_valid();
@@ -78,16 +108,29 @@ fn two_issues_with_one_id_both_survive_with_their_links() {
 
 #[test]
 fn two_holders_and_two_edits_of_one_text_wait_for_a_pick() {
-    let script = |name: &str| format!("report claim b --as dev --agent {name}\nreport edit a@1 --body by-{name}");
+    let script = |name: &str| {
+        format!("report claim b --as dev --agent {name}\nreport edit a@1 --body by-{name}")
+    };
     let team = scripted(&script("m"), &script("s"));
     team.sh("! git merge side");
     let refusal = team.refused(3, "merge");
-    ["held by Development Agent (m)", "held by Development Agent (s)", "by-m", "by-s"]
-        .iter()
-        .for_each(|side| has(&refusal, side));
+    [
+        "held by Development Agent (m)",
+        "held by Development Agent (s)",
+        "by-m",
+        "by-s",
+    ]
+    .iter()
+    .for_each(|side| has(&refusal, side));
     team.refused(3, "merge --theirs b");
     team.ok("merge --theirs b --ours");
-    assert_eq!([&team.report("b")["agent_id"], &team.json("report show a")["description"]], ["s", "by-m"]);
+    assert_eq!(
+        [
+            &team.report("b")["agent_id"],
+            &team.json("report show a")["description"]
+        ],
+        ["s", "by-m"]
+    );
     has(&team.ok("report show a"), "by-s");
     team.assert_valid();
     team.sh("git commit -qm merged");
@@ -103,9 +146,16 @@ fn hand_edits_of_both_sides_are_kept() {
             team.edit(
                 path,
                 "version: 1\nagent",
-                &format!("version: 1\n# {word}\nkey_{}: x\nagent", word.to_lowercase()),
+                &format!(
+                    "version: 1\n# {word}\nkey_{}: x\nagent",
+                    word.to_lowercase()
+                ),
             );
-            team.edit(path, "## History", &format!("## {word}\n\nText.\n\n## History"));
+            team.edit(
+                path,
+                "## History",
+                &format!("## {word}\n\nText.\n\n## History"),
+            );
             team.write(
                 "ROSTER.md",
                 if word == "One" {
@@ -121,10 +171,21 @@ fn hand_edits_of_both_sides_are_kept() {
     team.sh("! git merge side");
     team.ok("merge");
     let text = team.read("agent-reports/open/issue-a.md");
-    ["ONE.\n\nTwo.\n\nTHREE.", "\n# One\n", "\n# Three\n", "key_one: x", "key_three: x", "## One\n", "## Three\n"]
-        .iter()
-        .for_each(|part| has(&text, part));
-    assert!(team.read("ROSTER.md").starts_with("One\n") && team.read("ROSTER.md").ends_with("\nThree\n"));
+    [
+        "ONE.\n\nTwo.\n\nTHREE.",
+        "\n# One\n",
+        "\n# Three\n",
+        "key_one: x",
+        "key_three: x",
+        "## One\n",
+        "## Three\n",
+    ]
+    .iter()
+    .for_each(|part| has(&text, part));
+    assert!(
+        team.read("ROSTER.md").starts_with("One\n")
+            && team.read("ROSTER.md").ends_with("\nThree\n")
+    );
     team.assert_valid();
 }
 
@@ -137,16 +198,27 @@ fn random_branches_merge_the_same_both_ways_and_lose_nothing() {
             let (mut dice, written) = (Dice((2 * seed + side) as u64), &written);
             move |team: &Team| {
                 for step in 0..3 + seed % 20 {
-                    let (id, text) = (dice.pick(&["a", "b", "c", "d"]), format!("text-{side}-{step}."));
+                    let (id, text) = (
+                        dice.pick(&["a", "b", "c", "d"]),
+                        format!("text-{side}-{step}."),
+                    );
                     let line = match dice.roll(8) {
                         0 => format!("report new d --slug d --body {text}"),
                         1 => format!("report new {text} --depends-on {id}"),
                         2 => {
-                            format!("report edit {id}@latest --priority {} --file f{side}", dice.pick(&["low", "high"]))
+                            format!(
+                                "report edit {id}@latest --priority {} --file f{side}",
+                                dice.pick(&["low", "high"])
+                            )
                         }
                         _ => model::line(dice.pick(&model::VERBS), id, "latest", &text),
                     };
-                    let actor = dice.pick(&["--as main", "--as dev --agent w1", "--as dev --agent w2", "--as test"]);
+                    let actor = dice.pick(&[
+                        "--as main",
+                        "--as dev --agent w1",
+                        "--as dev --agent w2",
+                        "--as test",
+                    ]);
                     if team.run(&format!("{line} {actor}")).code == 0 && line.contains(&text) {
                         written.borrow_mut().push(text);
                     }
@@ -157,24 +229,46 @@ fn random_branches_merge_the_same_both_ways_and_lose_nothing() {
         let outcome = |onto: &str, other: &str, pick: &str| {
             team.sh(&format!("git reset -q --hard; git clean -qfdx; git checkout -q --detach {onto}; git merge --no-commit --no-ff {other} || true"));
             let first = team.run("merge");
-            let named: Vec<String> = first.err.lines().filter(|line| !line.starts_with(' ')).map(Into::into).collect();
+            let named: Vec<String> = first
+                .err
+                .lines()
+                .filter(|line| !line.starts_with(' '))
+                .map(Into::into)
+                .collect();
             if first.code != 0 {
                 assert_eq!(first.code, 3, "seed {seed}: {first:?}");
                 team.ok(&format!("merge {pick}"));
             }
             assert_eq!(team.git("diff --name-only"), "", "seed {seed}");
-            assert_eq!(team.json("validate")["errors"], 0, "seed {seed}: {}", team.run("validate").out);
-            let files: Vec<(String, String)> =
-                team.files().into_iter().map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect();
-            written
-                .borrow()
-                .iter()
-                .for_each(|text| assert!(files.iter().any(|(_, file)| file.contains(text)), "seed {seed} lost {text}"));
+            assert_eq!(
+                team.json("validate")["errors"],
+                0,
+                "seed {seed}: {}",
+                team.run("validate").out
+            );
+            let files: Vec<(String, String)> = team
+                .files()
+                .into_iter()
+                .map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap()))
+                .collect();
+            written.borrow().iter().for_each(|text| {
+                assert!(
+                    files.iter().any(|(_, file)| file.contains(text)),
+                    "seed {seed} lost {text}"
+                )
+            });
             (named, files)
         };
-        let (forward, backward) = (outcome("main", "side", "--ours"), outcome("side", "main", "--theirs"));
+        let (forward, backward) = (
+            outcome("main", "side", "--ours"),
+            outcome("side", "main", "--theirs"),
+        );
         assert_eq!(forward.0, backward.0, "seed {seed}");
-        forward.1.iter().zip(&backward.1).for_each(|(one, other)| assert_eq!(one, other, "seed {seed}"));
+        forward
+            .1
+            .iter()
+            .zip(&backward.1)
+            .for_each(|(one, other)| assert_eq!(one, other, "seed {seed}"));
         assert_eq!(forward.1.len(), backward.1.len());
         conflicts += usize::from(!forward.0.is_empty());
     }
@@ -191,7 +285,11 @@ fn later_commits_of_a_rebase_follow_a_rename() {
          export GIT_EDITOR=true; git rebase main || teamctl merge; git rebase --continue || teamctl merge; git rebase --continue",
     );
     assert_eq!(
-        [&team.report("fix")["status"], &team.report("fix-2")["status"], &team.report("next")["depends_on"][0]],
+        [
+            &team.report("fix")["status"],
+            &team.report("fix-2")["status"],
+            &team.report("next")["depends_on"][0]
+        ],
         ["open", "resolved", "issue-fix-2"]
     );
     team.assert_valid();
@@ -215,9 +313,15 @@ fn a_cherry_pick_brings_only_its_own_steps_and_a_later_merge_the_rest() {
 
 #[test]
 fn what_was_typed_into_a_conflicted_file_is_kept() {
-    let team = scripted("report note a one\nreport note b one", "report note a two\nreport note b two");
+    let team = scripted(
+        "report note a one\nreport note b one",
+        "report note a two\nreport note b two",
+    );
     team.sh("! git merge side; cd agent-reports/open; echo typed >> issue-b.md; grep -v -E '^[<=>]{7}|^updated_at.*09:10' issue-a.md > a; echo whole >> a; mv a issue-a.md");
     has(&team.run("merge").err, "before-merge/issue-b.txt");
     has(&team.read("agent-reports/open/issue-a.md"), "whole");
-    has(&team.read(".teamctl/state/before-merge/issue-b.txt"), "typed");
+    has(
+        &team.read(".teamctl/state/before-merge/issue-b.txt"),
+        "typed",
+    );
 }

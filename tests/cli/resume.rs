@@ -21,7 +21,12 @@ fn a_silent_worker_keeps_its_claim_and_any_command_renews_it() {
     team.set_time("12:00");
     team.assert_valid();
     team.set_time("12:31");
-    let elsewhere = Ran::from(team.command("validate").env("TZ", "Asia/Shanghai").output().unwrap());
+    let elsewhere = Ran::from(
+        team.command("validate")
+            .env("TZ", "Asia/Shanghai")
+            .output()
+            .unwrap(),
+    );
     has(&elsewhere.out, "silent for 2h");
     team.refused(3, "report claim a --as dev --agent w2");
 }
@@ -34,7 +39,10 @@ fn a_fresh_thread_recovers_its_seat_and_stale_claims_from_the_repository_alone()
     team.ok("resume --as dev --agent other --thread t3 --peek");
     has(&team.ok("resume"), "teamctl resume --as dev");
     has(&team.ok("seat list"), "Development Agent  rebuilding");
-    has(&team.ok("resume --as dev --agent w1 --thread t2"), "Your claims:\n- issue-a@3");
+    has(
+        &team.ok("resume --as dev --agent w1 --thread t2"),
+        "Your claims:\n- issue-a@3",
+    );
     assert_eq!(team.json("seat list")["seats"][0]["thread_id"], "t2");
     team.assert_valid();
 }
@@ -73,8 +81,15 @@ fn main_thread_is_briefed_in_order() {
     );
     team.edit("agent-reports/QUEUE.md", "| medium |", "| low |");
     let briefing = team.ok("resume");
-    let places = ["Red or blue?", "resume --as pm", "verify issue-fixed@3", "issue-a@2", "slow on NFS", "queue-cell"]
-        .map(|part| briefing.find(part).expect(part));
+    let places = [
+        "Red or blue?",
+        "resume --as pm",
+        "verify issue-fixed@3",
+        "issue-a@2",
+        "slow on NFS",
+        "queue-cell",
+    ]
+    .map(|part| briefing.find(part).expect(part));
     assert!(places.is_sorted(), "{briefing}");
 }
 
@@ -82,8 +97,12 @@ fn main_thread_is_briefed_in_order() {
 fn a_briefing_of_500_chinese_titles_fits_its_budget_with_own_work_first() {
     let team = Team::new();
     let task = |n| serde_json::json!({"task_id": format!("T{n}"), "type": "implement", "depends_on": [], "input_context": [], "expected_output": format!("导出订单列表时中文字段乱码 {n}"), "acceptance_criteria": ["x"], "constraints": []});
-    team.write("plan.json", serde_json::json!((0..500).map(task).collect::<Vec<_>>()).to_string());
-    team.unchecked().all("plan plan.json\nreport claim t499 --as dev");
+    team.write(
+        "plan.json",
+        serde_json::json!((0..500).map(task).collect::<Vec<_>>()).to_string(),
+    );
+    team.unchecked()
+        .all("plan plan.json\nreport claim t499 --as dev");
     for budget in [100, 180, 300, 1_000, 4_000] {
         for role in ["main", "dev"] {
             let briefing = team.ok(&format!("resume --as {role} --budget {budget}"));
@@ -93,8 +112,18 @@ fn a_briefing_of_500_chinese_titles_fits_its_budget_with_own_work_first() {
     }
     let briefing = team.json("resume --as dev");
     let text = briefing["briefing"].as_str().unwrap();
-    assert_eq!(text.lines().find(|line| line.starts_with("- ")).unwrap().split('@').next(), Some("- issue-t499"));
-    assert_eq!(text.matches("\n- ").count() as u64 + briefing["omitted"].as_u64().unwrap(), 500);
+    assert_eq!(
+        text.lines()
+            .find(|line| line.starts_with("- "))
+            .unwrap()
+            .split('@')
+            .next(),
+        Some("- issue-t499")
+    );
+    assert_eq!(
+        text.matches("\n- ").count() as u64 + briefing["omitted"].as_u64().unwrap(),
+        500
+    );
     team.refused(2, "resume --budget 5");
 }
 
@@ -105,6 +134,8 @@ fn a_block_that_can_never_lift_and_an_empty_round_hide_nothing() {
         "report new done\nreport resolve done@1 --result r --evidence e --risk leaks\nreport summary One\nreport summary Two
          report new b\nreport block a@2 --reason r --on b --as dev --agent w1\nreport drop b@1 --reason no",
     );
-    ["was dropped", "unblock issue-a@3", "leaks"].iter().for_each(|part| has(&team.ok("resume"), part));
+    ["was dropped", "unblock issue-a@3", "leaks"]
+        .iter()
+        .for_each(|part| has(&team.ok("resume"), part));
     team.refused(2, "report note a --dryrun");
 }

@@ -79,16 +79,29 @@ fn after(change: &Change) -> (Team, &'static str) {
         Edit(path, from, to) => team.edit(path, from, to),
         Write(path, text) => team.write(path, text),
         Shell(script) => drop(team.sh(script)),
-        Since(script) => drop(team.sh(&format!("git init -q; git add -A; git commit -qm base; {script}"))),
+        Since(script) => drop(team.sh(&format!(
+            "git init -q; git add -A; git commit -qm base; {script}"
+        ))),
         At(time) => team.set_time(time),
     }
-    (team, if matches!(change, Since(_)) { "--since HEAD" } else { "" })
+    (
+        team,
+        if matches!(change, Since(_)) {
+            "--since HEAD"
+        } else {
+            ""
+        },
+    )
 }
 
 #[test]
 fn every_rule_has_a_case() {
     for rule in teamctl::check::RULES {
-        assert!(CASES.iter().any(|(name, ..)| *name == rule.name), "{}", rule.name);
+        assert!(
+            CASES.iter().any(|(name, ..)| *name == rule.name),
+            "{}",
+            rule.name
+        );
     }
 }
 
@@ -97,12 +110,26 @@ fn each_cause_gives_exactly_its_finding_and_a_fix_mends_it_once() {
     for (rule, trip, _) in CASES {
         let (team, flags) = after(trip);
         assert_eq!(team.rules(flags), [*rule]);
-        let (before, finding) = (team.files(), team.json(&format!("validate {flags}"))["findings"][0].clone());
-        assert_eq!(team.run(&format!("validate {flags}")).code, i32::from(finding["severity"] == "error"), "{rule}");
-        assert_eq!(team.run(&format!("validate --strict {flags}")).code, 1, "{rule}");
+        let (before, finding) = (
+            team.files(),
+            team.json(&format!("validate {flags}"))["findings"][0].clone(),
+        );
+        assert_eq!(
+            team.run(&format!("validate {flags}")).code,
+            i32::from(finding["severity"] == "error"),
+            "{rule}"
+        );
+        assert_eq!(
+            team.run(&format!("validate --strict {flags}")).code,
+            1,
+            "{rule}"
+        );
         let left = team.rules(&format!("--fix {flags}"));
         if finding["fixable"] == true {
-            assert!(left.is_empty() && team.rules(flags).is_empty(), "{rule}: {left:?}");
+            assert!(
+                left.is_empty() && team.rules(flags).is_empty(),
+                "{rule}: {left:?}"
+            );
             let fixed = team.files();
             team.ok("validate --fix");
             assert_eq!(team.files(), fixed, "{rule}");

@@ -27,7 +27,9 @@ fn assert_clean(text: &str) {
 
 #[track_caller]
 fn assert_files_clean(team: &Team) {
-    team.files().values().for_each(|bytes| assert_clean(&String::from_utf8_lossy(bytes)));
+    team.files()
+        .values()
+        .for_each(|bytes| assert_clean(&String::from_utf8_lossy(bytes)));
 }
 
 #[test]
@@ -58,7 +60,9 @@ fn text_that_would_be_stored_is_refused_by_kind() {
         has(&error, "a GitHub token");
         assert_clean(&error);
     }
-    team.ok("report note a 'set $TOKEN to ghp_xxxx…, and use postgres://postgres:postgres@localhost'");
+    team.ok(
+        "report note a 'set $TOKEN to ghp_xxxx…, and use postgres://postgres:postgres@localhost'",
+    );
 }
 
 #[test]
@@ -82,7 +86,13 @@ fn no_error_echoes_a_credential() {
             assert_clean(&(ran.out + &ran.err));
         }
     }
-    for field in ["task_id", "expected_output", "constraints", "priority", &token()] {
+    for field in [
+        "task_id",
+        "expected_output",
+        "constraints",
+        "priority",
+        &token(),
+    ] {
         write_plan(&team, &[task("t", &[], json!({ field: token() }))]);
         assert_clean(&team.refused(2, "plan ../plan.json"));
     }
@@ -92,10 +102,21 @@ fn no_error_echoes_a_credential() {
 fn mcp_refuses_the_same_text_without_echoing_it() {
     let team = Team::new();
     let before = team.files();
-    let requests = ["title", "body", "slug", "agent", "accept", "priority", &token()]
-        .map(|field| call("new", "t1", json!({ "title": "a", field: token() })));
+    let requests = [
+        "title",
+        "body",
+        "slug",
+        "agent",
+        "accept",
+        "priority",
+        &token(),
+    ]
+    .map(|field| call("new", "t1", json!({ "title": "a", field: token() })));
     for result in session(&team, &requests) {
-        assert_eq!(result["structuredContent"]["error"]["code"], "bad-input", "{result}");
+        assert_eq!(
+            result["structuredContent"]["error"]["code"], "bad-input",
+            "{result}"
+        );
         assert_clean(&result.to_string());
     }
     assert_eq!(team.files(), before);
@@ -107,17 +128,28 @@ fn a_command_runs_as_given_and_is_recorded_masked() {
     team.settings(&with_token("[checks]\nlogin = 'true SECRET'\n"));
     team.all("report new a --check @login\nreport claim a --as dev");
     let resolve = "report resolve a@latest --result done --as dev --run-checks";
-    let error = team.refused(1, &with_token(&format!("{resolve} --run 'echo SECRET; false'")));
+    let error = team.refused(
+        1,
+        &with_token(&format!("{resolve} --run 'echo SECRET; false'")),
+    );
     has(&error, "`echo [redacted]; false` failed");
     assert_clean(&error);
-    for line in [resolve, "report verify a@latest --pass --as main --run-checks"] {
-        let ran = team.run(&with_token(&format!("{line} --run 'echo SECRET > ../given'")));
+    for line in [
+        resolve,
+        "report verify a@latest --pass --as main --run-checks",
+    ] {
+        let ran = team.run(&with_token(&format!(
+            "{line} --run 'echo SECRET > ../given'"
+        )));
         assert_eq!(ran.code, 0, "{ran:?}");
         has(&ran.err, "running: echo [redacted] > ../given");
         assert_clean(&(ran.out + &ran.err));
     }
     assert_eq!(team.read("../given").trim(), token());
-    has(&team.report("a")["verification_evidence"].to_string(), "[teamctl ran] echo [redacted] > ../given => exit 0");
+    has(
+        &team.report("a")["verification_evidence"].to_string(),
+        "[teamctl ran] echo [redacted] > ../given => exit 0",
+    );
     team.settings("");
     assert_files_clean(&team);
 }
@@ -151,9 +183,19 @@ fn a_credential_that_is_already_stored_is_not_copied() {
 
 #[test]
 fn what_an_agent_says_is_masked_and_the_run_goes_on() {
-    let script = with_token("touch a; printf 'STATUS: PASS\\nSUMMARY: used SECRET\\nFINDING: SECRET is in the log\\n'");
-    let team = project(&[task("a", &[], json!({ "checks": ["test -f a"] }))], &script, "");
-    team.edit(".teamctl/config.toml", "agent.sh\"", &with_token("agent.sh\", \"SECRET\""));
+    let script = with_token(
+        "touch a; printf 'STATUS: PASS\\nSUMMARY: used SECRET\\nFINDING: SECRET is in the log\\n'",
+    );
+    let team = project(
+        &[task("a", &[], json!({ "checks": ["test -f a"] }))],
+        &script,
+        "",
+    );
+    team.edit(
+        ".teamctl/config.toml",
+        "agent.sh\"",
+        &with_token("agent.sh\", \"SECRET\""),
+    );
     let ran = team.run("run --yes");
     has(&ran.out, "1 merged");
     assert_clean(&(ran.out + &ran.err));

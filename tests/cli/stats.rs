@@ -41,5 +41,7 @@ fn times_and_rates_come_from_the_history_and_the_unknown_stays_unknown() {
             && stats["total"]["tokens"].is_null()
             && stats["total"]["wall_seconds"].is_null()
     );
-    assert!(stats["total"]["first_pass_rate"] == 0.5 && stats["by_period"][0]["name"] == "2026-12-28");
+    assert!(
+        stats["total"]["first_pass_rate"] == 0.5 && stats["by_period"][0]["name"] == "2026-12-28"
+    );
 }

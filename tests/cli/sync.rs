@@ -25,12 +25,15 @@ fn three_clones_race_for_a_claim_and_one_wins() {
     for round in 0..rounds(3, 50) {
         all[round % 3].ok(&format!("report new n{round}"));
         // The clock is fixed and the workers are alike, so the claims are the same bytes.
-        assert_one_winner(Team::race(
-            all.iter().map(|clone| clone.command(&format!("report claim n{round} --as dev --agent w"))),
-        ));
+        assert_one_winner(Team::race(all.iter().map(|clone| {
+            clone.command(&format!("report claim n{round} --as dev --agent w"))
+        })));
     }
     for clone in &all {
-        has(&clone.refused(3, "report claim n0 --as dev --agent other"), "held by Development Agent (w)");
+        has(
+            &clone.refused(3, "report claim n0 --as dev --agent other"),
+            "held by Development Agent (w)",
+        );
         assert_eq!(clone.files(), all[0].files());
         assert_eq!(
             [
@@ -42,7 +45,12 @@ fn three_clones_race_for_a_claim_and_one_wins() {
         );
     }
     let shared = all[0].git("-C ../remote.git ls-tree -r --name-only teamctl-ledger");
-    assert!(shared.lines().all(|path| path == "ROSTER.md" || path.starts_with("agent-reports/")), "{shared}");
+    assert!(
+        shared
+            .lines()
+            .all(|path| path == "ROSTER.md" || path.starts_with("agent-reports/")),
+        "{shared}"
+    );
 }
 
 #[test]
@@ -64,9 +72,14 @@ fn offline_work_goes_on_but_no_owner_changes() {
     has(&two.ok("sync"), "issue-fix-tests-2");
     one.ok("sync");
     assert_eq!(one.files(), two.files());
-    ["from-one", "from-two"].iter().for_each(|note| has(&one.ok("report show a"), note));
+    ["from-one", "from-two"]
+        .iter()
+        .for_each(|note| has(&one.ok("report show a"), note));
     assert_eq!(
-        [&one.json("report show fix-tests")["description"], &one.json("report show fix-tests-2")["description"]],
+        [
+            &one.json("report show fix-tests")["description"],
+            &one.json("report show fix-tests-2")["description"]
+        ],
         ["by-one", "by-two"]
     );
     assert_eq!(two.ok("sync"), "pulled 0 changes, pushed 0 files\n");
@@ -81,7 +94,9 @@ fn work_finished_offline_after_a_takeover_is_a_named_conflict() {
     two.ok("resume --as dev --agent w1 --thread t2");
     assert_eq!(two.report("a")["thread_id"], "t1");
     two.ok("resume --as dev --agent w2 --takeover a");
-    offline(&one, || drop(one.ok("report resolve a@2 --result r --evidence e --as dev --agent w1")));
+    offline(&one, || {
+        drop(one.ok("report resolve a@2 --result r --evidence e --as dev --agent w1"))
+    });
     has(&one.refused(3, "sync"), "held by Development Agent (w2)");
     one.ok("sync --theirs");
     assert_eq!(one.report("a")["agent_id"], "w2");
@@ -93,15 +108,26 @@ fn an_old_checkout_publishes_no_deletion_and_no_rollback() {
     one.ok("report new a");
     one.commit();
     one.all("report claim a --as design\nreport new b");
-    one.edit("agent-reports/open/issue-b.md", "# b\n", "# b\n\nBy hand.\n");
+    one.edit(
+        "agent-reports/open/issue-b.md",
+        "# b\n",
+        "# b\n\nBy hand.\n",
+    );
     one.ok("sync");
     two.ok("sync");
     let (whole, head) = (two.files(), one.git("ls-remote origin teamctl-ledger"));
     has(&two.read("agent-reports/open/issue-b.md"), "By hand.");
-    for undo in ["git stash -qu", "git reset -q --hard HEAD~1; git clean -qfdx"] {
+    for undo in [
+        "git stash -qu",
+        "git reset -q --hard HEAD~1; git clean -qfdx",
+    ] {
         one.sh(undo);
         one.all("sync\nrestore");
-        assert_eq!((one.files(), one.git("ls-remote origin teamctl-ledger")), (whole.clone(), head.clone()), "{undo}");
+        assert_eq!(
+            (one.files(), one.git("ls-remote origin teamctl-ledger")),
+            (whole.clone(), head.clone()),
+            "{undo}"
+        );
     }
 }
 
@@ -117,8 +143,15 @@ fn a_tree_from_the_remote_writes_nothing_but_ledger_files() {
     let before = one.files();
     one.ok("sync");
     assert_eq!(one.files(), before);
-    assert!(!one.root.join("agent-reports/open/issue-link.md").is_symlink());
-    has(&one.git("-C ../remote.git show teamctl-ledger:agent-reports/open/issue-b.md"), "noted");
+    assert!(
+        !one.root
+            .join("agent-reports/open/issue-link.md")
+            .is_symlink()
+    );
+    has(
+        &one.git("-C ../remote.git show teamctl-ledger:agent-reports/open/issue-b.md"),
+        "noted",
+    );
 }
 
 #[cfg(unix)]
@@ -127,7 +160,10 @@ fn a_client_killed_after_its_push_converges_on_its_next_command() {
     let [one] = clones();
     one.ok("report new a");
     // The remote kills the client once it has accepted the push.
-    one.write("../remote.git/hooks/post-receive", "#!/bin/sh\nkill -9 $(cat ../client)\n");
+    one.write(
+        "../remote.git/hooks/post-receive",
+        "#!/bin/sh\nkill -9 $(cat ../client)\n",
+    );
     one.sh("chmod +x ../remote.git/hooks/post-receive; ! sh -c 'echo $$ > ../client; exec teamctl report claim a --as dev --agent w1'; rm ../remote.git/hooks/post-receive");
     assert!(one.exists("agent-reports/open/issue-a.md"));
     assert_eq!(one.report("a")["agent_id"], "w1");
@@ -140,7 +176,10 @@ fn without_the_setting_no_remote_is_used() {
     one.settings("");
     one.all("report new a\nreport claim a --as dev\nresume");
     one.refused(2, "sync");
-    assert_eq!(one.git("ls-remote origin teamctl-ledger") + &one.git("for-each-ref refs/teamctl"), "");
+    assert_eq!(
+        one.git("ls-remote origin teamctl-ledger") + &one.git("for-each-ref refs/teamctl"),
+        ""
+    );
 }
 
 #[test]
@@ -159,7 +198,10 @@ fn undoing_a_hand_edit_takes_a_pick_and_line_ends_stay_local() {
     one.ok("report note a n --as test");
     two.ok("sync");
     lacks(&two.read("agent-reports/assigned/issue-a.md"), "oops");
-    assert_eq!(two.read("ROSTER.md"), one.read("ROSTER.md").replace('\n', "\r\n"));
+    assert_eq!(
+        two.read("ROSTER.md"),
+        one.read("ROSTER.md").replace('\n', "\r\n")
+    );
     one.settings("[sync]\nremote = \"origin\"\nbranch = \"main\"\n");
     one.refused(2, "sync");
 }

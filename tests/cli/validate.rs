@@ -19,7 +19,10 @@ fn loose_spelling_reads_like_a_clean_file_and_fix_writes_the_protocols() {
         ("status: assigned", "Status: Assigned"),
         ("owner: Development Agent", "owner:development-agent"),
         ("priority: medium", "priority： 'MEDIUM' # for now"),
-        ("created_at: 2027-01-02T09:00:00Z", "created_at: \"2027-01-02T17:00:00+08:00\""),
+        (
+            "created_at: 2027-01-02T09:00:00Z",
+            "created_at: \"2027-01-02T17:00:00+08:00\"",
+        ),
         ("depends_on: []", "depends_on:"),
         ("related_files:\n  - x\n  - z", "related_files: [x, \"z\"]"),
     ] {
@@ -38,7 +41,11 @@ fn loose_spelling_reads_like_a_clean_file_and_fix_writes_the_protocols() {
 #[test]
 fn plain_evidence_is_whole_and_fix_quotes_it() {
     let team = claimed();
-    team.edit(A, "evidence: []", "evidence:\n- Ticket #7 is still open\n- lint failed: two errors");
+    team.edit(
+        A,
+        "evidence: []",
+        "evidence:\n- Ticket #7 is still open\n- lint failed: two errors",
+    );
     let evidence = serde_json::json!(["Ticket #7 is still open", "lint failed: two errors"]);
     assert_eq!(team.report("a")["verification_evidence"], evidence);
     team.ok("validate --fix");
@@ -61,14 +68,24 @@ fn an_absent_seat_is_filled_from_the_report_but_never_from_one_of_two() {
 fn findings_have_their_line_in_every_format() {
     let team = claimed();
     team.edit(A, "depends_on: []", "depends_on:\n  - issue-100%");
-    has(&team.run("validate").out, &format!("{A}:14: error[dangling-link]: `depends_on` names issue-100%"));
+    has(
+        &team.run("validate").out,
+        &format!("{A}:14: error[dangling-link]: `depends_on` names issue-100%"),
+    );
     has(
         &team.run("validate --format github").out,
         &format!("::error file={A},line=14,title=dangling-link::`depends_on` names issue-100%25"),
     );
-    let sarif: serde_json::Value = serde_json::from_str(&team.run("validate --format sarif").out).unwrap();
-    assert_eq!(sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 14);
-    has(&team.ok("validate --explain dangling-link"), "names no report");
+    let sarif: serde_json::Value =
+        serde_json::from_str(&team.run("validate --format sarif").out).unwrap();
+    assert_eq!(
+        sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],
+        14
+    );
+    has(
+        &team.ok("validate --explain dangling-link"),
+        "names no report",
+    );
     team.refused(2, "validate --explain nonsense");
 }
 
@@ -92,7 +109,10 @@ fn staged_checks_what_would_be_committed() {
     let team = Team::in_git();
     team.ok("report new a");
     team.git("add agent-reports/open");
-    assert_eq!((team.rules(""), team.rules("--staged")), (vec![], vec!["queue-row".to_owned()]));
+    assert_eq!(
+        (team.rules(""), team.rules("--staged")),
+        (vec![], vec!["queue-row".to_owned()])
+    );
     team.git("add -A");
     team.ok("validate --staged");
 }
@@ -101,7 +121,9 @@ fn staged_checks_what_would_be_committed() {
 fn watch_checks_again_after_a_change() {
     let team = claimed();
     let mut watcher = team.command("validate --watch").spawn().unwrap();
-    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut lines = BufReader::new(watcher.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "ok: 1 report");
     team.edit(A, "priority: medium", "priority: urgent");
     assert!(lines.any(|line| line.contains("bad-value")));

@@ -21,10 +21,18 @@ fn a_worktree_uses_the_main_ledger_and_its_own_code() {
     one.write("made", "");
     one.ok("report note a n --as dev --agent w1");
     one.ok("report resolve a@4 --result r --run-checks --as dev --agent w1");
-    assert_eq!(team.report("a")["related_files"], serde_json::json!(["made"]));
-    one.ok(&format!("report new b --file '{}/made'", one.root.display()));
+    assert_eq!(
+        team.report("a")["related_files"],
+        serde_json::json!(["made"])
+    );
+    one.ok(&format!(
+        "report new b --file '{}/made'",
+        one.root.display()
+    ));
     let scratch = team.root.parent().unwrap().to_str().unwrap();
-    team.files().values().for_each(|bytes| lacks(str::from_utf8(bytes).unwrap(), scratch));
+    team.files()
+        .values()
+        .for_each(|bytes| lacks(str::from_utf8(bytes).unwrap(), scratch));
 }
 
 #[test]
@@ -34,12 +42,23 @@ fn an_edit_of_the_unused_copy_is_warned_of_and_can_be_checked() {
     team.commit();
     let one = worktree(&team, "one");
     assert_eq!(one.run("where").err, "");
-    one.edit("agent-reports/open/issue-a.md", "priority: medium", "priority: urgent");
-    has(&one.run("report list").err, "edited in this worktree's copy");
+    one.edit(
+        "agent-reports/open/issue-a.md",
+        "priority: medium",
+        "priority: urgent",
+    );
+    has(
+        &one.run("report list").err,
+        "edited in this worktree's copy",
+    );
     one.git("add -A");
     assert_eq!(
         (one.rules(""), one.rules("--staged"), one.rules("--root .")),
-        (vec![], vec!["bad-value".into()], vec!["bad-value".to_owned()])
+        (
+            vec![],
+            vec!["bad-value".into()],
+            vec!["bad-value".to_owned()]
+        )
     );
     one.commit();
     has(&one.run("where").err, "edited in this worktree's copy");
@@ -52,7 +71,10 @@ fn ledgers_can_be_kept_separate() {
     team.commit();
     let one = worktree(&team, "one");
     one.ok("report new a");
-    assert_eq!((one.ids("report list").len(), team.ids("report list").len()), (1, 0));
+    assert_eq!(
+        (one.ids("report list").len(), team.ids("report list").len()),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -63,12 +85,19 @@ fn submodules_subfolders_and_bare_repositories_work_or_say_what_to_do() {
          git -c protocol.file.allow=always submodule --quiet add ../bare.git module; git -C module worktree add -q -b x ../../of-module
          mkdir app; teamctl init --root app; git add -A; git commit -qm more; git worktree add -q ../linked",
     );
-    has(&team.at("../of-bare").refused(5, "report list"), "TEAMCTL_ROOT");
+    has(
+        &team.at("../of-bare").refused(5, "report list"),
+        "TEAMCTL_ROOT",
+    );
     team.at("../of-bare").ok("report list --root .");
     team.at("../of-module").ok("report new in-module");
     team.at("../linked/app").ok("report new in-app");
     assert_eq!(
-        [team.at("module").ids("report list"), team.at("app").ids("report list"), team.ids("report list")],
+        [
+            team.at("module").ids("report list"),
+            team.at("app").ids("report list"),
+            team.ids("report list")
+        ],
         [&["issue-in-module"][..], &["issue-in-app"], &[]]
     );
 }
@@ -86,7 +115,10 @@ fn a_claim_that_a_checkout_took_away_is_not_given_twice() {
         let one = worktree(&team, "one");
         one.all("report claim a --as dev --agent w1\nreport note a 'kept note'\nreport new b\nreport claim b --as dev --agent w1");
         team.sh(undo);
-        has(&team.refused(3, "report claim a --as dev --agent w2"), "went backwards");
+        has(
+            &team.refused(3, "report claim a --as dev --agent w2"),
+            "went backwards",
+        );
         team.refused(5, "report claim --next --as dev --agent w2");
         has(&team.run("resume --peek").err, "teamctl restore");
         one.ok("report restore a --as dev --agent w1");
@@ -106,13 +138,21 @@ fn a_ledger_that_cannot_be_written_is_still_read_and_never_bypassed() {
     team.ok("report new a");
     team.commit();
     let one = worktree(&team, "one");
-    team.sh(&format!("cp '{BINARY}' ../teamctl; chmod -R a+rwX ..; chmod -R a-w ."));
-    let as_user = if team.sh("id -u") == "0\n" { "setpriv --reuid=65534 --regid=65534 --clear-groups" } else { "" };
+    team.sh(&format!(
+        "cp '{BINARY}' ../teamctl; chmod -R a+rwX ..; chmod -R a-w ."
+    ));
+    let as_user = if team.sh("id -u") == "0\n" {
+        "setpriv --reuid=65534 --regid=65534 --clear-groups"
+    } else {
+        ""
+    };
     let run = |line: &str| one.sh(&format!("{as_user} ../teamctl {line} 2>&1 || echo exit $?"));
     let before = one.files();
     has(&run("resume --as dev"), "issue-a@1");
     has(&run("where"), "not writable");
-    ["MCP", "exit 6"].iter().for_each(|part| has(&run("report claim a --as dev"), part));
+    ["MCP", "exit 6"]
+        .iter()
+        .for_each(|part| has(&run("report claim a --as dev"), part));
     assert_eq!(one.files(), before);
     team.sh("chmod -R u+w .");
 }
@@ -123,9 +163,9 @@ fn sixteen_processes_over_four_worktrees_have_one_winner() {
     let trees = ["a", "b", "c", "d"].map(|name| worktree(&team, name));
     for round in 0..rounds(5, 200) {
         team.unchecked().ok(&format!("report new n{round}"));
-        assert_one_winner(Team::race(
-            (0..16).map(|n| trees[n % 4].command(&format!("report claim n{round} --as dev --agent w{n}"))),
-        ));
+        assert_one_winner(Team::race((0..16).map(|n| {
+            trees[n % 4].command(&format!("report claim n{round} --as dev --agent w{n}"))
+        })));
         team.ok(&format!("report drop n{round}@2 --reason done --as main"));
     }
     team.assert_valid();
@@ -143,7 +183,10 @@ fn a_reset_that_leaves_two_copies_is_restored_and_the_scope_stays_held() {
         team.commit();
         team.ok("report claim a --as dev --agent w1");
         team.sh(undo);
-        has(&team.refused(3, "report claim a --as dev --agent w2"), "went backwards");
+        has(
+            &team.refused(3, "report claim a --as dev --agent w2"),
+            "went backwards",
+        );
         team.refused(4, "report claim b --as dev --agent w2");
 
         team.ok(&format!("report restore a {flags}"));
@@ -158,7 +201,9 @@ fn commands_verify_work_only_where_it_is() {
     let one = worktree(&team, "one");
     one.write("made", "");
     one.all("report new a --check true\nreport claim a --as dev\nreport resolve a@2 --result r --run-checks --as dev");
-    ["on branch one", "--as test"].iter().for_each(|part| has(&team.ok("brief a --as test"), part));
+    ["on branch one", "--as test"]
+        .iter()
+        .for_each(|part| has(&team.ok("brief a --as test"), part));
     let verify = "report verify a@3 --pass --run-checks --as test";
     has(&team.refused(4, verify), one.root.to_str().unwrap());
     one.commit();

@@ -43,14 +43,20 @@ fn quotation(lines: &[&str]) -> String {
     let mut lines = lines.to_vec();
     lines.dedup();
     let quoted: String = lines.iter().map(|line| format!("\n> {line}")).collect();
-    if quoted.is_empty() { quoted } else { format!("\n{quoted}") }
+    if quoted.is_empty() {
+        quoted
+    } else {
+        format!("\n{quoted}")
+    }
 }
 
 /// Whether teamctl could have written this cell for some report.
 fn is_well_formed(column: usize, cell: &str) -> bool {
     match column {
         STATUS => Status::ALL.iter().any(|status| status.as_str() == cell),
-        PRIORITY => Priority::ALL.iter().any(|priority| priority.as_str() == cell),
+        PRIORITY => Priority::ALL
+            .iter()
+            .any(|priority| priority.as_str() == cell),
         PATH => layout::is_report(cell.trim_matches('`')),
         VERSION => cell.parse::<u64>().is_ok(),
         UPDATED => Time::read(cell).is_some(),
@@ -64,7 +70,11 @@ struct Header(Vec<Option<usize>>);
 impl Header {
     fn of(table: &str) -> Self {
         let names = cells(table.lines().next().unwrap_or_default());
-        Self(names.map(|name| COLUMNS.iter().position(|column| alike(column, name))).collect())
+        Self(
+            names
+                .map(|name| COLUMNS.iter().position(|column| alike(column, name)))
+                .collect(),
+        )
     }
 
     fn column(&self, index: usize) -> Option<usize> {
@@ -73,17 +83,23 @@ impl Header {
 
     fn cell<'a>(&self, line: &'a str, column: usize) -> &'a str {
         let index = self.0.iter().position(|known| *known == Some(column));
-        index.and_then(|index| cells(line).nth(index)).unwrap_or_default()
+        index
+            .and_then(|index| cells(line).nth(index))
+            .unwrap_or_default()
     }
 
     /// For each cell of `line`, the cell if someone typed it.
     fn typed<'a>(&self, line: &'a str, change: &RowChange) -> Vec<Option<&'a str>> {
         let version = self.cell(line, VERSION);
         // A row that missed a version is merely out of date.
-        let is_outdated =
-            is_well_formed(VERSION, version) && change.earlier.iter().all(|row| row.0[VERSION] != version);
+        let is_outdated = is_well_formed(VERSION, version)
+            && change.earlier.iter().all(|row| row.0[VERSION] != version);
         let is_derived = |column: usize, cell: &str| {
-            let was_written = change.earlier.iter().chain(&change.now).any(|row| is_same_cell(&row.0[column], cell));
+            let was_written = change
+                .earlier
+                .iter()
+                .chain(&change.now)
+                .any(|row| is_same_cell(&row.0[column], cell));
             was_written
                 || match column {
                     OWNER => is_outdated,
@@ -93,7 +109,10 @@ impl Header {
         };
         let typed = |(index, cell): (usize, &'a str)| {
             let is_blank = cell.is_empty() || cell == UNKNOWN;
-            let is_ours = index == 0 || self.column(index).is_some_and(|column| is_derived(column, cell));
+            let is_ours = index == 0
+                || self
+                    .column(index)
+                    .is_some_and(|column| is_derived(column, cell));
             (!is_blank && !is_ours).then_some(cell)
         };
         cells(line).enumerate().map(typed).collect()
@@ -112,15 +131,23 @@ impl Header {
 pub fn update(text: &str, changes: &[RowChange]) -> Option<String> {
     let table = find(text)?;
     let header = Header::of(&text[table.clone()]);
-    let changed: HashMap<&ReportId, &RowChange> = changes.iter().map(|change| (&change.id, change)).collect();
-    let mut unplaced: HashMap<&ReportId, String> =
-        changes.iter().filter_map(|change| Some((&change.id, header.line(change.now.as_ref()?, &[])))).collect();
+    let changed: HashMap<&ReportId, &RowChange> =
+        changes.iter().map(|change| (&change.id, change)).collect();
+    let mut unplaced: HashMap<&ReportId, String> = changes
+        .iter()
+        .filter_map(|change| Some((&change.id, header.line(change.now.as_ref()?, &[]))))
+        .collect();
     let mut edits = Vec::new();
     let mut quoted = Vec::new();
     // The rows that stay where they are, each with the end of the line before it.
     let mut staying = Vec::new();
     for (id, old) in rows(text) {
-        let before = old.start - if text[..old.start].ends_with("\r\n") { 2 } else { 1 };
+        let before = old.start
+            - if text[..old.start].ends_with("\r\n") {
+                2
+            } else {
+                1
+            };
         let Some(change) = changed.get(&id) else {
             staying.push((before, old.text));
             continue;
@@ -149,7 +176,10 @@ pub fn update(text: &str, changes: &[RowChange]) -> Option<String> {
     let mut following = staying.into_iter().peekable();
     for new in added {
         let wanted = rank_of(new);
-        while following.next_if(|(_, line)| rank_of(line) < wanted).is_some() {}
+        while following
+            .next_if(|(_, line)| rank_of(line) < wanted)
+            .is_some()
+        {}
         let at = following.peek().map_or(table.end, |(before, _)| *before);
         edits.push(Edit::insert(at, format!("\n{new}")));
     }
@@ -166,17 +196,26 @@ pub fn rebuild(
     title: &dyn Fn(&ReportId) -> Option<String>,
 ) -> String {
     active.sort_by(|a, b| rank(&a.0[PRIORITY], a.id()).cmp(&rank(&b.0[PRIORITY], b.id())));
-    let mut lines: Vec<String> = active.iter().map(|row| line(row.0.iter().map(String::as_str))).collect();
+    let mut lines: Vec<String> = active
+        .iter()
+        .map(|row| line(row.0.iter().map(String::as_str)))
+        .collect();
     let mut quoted = Vec::new();
     let old_table = find(text).map_or("", |table| &text[table]);
     let header = Header::of(old_table);
     let summaries: HashMap<&str, &str> = active.iter().map(|row| (row.id(), &*row.0[4])).collect();
     for (id, old) in rows(text) {
-        let summary = summaries.get(&*id).map(|cell| cell.to_string()).or_else(|| Some(super::cell(&title(&id)?)));
+        let summary = summaries
+            .get(&*id)
+            .map(|cell| cell.to_string())
+            .or_else(|| Some(super::cell(&title(&id)?)));
         let is_derivable = |(index, cell): (usize, &str)| match header.column(index) {
             _ if cell.is_empty() || cell == UNKNOWN => true,
             Some(0 | OWNER) => true,
-            Some(column) => is_well_formed(column, cell) || summary.as_ref().is_some_and(|own| is_same_cell(own, cell)),
+            Some(column) => {
+                is_well_formed(column, cell)
+                    || summary.as_ref().is_some_and(|own| is_same_cell(own, cell))
+            }
             None => false,
         };
         if unreadable.contains(&id) {
@@ -203,15 +242,24 @@ fn table(lines: &[String]) -> String {
 
 /// One table with the rows of both sides, less those that either removed. It is then to be rebuilt.
 pub fn unite_tables(base: &str, sides: [&str; 2]) -> String {
-    let lines = |text| rows(text).map(|(_, line)| line.text).collect::<BTreeSet<&str>>();
+    let lines = |text| {
+        rows(text)
+            .map(|(_, line)| line.text)
+            .collect::<BTreeSet<&str>>()
+    };
     let (base, ours, theirs) = (lines(base), lines(sides[0]), lines(sides[1]));
-    let kept =
-        ours.union(&theirs).filter(|line| !base.contains(*line) || (ours.contains(*line) && theirs.contains(*line)));
+    let kept = ours
+        .union(&theirs)
+        .filter(|line| !base.contains(*line) || (ours.contains(*line) && theirs.contains(*line)));
     let headings = sides.map(|text| {
-        find(text).map_or(String::new(), |table| text[table].lines().take(2).collect::<Vec<_>>().join("\n"))
+        find(text).map_or(String::new(), |table| {
+            text[table].lines().take(2).collect::<Vec<_>>().join("\n")
+        })
     });
-    let widest =
-        headings.into_iter().chain([table(&[])]).max_by_key(|heading| (heading.matches('|').count(), heading.clone()));
+    let widest = headings
+        .into_iter()
+        .chain([table(&[])])
+        .max_by_key(|heading| (heading.matches('|').count(), heading.clone()));
     widest.unwrap_or_default() + &kept.flat_map(|line| ["\n", line]).collect::<String>()
 }
 

@@ -12,15 +12,28 @@ use super::{
 use crate::model::{ReportId, Word, credentials, text::is_line_break, words::alike};
 use std::ops::Range;
 
-pub const COLUMNS: [&str; 8] =
-    ["report_id", "status", "priority", "owner", "summary", "report", "report_version", "updated_at"];
+pub const COLUMNS: [&str; 8] = [
+    "report_id",
+    "status",
+    "priority",
+    "owner",
+    "summary",
+    "report",
+    "report_version",
+    "updated_at",
+];
 /// Stands for what an older file does not record. The protocol's validator drops empty cells.
 const UNKNOWN: &str = "-";
 
 /// Where the table is, without its last line end.
 pub fn find(text: &str) -> Option<Range<usize>> {
-    let is_header = |line: &SourceLine<'_>| cells(line.text).next().is_some_and(|first| alike(first, COLUMNS[0]));
-    let header = sections::prose_lines(text, 0..text.len()).find(|line| is_row(line.text) && is_header(line))?;
+    let is_header = |line: &SourceLine<'_>| {
+        cells(line.text)
+            .next()
+            .is_some_and(|first| alike(first, COLUMNS[0]))
+    };
+    let header = sections::prose_lines(text, 0..text.len())
+        .find(|line| is_row(line.text) && is_header(line))?;
     // Both sides of a conflict inside the table are derived, so its markers go with it.
     let (mut end, mut in_conflict) = (header.end(), false);
     for line in splice::lines(text, header.next..text.len()) {
@@ -42,15 +55,22 @@ pub fn is_row(line: &str) -> bool {
 
 pub fn cells(line: &str) -> impl Iterator<Item = &str> {
     let inner = line.trim().strip_prefix('|').unwrap_or_default();
-    inner.strip_suffix('|').unwrap_or(inner).split('|').map(str::trim)
+    inner
+        .strip_suffix('|')
+        .unwrap_or(inner)
+        .split('|')
+        .map(str::trim)
 }
 
 /// The table's rows below its header and rule, each with the id that it names.
 pub fn rows(text: &str) -> impl Iterator<Item = (ReportId, SourceLine<'_>)> {
-    let lines = splice::lines(text, find(text).unwrap_or(0..0)).skip(1).filter(|line| is_row(line.text));
+    let lines = splice::lines(text, find(text).unwrap_or(0..0))
+        .skip(1)
+        .filter(|line| is_row(line.text));
     lines.filter_map(|line| {
         let first = cells(line.text).next()?.trim_matches('`');
-        (!first.chars().all(|c| matches!(c, '-' | ':')) || first.is_empty()).then(|| (ReportId::named_by(first), line))
+        (!first.chars().all(|c| matches!(c, '-' | ':')) || first.is_empty())
+            .then(|| (ReportId::named_by(first), line))
     })
 }
 
@@ -61,7 +81,10 @@ fn cell(text: &str) -> String {
     }
     let mut cell = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
-        let starts_entity = c == '&' && text[at + 1..].split_once(';').is_some_and(|(name, _)| !name.contains(' '));
+        let starts_entity = c == '&'
+            && text[at + 1..]
+                .split_once(';')
+                .is_some_and(|(name, _)| !name.contains(' '));
         if starts_entity || matches!(c, '|' | '<') || c.is_control() || is_line_break(c) {
             cell += &format!("&#{};", c as u32);
         } else {
@@ -73,7 +96,12 @@ fn cell(text: &str) -> String {
 
 /// Whether two cells say the same. People put paths in backticks and leave `<` and `&` as they are.
 pub fn is_same_cell(left: &str, right: &str) -> bool {
-    let meant = |cell: &str| cell.trim().trim_matches('`').replace("&#60;", "<").replace("&#38;", "&");
+    let meant = |cell: &str| {
+        cell.trim()
+            .trim_matches('`')
+            .replace("&#60;", "<")
+            .replace("&#38;", "&")
+    };
     left == right || meant(left) == meant(right)
 }
 
@@ -88,7 +116,9 @@ impl Row {
             return None;
         }
         let (version, updated) = match record.generation {
-            Generation::Current if report.version > 0 => (report.version.to_string(), report.updated_at.to_string()),
+            Generation::Current if report.version > 0 => {
+                (report.version.to_string(), report.updated_at.to_string())
+            }
             _ => Default::default(),
         };
         let values: [&str; 8] = [

@@ -23,7 +23,10 @@ pub fn spread(redacted: &str, other: &str) -> String {
     let other_lines: Vec<&str> = other.lines().collect();
     let hunks = hunks(&redacted_lines, &other_lines);
     let pair_all = |secrets: &Secrets| -> Vec<Pair<'_>> {
-        hunks.iter().flat_map(|hunk| pair(hunk, &other_lines, secrets)).collect()
+        hunks
+            .iter()
+            .flat_map(|hunk| pair(hunk, &other_lines, secrets))
+            .collect()
     };
     let secrets = Secrets::shown_by(&pair_all(&Secrets::default()));
     let mut pairs = pair_all(&secrets);
@@ -52,14 +55,30 @@ struct Hunk<'a> {
 
 /// Blank lines are left out of the diff, so that one inside a secret does not split its hunk.
 fn hunks<'a>(redacted: &[&'a str], other: &[&'a str]) -> Vec<Hunk<'a>> {
-    let old: Vec<&str> = redacted.iter().copied().filter(|line| !is_blank(line)).collect();
-    let numbers: Vec<usize> = (0..other.len()).filter(|number| !is_blank(other[*number])).collect();
+    let old: Vec<&str> = redacted
+        .iter()
+        .copied()
+        .filter(|line| !is_blank(line))
+        .collect();
+    let numbers: Vec<usize> = (0..other.len())
+        .filter(|number| !is_blank(other[*number]))
+        .collect();
     let new: Vec<&str> = numbers.iter().map(|number| other[*number]).collect();
     let mut hunks = Vec::new();
     for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
-        if let DiffOp::Replace { new_index, new_len, .. } = change {
-            let marked = old[change.old_range()].iter().copied().filter(|line| line.contains(MARK)).collect();
-            hunks.push(Hunk { marked, lines: numbers[new_index]..numbers[new_index + new_len - 1] + 1 });
+        if let DiffOp::Replace {
+            new_index, new_len, ..
+        } = change
+        {
+            let marked = old[change.old_range()]
+                .iter()
+                .copied()
+                .filter(|line| line.contains(MARK))
+                .collect();
+            hunks.push(Hunk {
+                marked,
+                lines: numbers[new_index]..numbers[new_index + new_len - 1] + 1,
+            });
         }
     }
     hunks
@@ -85,9 +104,15 @@ fn pair<'a>(hunk: &Hunk<'a>, other: &[&str], secrets: &Secrets) -> Vec<Pair<'a>>
     distinct.dedup();
     let mut pairs: Vec<Pair<'a>> = Vec::new();
     for marked in distinct {
-        let pattern = Pattern { marked, text: unquoted(marked) };
-        let mut fitting: Vec<Pair<'a>> =
-            hunk.lines.clone().filter_map(|start| pattern.fit(other, start, secrets)).collect();
+        let pattern = Pattern {
+            marked,
+            text: unquoted(marked),
+        };
+        let mut fitting: Vec<Pair<'a>> = hunk
+            .lines
+            .clone()
+            .filter_map(|start| pattern.fit(other, start, secrets))
+            .collect();
         fitting.retain(|found| !pairs.iter().any(|taken| overlap(taken, found)));
         if fitting.iter().any(|found| secrets.are_in(found)) {
             fitting.retain(|found| secrets.are_in(found));
@@ -131,16 +156,28 @@ impl<'a> Pattern<'a> {
         let (before, _) = self.text.split_once(MARK)?;
         let (_, after) = self.text.rsplit_once(MARK)?;
         let first = other[start];
-        if is_blank(first) || !unquoted(first).starts_with(before) || is_structure(first) != is_structure(self.marked) {
+        if is_blank(first)
+            || !unquoted(first).starts_with(before)
+            || is_structure(first) != is_structure(self.marked)
+        {
             return None;
         }
-        let later = other[start + 1..].iter().take(MOST_LINES).take_while(|line| !is_structure(line));
+        let later = other[start + 1..]
+            .iter()
+            .take(MOST_LINES)
+            .take_while(|line| !is_structure(line));
         let taking = |more: usize| {
             let lines = start..start + 1 + more;
             let text = other.get(lines.clone())?.join("\n");
-            Some(Pair { marked: self.marked, lines, hidden: self.hidden_in(&unquoted(&text))? })
+            Some(Pair {
+                marked: self.marked,
+                lines,
+                hidden: self.hidden_in(&unquoted(&text))?,
+            })
         };
-        let through = |is_last: &dyn Fn(&str) -> bool| taking(later.clone().position(|line| is_last(line))? + 1);
+        let through = |is_last: &dyn Fn(&str) -> bool| {
+            taking(later.clone().position(|line| is_last(line))? + 1)
+        };
 
         let whole = secrets.later_lines.iter().filter_map(|more| taking(*more));
         let key = through(&|line| line.contains(credentials::KEY_END));
@@ -153,13 +190,19 @@ impl<'a> Pattern<'a> {
             return if secrets.start_in(&line) {
                 taking(paragraph.count())
             } else if first.starts_with(['-', '*']) {
-                taking(later.take_while(|line| line.starts_with(&ITEM_INDENT[1..])).count())
+                taking(
+                    later
+                        .take_while(|line| line.starts_with(&ITEM_INDENT[1..]))
+                        .count(),
+                )
             } else {
                 Some(line)
             };
         }
         match taking(0) {
-            None if !before.is_empty() || secrets.starts.iter().any(|start| first.starts_with(start)) => {
+            None if !before.is_empty()
+                || secrets.starts.iter().any(|start| first.starts_with(start)) =>
+            {
                 through(&|line| line.ends_with(after))
             }
             line => line,
@@ -169,7 +212,9 @@ impl<'a> Pattern<'a> {
     /// What `text` has in place of each mark, if the rest agrees.
     fn hidden_in(&self, text: &str) -> Option<Vec<String>> {
         let pieces: Vec<&str> = self.text.split(MARK).collect();
-        let [before, between @ .., after] = &pieces[..] else { return None };
+        let [before, between @ .., after] = &pieces[..] else {
+            return None;
+        };
         let mut rest = text.strip_prefix(before)?.strip_suffix(after)?;
         let mut hidden = Vec::new();
         for piece in between {
@@ -180,8 +225,14 @@ impl<'a> Pattern<'a> {
         }
         hidden.push(rest.to_owned());
         // A mark with more beside it is an edit that came after the redaction.
-        let is_edit = hidden.iter().any(|text| text.is_empty() || (text != MARK && text.contains(MARK)));
-        if is_edit || hidden.iter().all(|text| text == MARK) { None } else { Some(hidden) }
+        let is_edit = hidden
+            .iter()
+            .any(|text| text.is_empty() || (text != MARK && text.contains(MARK)));
+        if is_edit || hidden.iter().all(|text| text == MARK) {
+            None
+        } else {
+            Some(hidden)
+        }
     }
 }
 
@@ -208,18 +259,32 @@ impl Secrets {
                 }
             }
         }
-        secrets.later_lines = whole.iter().map(|text| text.matches('\n').count()).collect();
-        secrets.whole = whole.iter().filter_map(|text| Redaction::new(text).ok()).collect();
+        secrets.later_lines = whole
+            .iter()
+            .map(|text| text.matches('\n').count())
+            .collect();
+        secrets.whole = whole
+            .iter()
+            .filter_map(|text| Redaction::new(text).ok())
+            .collect();
         secrets
     }
 
     fn are_whole_in(&self, pair: &Pair<'_>) -> bool {
-        let is_shown = |text: &str| self.whole.iter().any(|secret| secret.apply(text).is_some_and(|left| left == MARK));
-        pair.hidden.iter().all(|text| credentials::mask(text) == MARK || is_shown(text))
+        let is_shown = |text: &str| {
+            self.whole
+                .iter()
+                .any(|secret| secret.apply(text).is_some_and(|left| left == MARK))
+        };
+        pair.hidden
+            .iter()
+            .all(|text| credentials::mask(text) == MARK || is_shown(text))
     }
 
     fn start_in(&self, pair: &Pair<'_>) -> bool {
-        pair.hidden.last().is_some_and(|text| self.starts.iter().any(|start| text.starts_with(start)))
+        pair.hidden
+            .last()
+            .is_some_and(|text| self.starts.iter().any(|start| text.starts_with(start)))
     }
 
     fn are_in(&self, pair: &Pair<'_>) -> bool {

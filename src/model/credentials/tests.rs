@@ -3,7 +3,11 @@
 use super::*;
 
 fn mixed(length: usize) -> String {
-    "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".chars().cycle().take(length).collect()
+    "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7"
+        .chars()
+        .cycle()
+        .take(length)
+        .collect()
 }
 
 fn hex(length: usize) -> String {
@@ -15,7 +19,11 @@ fn key_line(word: &str, label: &str) -> String {
 }
 
 fn key(label: &str, inside: &str) -> String {
-    format!("{}{inside}{}", key_line("BEGIN", label), key_line("END", label))
+    format!(
+        "{}{inside}{}",
+        key_line("BEGIN", label),
+        key_line("END", label)
+    )
 }
 
 fn url(login: &str) -> String {
@@ -41,8 +49,14 @@ fn samples() -> Vec<(&'static str, String)> {
         ("OpenAI", token("sk-", 48)),
         ("OpenAI", format!("sk-{}", hex(32))),
         ("OpenAI", format!("sk-or-v1-{}", hex(64))),
-        ("Slack token", "xoxb-".to_owned() + &token("1234567890-1234567890-", 24)),
-        ("Slack webhook", "hooks.slack.com/".to_owned() + &token("services/T01234567/B01234567/", 24)),
+        (
+            "Slack token",
+            "xoxb-".to_owned() + &token("1234567890-1234567890-", 24),
+        ),
+        (
+            "Slack webhook",
+            "hooks.slack.com/".to_owned() + &token("services/T01234567/B01234567/", 24),
+        ),
         ("Stripe", token("sk_live_", 24)),
         ("Stripe", token("rk_live_", 99)),
         ("Google", token("AIza", 35)),
@@ -51,18 +65,42 @@ fn samples() -> Vec<(&'static str, String)> {
         ("Hugging Face", token("hf_", 34)),
         ("Aliyun", token("LTAI", 20)),
         ("Tencent", token("AKID", 32)),
-        ("JSON Web Token", [token("eyJ", 17), token("eyJ", 400), mixed(43)].join(".")),
+        (
+            "JSON Web Token",
+            [token("eyJ", 17), token("eyJ", 400), mixed(43)].join("."),
+        ),
         ("private key", key("PRIVATE KEY", &format!("\n{data}\n"))),
-        ("private key", key("OPENSSH PRIVATE KEY", &format!("\\n{data}\\n{data}\\nAB==\\n"))),
-        ("private key", key("RSA PRIVATE KEY", &format!("\r\nProc-Type: 4,ENCRYPTED\r\n\r\n{data}\r\n"))),
-        ("private key", key("PGP PRIVATE KEY BLOCK", &format!("\n\n{data}\n"))),
+        (
+            "private key",
+            key(
+                "OPENSSH PRIVATE KEY",
+                &format!("\\n{data}\\n{data}\\nAB==\\n"),
+            ),
+        ),
+        (
+            "private key",
+            key(
+                "RSA PRIVATE KEY",
+                &format!("\r\nProc-Type: 4,ENCRYPTED\r\n\r\n{data}\r\n"),
+            ),
+        ),
+        (
+            "private key",
+            key("PGP PRIVATE KEY BLOCK", &format!("\n\n{data}\n")),
+        ),
     ]
 }
 
 #[test]
 fn each_shape_is_refused_by_kind_and_masked_wherever_it_stands() {
-    let surroundings =
-        [("", ""), ("use ", "."), ("密钥是", "请保密"), ("TOKEN=\"", "\""), ("line\\n", "\\n"), ("?t%3D", "&a=1")];
+    let surroundings = [
+        ("", ""),
+        ("use ", "."),
+        ("密钥是", "请保密"),
+        ("TOKEN=\"", "\""),
+        ("line\\n", "\\n"),
+        ("?t%3D", "&a=1"),
+    ];
     for (kind, sample) in samples() {
         for (before, after) in surroundings {
             let text = format!("{before}{sample}{after}");
@@ -76,9 +114,19 @@ fn each_shape_is_refused_by_kind_and_masked_wherever_it_stands() {
 
 #[test]
 fn only_the_password_of_a_url_is_masked() {
-    for (user, password) in [("app", "hunter2"), ("", "s3cr3t"), ("app", "p@ss#w0rd"), ("app", "%40b1c2")] {
+    for (user, password) in [
+        ("app", "hunter2"),
+        ("", "s3cr3t"),
+        ("app", "p@ss#w0rd"),
+        ("app", "%40b1c2"),
+    ] {
         let text = format!("连接{}失败", url(&format!("{user}:{password}")));
-        assert!(require_none(&text).unwrap_err().message.contains("password in a URL"));
+        assert!(
+            require_none(&text)
+                .unwrap_err()
+                .message
+                .contains("password in a URL")
+        );
         assert_eq!(mask(&text), text.replace(password, MARK));
     }
 }
@@ -90,8 +138,14 @@ fn several_and_overlapping_credentials_leave_text_that_is_accepted() {
     let cases = [
         (format!("{token} {token}"), format!("{MARK} {MARK}")),
         (url(&format!("git:{token}")), url(&format!("git:{MARK}"))),
-        (url(&format!("{token}:hunter2")), url(&format!("{MARK}:{MARK}"))),
-        (format!("{cut_key}\n\nthe rest"), format!("{MARK}\n\nthe rest")),
+        (
+            url(&format!("{token}:hunter2")),
+            url(&format!("{MARK}:{MARK}")),
+        ),
+        (
+            format!("{cut_key}\n\nthe rest"),
+            format!("{MARK}\n\nthe rest"),
+        ),
     ];
     for (text, masked) in cases {
         assert_eq!(mask(&text), masked);
@@ -114,21 +168,42 @@ fn mentions_placeholders_and_ordinary_ids_pass() {
         "http://localhost:8080?to=a@example.invalid and http://localhost:4873/@scope/name",
         "http://localhost?at=09:30pm&to=a@example.invalid",
     ];
-    let logins = ["user:password", "user:$PASSWORD", "u:${PW}", "u:<pw>", "u:%PW%", "u:***", "u:YOUR_TOKEN", "user:"];
+    let logins = [
+        "user:password",
+        "user:$PASSWORD",
+        "u:${PW}",
+        "u:<pw>",
+        "u:%PW%",
+        "u:***",
+        "u:YOUR_TOKEN",
+        "user:",
+    ];
     let built = [
         format!("ghp_{}", "x".repeat(36)),
         format!("ghp_{}", "0".repeat(36)),
         format!("AKIA{}", "X".repeat(16)),
         format!("sk_test_{}", mixed(24)),
-        format!("hooks.slack.com/services/T00000000/B00000000/{}", "X".repeat(24)),
+        format!(
+            "hooks.slack.com/services/T00000000/B00000000/{}",
+            "X".repeat(24)
+        ),
         format!("commit {} sha256:{}", hex(40), hex(64)),
         format!("task-{} risk-{}", hex(32), mixed(48)),
         format!("eyJ{}", mixed(80)),
-        format!("it starts with {} since {}", key_line("BEGIN", "PRIVATE KEY"), hex(64)),
+        format!(
+            "it starts with {} since {}",
+            key_line("BEGIN", "PRIVATE KEY"),
+            hex(64)
+        ),
         key("PRIVATE KEY", "\n...\n"),
         key("PUBLIC KEY", &format!("\n{}\n", mixed(64))),
     ];
-    for text in plain.map(String::from).into_iter().chain(logins.map(url)).chain(built) {
+    for text in plain
+        .map(String::from)
+        .into_iter()
+        .chain(logins.map(url))
+        .chain(built)
+    {
         assert_eq!(mask(&text), text);
         require_none(&text).unwrap();
     }

@@ -13,7 +13,13 @@ use std::collections::BTreeMap;
 
 words!(Host, "host" { Codex = "codex", Claude = "claude" });
 
-const EVENTS: [&str; 5] = ["SessionStart", "SubagentStart", "PreToolUse", "Stop", "SubagentStop"];
+const EVENTS: [&str; 5] = [
+    "SessionStart",
+    "SubagentStart",
+    "PreToolUse",
+    "Stop",
+    "SubagentStop",
+];
 const HOOK: &str = "teamctl hook";
 const IMPORT: &str = "@AGENTS.md";
 const SERVER: &str = "[mcp_servers.teamctl]\ncommand = \"teamctl\"\nargs = [\"mcp\"]\nenv_vars = [\"TEAMCTL_ROOT\", \"TEAMCTL_ROLE\", \"TEAMCTL_AGENT\"]";
@@ -44,16 +50,27 @@ pub type Empties = BTreeMap<String, String>;
 impl Host {
     pub fn parts(self) -> Vec<(String, Part)> {
         let (skills, hooks, others) = match self {
-            Self::Codex => (".agents/skills", ".codex/hooks.json", vec![(".codex/config.toml", Part::TomlServer)]),
+            Self::Codex => (
+                ".agents/skills",
+                ".codex/hooks.json",
+                vec![(".codex/config.toml", Part::TomlServer)],
+            ),
             Self::Claude => (
                 ".claude/skills",
                 ".claude/settings.json",
                 vec![(".mcp.json", Part::JsonServer), ("CLAUDE.md", Part::Import)],
             ),
         };
-        let skill = SKILL.map(|(name, text)| (format!("{skills}/teamctl/{name}"), Part::Skill(text)));
-        let rest = EVENTS.map(|event| (hooks, Part::Hook(event))).into_iter().chain(others);
-        skill.into_iter().chain(rest.map(|(path, part)| (path.into(), part))).collect()
+        let skill =
+            SKILL.map(|(name, text)| (format!("{skills}/teamctl/{name}"), Part::Skill(text)));
+        let rest = EVENTS
+            .map(|event| (hooks, Part::Hook(event)))
+            .into_iter()
+            .chain(others);
+        skill
+            .into_iter()
+            .chain(rest.map(|(path, part)| (path.into(), part)))
+            .collect()
     }
 
     /// What only the user may grant.
@@ -63,18 +80,25 @@ impl Host {
                 "Codex: trust this project when it asks; until then it ignores .codex/.",
                 "Codex: approve the hooks with /hooks; it skips unapproved ones silently.",
             ],
-            Self::Claude => &["Claude Code: trust this folder, and approve the `teamctl` MCP server when it asks."],
+            Self::Claude => &[
+                "Claude Code: trust this folder, and approve the `teamctl` MCP server when it asks.",
+            ],
         }
     }
 }
 
 fn malformed(cause: impl std::fmt::Display) -> Error {
-    Code::BadInput.error(format!("it cannot be merged into: {cause}"), "correct the file, then repeat the command")
+    Code::BadInput.error(
+        format!("it cannot be merged into: {cause}"),
+        "correct the file, then repeat the command",
+    )
 }
 
 fn has_toml_server(text: &str) -> Result<bool> {
     let table: toml::Table = toml::from_str(text).map_err(|error| malformed(error.message()))?;
-    Ok(table.get("mcp_servers").is_some_and(|servers| servers.get("teamctl").is_some()))
+    Ok(table
+        .get("mcp_servers")
+        .is_some_and(|servers| servers.get("teamctl").is_some()))
 }
 
 impl Part {
@@ -89,16 +113,26 @@ impl Part {
 
     /// Tells the parts of one file apart.
     pub fn label(&self) -> &'static str {
-        if let Self::Hook(event) = self { event } else { self.name() }
+        if let Self::Hook(event) = self {
+            event
+        } else {
+            self.name()
+        }
     }
 
     /// The keys that lead to a JSON part's container, its own key there, and its value.
     fn entry(&self) -> (Vec<&'static str>, &'static str, Value) {
         match self {
-            Self::Hook(event) => {
-                (vec!["hooks", event], "", json!({ "hooks": [{ "type": "command", "command": HOOK }] }))
-            }
-            _ => (vec!["mcpServers"], "teamctl", json!({ "command": "teamctl", "args": ["mcp"] })),
+            Self::Hook(event) => (
+                vec!["hooks", event],
+                "",
+                json!({ "hooks": [{ "type": "command", "command": HOOK }] }),
+            ),
+            _ => (
+                vec!["mcpServers"],
+                "teamctl",
+                json!({ "command": "teamctl", "args": ["mcp"] }),
+            ),
         }
     }
 
@@ -107,14 +141,17 @@ impl Part {
         Ok(match self {
             _ if splice::is_blank(text) => false,
             Self::Skill(_) => true,
-            Self::Import => {
-                crate::format::sections::prose_lines(text, 0..text.len()).any(|line| line.text.trim() == IMPORT)
-            }
+            Self::Import => crate::format::sections::prose_lines(text, 0..text.len())
+                .any(|line| line.text.trim() == IMPORT),
             Self::TomlServer => has_toml_server(text)?,
             Self::Hook(_) | Self::JsonServer => {
                 let (keys, key, _) = self.entry();
                 let is_it = |(known, span): &(String, std::ops::Range<usize>)| {
-                    if key.is_empty() { text[span.clone()].contains(HOOK) } else { known == key }
+                    if key.is_empty() {
+                        text[span.clone()].contains(HOOK)
+                    } else {
+                        known == key
+                    }
                 };
                 Container::along(text, &keys)
                     .map_err(malformed)?
@@ -166,17 +203,21 @@ impl Part {
             Self::TomlServer => HASH.take(text, SERVER)?,
             Self::Hook(_) | Self::JsonServer => self.remove_entry(text, empties)?,
         };
-        let blank = splice::is_blank(&rest).then(|| empties.remove("file")).flatten();
+        let blank = splice::is_blank(&rest)
+            .then(|| empties.remove("file"))
+            .flatten();
         Ok(blank.or(Some(rest).filter(|rest| !rest.is_empty())))
     }
 
     fn remove_entry(&self, text: &str, empties: &mut Empties) -> Result<String> {
         let (keys, key, value) = self.entry();
         let chain = Container::along(text, &keys).map_err(malformed)?;
-        let is_ours =
-            |parent: &Container, index: usize| parent.children[index].0 == key && parent.value(text, index) == value;
-        let Some(mut index) =
-            chain.get(keys.len()).and_then(|parent| (0..parent.children.len()).rfind(|index| is_ours(parent, *index)))
+        let is_ours = |parent: &Container, index: usize| {
+            parent.children[index].0 == key && parent.value(text, index) == value
+        };
+        let Some(mut index) = chain
+            .get(keys.len())
+            .and_then(|parent| (0..parent.children.len()).rfind(|index| is_ours(parent, *index)))
         else {
             return Ok(text.into());
         };
@@ -187,10 +228,16 @@ impl Part {
             if let Some(empty) = empties.remove(&format!("/{}", keys[..depth].join("/"))) {
                 return Ok(splice::apply(
                     text,
-                    vec![Edit::replace(container.span.clone(), empty.replace("\r\n", "\n"))],
+                    vec![Edit::replace(
+                        container.span.clone(),
+                        empty.replace("\r\n", "\n"),
+                    )],
                 ));
             }
-            index = depth.checked_sub(1).and_then(|above| chain[above].position(keys[above])).unwrap_or(0);
+            index = depth
+                .checked_sub(1)
+                .and_then(|above| chain[above].position(keys[above]))
+                .unwrap_or(0);
         }
         Ok(String::new())
     }

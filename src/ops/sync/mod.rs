@@ -58,31 +58,47 @@ fn take_turn(context: &Context, timeout: Duration) -> Result<Lock> {
 fn tries() -> impl Iterator<Item = u32> {
     (0..TRIES).inspect(|number| {
         if let Some(lost) = number.checked_sub(1) {
-            let most = FIRST_PAUSE.saturating_mul(1 << lost.min(16)).min(LONGEST_PAUSE);
+            let most = FIRST_PAUSE
+                .saturating_mul(1 << lost.min(16))
+                .min(LONGEST_PAUSE);
             std::thread::sleep(most.mul_f64(0.5 + fastrand::f64() / 2.0));
         }
     })
 }
 
 fn busy() -> Error {
-    Code::RemoteUnreachable.error("other clones kept moving the shared branch first", "repeat the command")
+    Code::RemoteUnreachable.error(
+        "other clones kept moving the shared branch first",
+        "repeat the command",
+    )
 }
 
 pub fn sync(context: &Context, picks: &Picks) -> Result<Synced> {
     let is_on_branch = context.settings().ledger == Layout::Branch;
-    let branch = context.remote_branch().or_else(|| is_on_branch.then(|| context.local_branch())).ok_or_else(|| {
-        let hint = "put `[sync]` with `remote = \"origin\"` in .teamctl/config.toml";
-        Code::BadSettings.error("no remote is set, so there is nothing to sync with", hint)
-    })?;
+    let branch = context
+        .remote_branch()
+        .or_else(|| is_on_branch.then(|| context.local_branch()))
+        .ok_or_else(|| {
+            let hint = "put `[sync]` with `remote = \"origin\"` in .teamctl/config.toml";
+            Code::BadSettings.error("no remote is set, so there is nothing to sync with", hint)
+        })?;
     context.write_here(|transaction| take_undone_edits(transaction, picks))?;
     exchange(context, &branch, picks)
 }
 
 fn exchange(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Result<Synced> {
     let _turn = take_turn(context, Lock::TIMEOUT)?;
-    let mut synced = Synced { next: branch.push_command(), ..Synced::default() };
+    let mut synced = Synced {
+        next: branch.push_command(),
+        ..Synced::default()
+    };
     for _ in tries() {
-        let Pulled { parents, changed, renamed, outgoing } = context.pull(branch, picks)?;
+        let Pulled {
+            parents,
+            changed,
+            renamed,
+            outgoing,
+        } = context.pull(branch, picks)?;
         synced.pulled += changed;
         synced.pushed = outgoing.len();
         synced.renamed.extend(renamed);
@@ -102,11 +118,25 @@ fn exchange(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Resu
 
 fn note_shared(context: &Context, pushed: Outgoing) -> Result<()> {
     let mut transaction = context.begin()?;
-    for (path, text) in pushed.into_iter().filter_map(|(path, text)| Some((path, text?))) {
-        let is_current = transaction.text(&path).ok().flatten().is_some_and(|now| splice::whole(&now) == text);
+    for (path, text) in pushed
+        .into_iter()
+        .filter_map(|(path, text)| Some((path, text?)))
+    {
+        let is_current = transaction
+            .text(&path)
+            .ok()
+            .flatten()
+            .is_some_and(|now| splice::whole(&now) == text);
         transaction.keep(&path);
         let key = layout::key(&path).to_owned();
-        transaction.mark_shared(&key, if is_current { Shared::Result } else { Shared::Other((path, text)) });
+        transaction.mark_shared(
+            &key,
+            if is_current {
+                Shared::Result
+            } else {
+                Shared::Other((path, text))
+            },
+        );
     }
     transaction.commit()
 }
@@ -116,9 +146,13 @@ fn note_shared(context: &Context, pushed: Outgoing) -> Result<()> {
 fn take_undone_edits(transaction: &mut Transaction<'_>, picks: &Picks) -> Result<()> {
     let settings = transaction.turn.settings;
     for file in transaction.lagging() {
-        let ([found], Some(known)) = (&file.found[..], &file.stands) else { continue };
-        let (Some(found), Some(known)) = (versions::document(found, settings), versions::document(known, settings))
-        else {
+        let ([found], Some(known)) = (&file.found[..], &file.stands) else {
+            continue;
+        };
+        let (Some(found), Some(known)) = (
+            versions::document(found, settings),
+            versions::document(known, settings),
+        ) else {
             continue;
         };
         if file.conflict.is_some()
@@ -128,9 +162,13 @@ fn take_undone_edits(transaction: &mut Transaction<'_>, picks: &Picks) -> Result
             continue;
         }
         if picks.side(&file.key) == Some(Side::Ours) {
-            let change = Change { object: "by hand".into(), ..Change::new(found.report(), Action::Edited) };
-            transaction
-                .stage(Some(&known), change, |revision, settings| rewrite::update(&found, revision, settings))?;
+            let change = Change {
+                object: "by hand".into(),
+                ..Change::new(found.report(), Action::Edited)
+            };
+            transaction.stage(Some(&known), change, |revision, settings| {
+                rewrite::update(&found, revision, settings)
+            })?;
         } else if transaction.is_shared(&known.record.path, &known.text) && !transaction.is_held() {
             let key = &file.key;
             transaction.ledger.remark(format!(
@@ -143,18 +181,37 @@ fn take_undone_edits(transaction: &mut Transaction<'_>, picks: &Picks) -> Result
 
 impl Context {
     fn branch_called<'a>(&'a self, name: &'a str, remote: Option<&'a str>) -> LedgerBranch<'a> {
-        let prefix = self.ledger.checkout.as_ref().map(|checkout| checkout.prefix(self.root()));
+        let prefix = self
+            .ledger
+            .checkout
+            .as_ref()
+            .map(|checkout| checkout.prefix(self.root()));
         let is_kept_here = self.settings().ledger == Layout::Branch;
-        LedgerBranch { git: Git::at(self.root()), prefix: prefix.unwrap_or_default(), name, remote, is_kept_here }
+        LedgerBranch {
+            git: Git::at(self.root()),
+            prefix: prefix.unwrap_or_default(),
+            name,
+            remote,
+            is_kept_here,
+        }
     }
 
     fn remote_branch(&self) -> Option<LedgerBranch<'_>> {
-        self.settings().sync.as_ref().map(|sync| self.branch_called(&sync.branch, Some(&sync.remote)))
+        self.settings()
+            .sync
+            .as_ref()
+            .map(|sync| self.branch_called(&sync.branch, Some(&sync.remote)))
     }
 
     /// The branch as this clone has it, with what git has fetched of it.
     fn local_branch(&self) -> LedgerBranch<'_> {
-        self.branch_called(self.settings().sync.as_ref().map_or(LEDGER_BRANCH, |sync| &sync.branch), None)
+        self.branch_called(
+            self.settings()
+                .sync
+                .as_ref()
+                .map_or(LEDGER_BRANCH, |sync| &sync.branch),
+            None,
+        )
     }
 
     fn pull(&self, branch: &LedgerBranch<'_>, picks: &Picks) -> Result<Pulled> {
@@ -166,7 +223,11 @@ impl Context {
     }
 
     fn clear_pending(&self) -> Result<()> {
-        if self.root().join(marker(PENDING)).exists() { disk::remove(self.root(), &marker(PENDING)) } else { Ok(()) }
+        if self.root().join(marker(PENDING)).exists() {
+            disk::remove(self.root(), &marker(PENDING))
+        } else {
+            Ok(())
+        }
     }
 
     /// Puts the files on the ledger's own branch, where it has one and no write does that.
@@ -182,10 +243,18 @@ impl Context {
         if self.settings().ledger != Layout::Branch || self.root().join(marker(TAKEN_IN)).exists() {
             return Ok(());
         }
-        let context = Self { dry_run: false, ..self.clone() };
-        let is_empty = !state::has_journal(self.root()) && !self.root().join(layout::REPORTS).exists();
+        let context = Self {
+            dry_run: false,
+            ..self.clone()
+        };
+        let is_empty =
+            !state::has_journal(self.root()) && !self.root().join(layout::REPORTS).exists();
         let local = context.local_branch();
-        let branch = if local.fetch()?.is_empty() { context.remote_branch().filter(|_| is_empty) } else { Some(local) };
+        let branch = if local.fetch()?.is_empty() {
+            context.remote_branch().filter(|_| is_empty)
+        } else {
+            Some(local)
+        };
         let name = context.local_branch().name.to_owned();
         let missing = || {
             Code::NoLedger.error(
@@ -235,46 +304,74 @@ impl Context {
 
     /// Not generic over the closure, so that the program holds it once for each outcome.
     fn write_shared<T>(&self, decide: &dyn Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        let Some(branch) = self.remote_branch().filter(|_| !self.dry_run) else { return self.write_here(decide) };
+        let Some(branch) = self.remote_branch().filter(|_| !self.dry_run) else {
+            return self.write_here(decide);
+        };
         let alone = |why: Error| {
             self.write_here(|transaction| {
                 let outcome = decide(transaction)?;
                 if transaction.changes_owner {
                     return Err(why.clone());
                 }
-                self.remark(format!("written here only, until the next `teamctl sync`: {why}"));
+                self.remark(format!(
+                    "written here only, until the next `teamctl sync`: {why}"
+                ));
                 Ok(outcome)
             })
         };
         // What could be written without the remote does not queue long behind a slow exchange.
-        let needs_remote =
-            || self.begin().and_then(|mut trial| decide(&mut trial).map(|_| trial.changes_owner)).unwrap_or(true);
+        let needs_remote = || {
+            self.begin()
+                .and_then(|mut trial| decide(&mut trial).map(|_| trial.changes_owner))
+                .unwrap_or(true)
+        };
         let turn = take_turn(self, Duration::from_secs(1));
-        let _turn = match turn.or_else(|error| if needs_remote() { take_turn(self, Lock::TIMEOUT) } else { Err(error) })
-        {
+        let _turn = match turn.or_else(|error| {
+            if needs_remote() {
+                take_turn(self, Lock::TIMEOUT)
+            } else {
+                Err(error)
+            }
+        }) {
             Ok(turn) => turn,
             Err(error) => return alone(error),
         };
         for _ in tries() {
-            let Pulled { parents, mut outgoing, renamed, .. } = match self.pull(&branch, &Picks::default()) {
+            let Pulled {
+                parents,
+                mut outgoing,
+                renamed,
+                ..
+            } = match self.pull(&branch, &Picks::default()) {
                 Ok(pulled) => pulled,
                 Err(error) => return alone(error),
             };
             // The caller's id may now name another clone's report.
             if let Some([old, new]) = renamed.first() {
-                let message = format!("another clone had taken the id {old}, so the one made here is now {new}");
-                return Code::Duplicate.fail(message, "repeat the command with the id that you mean");
+                let message = format!(
+                    "another clone had taken the id {old}, so the one made here is now {new}"
+                );
+                return Code::Duplicate
+                    .fail(message, "repeat the command with the id that you mean");
             }
             let mut transaction = self.begin()?;
             let outcome = decide(&mut transaction)?;
             let changes_owner = transaction.changes_owner;
             let mut changes = transaction.prepare()?;
-            let exchanged = changes.files().filter(|(path, _)| is_exchanged(path, self.settings()));
-            outgoing.extend(exchanged.map(|(path, text)| (path.clone(), text.as_deref().map(splice::whole))));
+            let exchanged = changes
+                .files()
+                .filter(|(path, _)| is_exchanged(path, self.settings()));
+            outgoing.extend(
+                exchanged.map(|(path, text)| (path.clone(), text.as_deref().map(splice::whole))),
+            );
             if outgoing.is_empty() {
                 return changes.commit(&self.ledger).map(|()| outcome);
             }
-            let commit = branch.commit(&parents, &format!("Write as {}", self.actor.identity), &outgoing)?;
+            let commit = branch.commit(
+                &parents,
+                &format!("Write as {}", self.actor.identity),
+                &outgoing,
+            )?;
             disk::replace(self.root(), &marker(PENDING), &commit)?;
             match branch.push(&commit) {
                 Ok(false) => continue,
@@ -288,7 +385,9 @@ impl Context {
                 Err(error) if changes_owner => return Err(error),
                 Err(error) => {
                     changes.commit(&self.ledger)?;
-                    self.remark(format!("written here only, until the next `teamctl sync`: {error}"));
+                    self.remark(format!(
+                        "written here only, until the next `teamctl sync`: {error}"
+                    ));
                 }
             }
             return self.clear_pending().map(|()| outcome);

@@ -43,10 +43,9 @@ pub fn is_exchanged(path: &str, settings: &Settings) -> bool {
 
 pub fn pull(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Result<Pulled> {
     let mut sources = branch.fetch()?;
-    if let Some(released) = sources
-        .last()
-        .and_then(|last| branch.released_place(last, || context.read().is_ok_and(|view| view.has_shared())))
-    {
+    if let Some(released) = sources.last().and_then(|last| {
+        branch.released_place(last, || context.read().is_ok_and(|view| view.has_shared()))
+    }) {
         sources.insert(0, released);
     }
     let mut pulled = Pulled::default();
@@ -56,7 +55,11 @@ pub fn pull(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Resu
     for source in &sources {
         pulled.take_in(context, branch, Some(source), picks)?;
     }
-    pulled.parents = sources.into_iter().rev().map(|source| source.commit).collect();
+    pulled.parents = sources
+        .into_iter()
+        .rev()
+        .map(|source| source.commit)
+        .collect();
     pulled.parents.dedup();
     Ok(pulled)
 }
@@ -69,22 +72,37 @@ impl Pulled {
         source: Option<&Source>,
         picks: &Picks,
     ) -> Result<()> {
-        let mut tree = source.map(|source| branch.tree(source)).transpose()?.unwrap_or_default();
+        let mut tree = source
+            .map(|source| branch.tree(source))
+            .transpose()?
+            .unwrap_or_default();
         tree.retain(|path, _| is_exchanged(path, context.settings()));
         let theirs = merge::by_key(tree);
         let (merged, changed, outgoing) = context.write_here(|transaction| {
             let keys = differing(transaction, &theirs)?;
-            let texts = merge::texts(&branch.git, keys.iter().filter_map(|key| Some(&theirs.get(key)?.1)))?;
-            let published =
-                |key: &str| theirs.get(key).and_then(|(path, blob)| Some((path.clone(), texts.get(blob)?.clone())));
+            let texts = merge::texts(
+                &branch.git,
+                keys.iter().filter_map(|key| Some(&theirs.get(key)?.1)),
+            )?;
+            let published = |key: &str| {
+                theirs
+                    .get(key)
+                    .and_then(|(path, blob)| Some((path.clone(), texts.get(blob)?.clone())))
+            };
             let history = LazyCell::new(|| branch.history(source));
             let mut differences = Differences::new();
             for key in &keys {
-                let found = published(key).filter(|file| versions::is_sound(file, context.settings()));
+                let found =
+                    published(key).filter(|file| versions::is_sound(file, context.settings()));
                 if found.is_none() && theirs.contains_key(key) {
-                    context.remark(format!("the remote's {key} cannot be read, and was not taken"));
+                    context.remark(format!(
+                        "the remote's {key} cannot be read, and was not taken"
+                    ));
                 }
-                differences.extend(compare(transaction, key, found, &history)?.map(|versions| (key.clone(), versions)));
+                differences.extend(
+                    compare(transaction, key, found, &history)?
+                        .map(|versions| (key.clone(), versions)),
+                );
             }
             let merger = Merger {
                 settings: context.settings(),
@@ -95,24 +113,32 @@ impl Pulled {
             };
             let mut merged = merger.unite(differences)?;
             keep_own_rows(transaction, &mut merged)?;
-            let changed: BTreeSet<String> =
-                merge::place(transaction, &merged)?.iter().map(|path| layout::key(path).into()).collect();
+            let changed: BTreeSet<String> = merge::place(transaction, &merged)?
+                .iter()
+                .map(|path| layout::key(path).into())
+                .collect();
             transaction.complete()?;
             if is_exchanged(layout::QUEUE, context.settings()) {
-                let queue = transaction.text(layout::QUEUE)?.map(|text| (layout::QUEUE.into(), splice::whole(&text)));
+                let queue = transaction
+                    .text(layout::QUEUE)?
+                    .map(|text| (layout::QUEUE.into(), splice::whole(&text)));
                 merged.files.insert(layout::QUEUE.into(), queue);
             }
             let mut outgoing = Outgoing::new();
             for (key, file) in std::mem::take(&mut merged.files) {
                 let is_there = |(path, text): &File| {
-                    theirs.get(&key).is_some_and(|(own, blob)| own == path && *blob == blob_id(text, blob))
+                    theirs
+                        .get(&key)
+                        .is_some_and(|(own, blob)| own == path && *blob == blob_id(text, blob))
                 };
                 if file.as_ref().is_some_and(is_there) {
                     transaction.mark_shared(&key, Shared::Result);
                 } else if let Some((path, text)) = file {
                     outgoing.extend(theirs.get(&key).map(|(path, _)| (path.clone(), None)));
                     outgoing.insert(path, Some(text));
-                    if let Some(found) = published(&key).filter(|file| versions::is_sound(file, context.settings())) {
+                    if let Some(found) =
+                        published(&key).filter(|file| versions::is_sound(file, context.settings()))
+                    {
                         transaction.mark_shared(&key, Shared::Other(found));
                     }
                 }
@@ -133,11 +159,18 @@ fn differing(transaction: &mut Transaction<'_>, theirs: &merge::Keyed) -> Result
     paths.retain(|path| is_exchanged(path, transaction.turn.settings));
     let view = &**transaction;
     let scan = view.scan_texts(&paths, |path, text| {
-        let is_same = |(own, blob): &(String, String)| own == path && *blob == blob_id(&splice::whole(text), blob);
-        Ok(Some((path.to_owned(), theirs.get(layout::key(path)).is_some_and(is_same), view.is_shared(path, text))))
+        let is_same = |(own, blob): &(String, String)| {
+            own == path && *blob == blob_id(&splice::whole(text), blob)
+        };
+        Ok(Some((
+            path.to_owned(),
+            theirs.get(layout::key(path)).is_some_and(is_same),
+            view.is_shared(path, text),
+        )))
     });
     let mut keys: BTreeSet<String> = theirs.keys().cloned().collect();
-    let (same, different): (Vec<_>, Vec<_>) = scan.items.into_iter().partition(|(_, is_same, _)| *is_same);
+    let (same, different): (Vec<_>, Vec<_>) =
+        scan.items.into_iter().partition(|(_, is_same, _)| *is_same);
     for (path, _, is_noted) in same {
         keys.remove(layout::key(&path));
         if !is_noted {
@@ -158,9 +191,15 @@ fn compare(
 ) -> Result<Option<Versions>> {
     let settings = transaction.turn.settings;
     let own = match merge::present(transaction, key) {
-        Ok(mut files) if files.len() < 2 && files.iter().all(|file| versions::is_sound(file, settings)) => files.pop(),
+        Ok(mut files)
+            if files.len() < 2 && files.iter().all(|file| versions::is_sound(file, settings)) =>
+        {
+            files.pop()
+        }
         _ => {
-            transaction.ledger.remark(format!("{key} is not shared until `teamctl validate` passes it"));
+            transaction.ledger.remark(format!(
+                "{key} is not shared until `teamctl validate` passes it"
+            ));
             return Ok(None);
         }
     };
@@ -171,17 +210,27 @@ fn compare(
     let base = own.as_ref().zip(found.as_ref()).and_then(|(ours, found)| {
         versions::ancestor(
             [ours, found],
-            &SharedPast { view: transaction, ours, theirs: found, branch: history },
+            &SharedPast {
+                view: transaction,
+                ours,
+                theirs: found,
+                branch: history,
+            },
             settings,
         )
     });
-    Ok(Some(Versions { base, sides: [own, found] }))
+    Ok(Some(Versions {
+        base,
+        sides: [own, found],
+    }))
 }
 
 /// Only the prose around the queue's table comes over: each clone keeps its own rows true.
 fn keep_own_rows(transaction: &Transaction<'_>, merged: &mut Merged) -> Result<()> {
     if let Some(Some((_, text))) = merged.files.get_mut(layout::QUEUE)
-        && let Some(own) = transaction.text(layout::QUEUE)?.map(|own| splice::whole(&own))
+        && let Some(own) = transaction
+            .text(layout::QUEUE)?
+            .map(|own| splice::whole(&own))
         && let Some(table) = queue::find(&own)
     {
         *text = queue::with_table(text, &own[table]);

@@ -30,9 +30,10 @@ impl Job<'_> {
         let runs = runs?;
         match runs.iter().find(|run| !run.succeeded) {
             // A log can hold secrets, so the tracked finding names it and does not quote it.
-            Some(run) => {
-                Err(Setback::Failed(format!("`{}` failed ({}); its output is in {}", run.command, run.ending, run.log)))
-            }
+            Some(run) => Err(Setback::Failed(format!(
+                "`{}` failed ({}); its output is in {}",
+                run.command, run.ending, run.log
+            ))),
             None => Ok(runs),
         }
     }
@@ -45,12 +46,15 @@ impl Job<'_> {
             Some(path) => !layout::is_own(path) && (issue.scope.is_empty() || scope.covers(path)),
             None => issue.scope.is_empty(),
         };
-        let (inside, outside): (Vec<String>, Vec<String>) = self.bench.changed(base)?.into_iter().partition(is_allowed);
+        let (inside, outside): (Vec<String>, Vec<String>) =
+            self.bench.changed(base)?.into_iter().partition(is_allowed);
         if outside.is_empty() {
             return Ok(inside);
         }
-        let (patch, (name, mut file)) =
-            (self.bench.restore(base, &outside)?, capture::new_log(&worker, &issue.id, "undone.patch")?);
+        let (patch, (name, mut file)) = (
+            self.bench.restore(base, &outside)?,
+            capture::new_log(&worker, &issue.id, "undone.patch")?,
+        );
         file.write_all(&patch).at(name.as_ref())?;
         Err(Setback::Failed(format!(
             "changes outside the scope were undone: {}; they are kept in {name}",
@@ -60,8 +64,15 @@ impl Job<'_> {
 
     pub(super) fn attempt(&self) -> Step<()> {
         let (issue, worker) = (&self.task.issue, self.acting(&self.task.role));
-        let (base, prefix) = (self.bench.catch_up(&self.run.workshop.tip()?)?, worker.location.prefix());
-        let logs = format!("\n\nPaths that start with {}/ are under {}.", layout::RUNS, worker.root().display());
+        let (base, prefix) = (
+            self.bench.catch_up(&self.run.workshop.tip()?)?,
+            worker.location.prefix(),
+        );
+        let logs = format!(
+            "\n\nPaths that start with {}/ are under {}.",
+            layout::RUNS,
+            worker.root().display()
+        );
         let verdict = self.ask(&self.task.role, &self.task.worker, &logs)?;
         let inside = self.keep_to_scope(&base)?;
         match verdict.status {
@@ -71,19 +82,39 @@ impl Job<'_> {
                     verdict.need_human_decision.unwrap_or(verdict.summary),
                 ));
             }
-            Outcome::Fail => return Err(Setback::Failed(format!("the worker gave up: {}", verdict.summary))),
+            Outcome::Fail => {
+                return Err(Setback::Failed(format!(
+                    "the worker gave up: {}",
+                    verdict.summary
+                )));
+            }
             Outcome::Pass => {}
         }
         if let conflicted @ [_, ..] = &self.bench.conflicted(&inside)[..] {
-            return Err(Setback::Failed(format!("conflict markers remain in {}", conflicted.join(", "))));
+            return Err(Setback::Failed(format!(
+                "conflict markers remain in {}",
+                conflicted.join(", ")
+            )));
         }
-        self.bench.commit(&format!("{}\n\nIssue: {}\n", gist(&issue.title, 72), issue.id))?;
+        self.bench.commit(&format!(
+            "{}\n\nIssue: {}\n",
+            gist(&issue.title, 72),
+            issue.id
+        ))?;
         let captured = self.check()?;
-        let unverifiable =
-            captured.is_empty().then(|| text("the issue has no checks, and an agent's word is not proof"));
-        let changed =
-            Some(inside.iter().filter_map(|path| Line::new(path.strip_prefix(&prefix).unwrap_or(path)).ok()).collect());
-        let offer = Offer { captured, ..Offer::default() };
+        let unverifiable = captured
+            .is_empty()
+            .then(|| text("the issue has no checks, and an agent's word is not proof"));
+        let changed = Some(
+            inside
+                .iter()
+                .filter_map(|path| Line::new(path.strip_prefix(&prefix).unwrap_or(path)).ok())
+                .collect(),
+        );
+        let offer = Offer {
+            captured,
+            ..Offer::default()
+        };
         // A worker may have resolved it itself. Verification checks that all the same.
         if is_ours(&self.run.name, self.read()?.report()) {
             ops::resolve::resolve(

@@ -35,7 +35,10 @@ impl Job<'_> {
             }
             ran.calls += 1;
             drop(ran);
-            self.tell(&format!("{} {role}", if retry == 0 { "calling" } else { "retrying" }));
+            self.tell(&format!(
+                "{} {role}",
+                if retry == 0 { "calling" } else { "retrying" }
+            ));
             // A thread that the host has lost would fail every time, so a retry starts afresh.
             let earlier: Vec<Cost> = self
                 .read()?
@@ -44,10 +47,23 @@ impl Job<'_> {
                 .filter(|event| event.actor.role == *role && retry == 0)
                 .filter_map(Cost::of)
                 .collect();
-            let brief = ops::brief::brief(&context, &self.handle, None, Mode::Managed)?.text + addition + "\n";
-            let answer = agent::call(&context, &self.task.issue.id, agent, &brief, &earlier, limits.timeout)?;
+            let brief = ops::brief::brief(&context, &self.handle, None, Mode::Managed)?.text
+                + addition
+                + "\n";
+            let answer = agent::call(
+                &context,
+                &self.task.issue.id,
+                agent,
+                &brief,
+                &earlier,
+                limits.timeout,
+            )?;
             let mut ran = self.run.tally();
-            ran.tokens = ran.tokens.into_iter().chain(answer.cost.tokens).reduce(u64::saturating_add);
+            ran.tokens = ran
+                .tokens
+                .into_iter()
+                .chain(answer.cost.tokens)
+                .reduce(u64::saturating_add);
             drop(ran);
             ops::attempt::record_call(&context, &self.handle, &answer.cost)?;
             if self.bench.come_home()? {
@@ -64,20 +80,33 @@ impl Job<'_> {
             match (answer.ending, verdict) {
                 (Ending::Cancelled, _) => return Err(Setback::Stopped("interrupted".into())),
                 (Ending::TimedOut, _) => {
-                    return Err(Setback::Failed(format!("{role} did not finish within {}", limits.timeout)));
+                    return Err(Setback::Failed(format!(
+                        "{role} did not finish within {}",
+                        limits.timeout
+                    )));
                 }
-                (ending, Some(verdict)) if ending == Ending::Exited(0) || verdict.status != Outcome::Pass => {
+                (ending, Some(verdict))
+                    if ending == Ending::Exited(0) || verdict.status != Outcome::Pass =>
+                {
                     return Ok(verdict);
                 }
                 (Ending::Exited(0), None) => {
-                    return Err(Setback::Failed(format!("{role} gave no result block; end with a STATUS line")));
+                    return Err(Setback::Failed(format!(
+                        "{role} gave no result block; end with a STATUS line"
+                    )));
                 }
                 (ending, _) => {
-                    trouble = format!("the program of {role} failed ({ending}); see {}errors.txt", answer.logs)
+                    trouble = format!(
+                        "the program of {role} failed ({ending}); see {}errors.txt",
+                        answer.logs
+                    )
                 }
             }
         }
-        Err(Setback::Blocked(trouble, "Is the agent program set up and signed in?".into()))
+        Err(Setback::Blocked(
+            trouble,
+            "Is the agent program set up and signed in?".into(),
+        ))
     }
 
     fn file(&self, context: &Context, title: &str) {
@@ -87,7 +116,9 @@ impl Job<'_> {
             ..Default::default()
         };
         // A finding that is already filed is refused as a twin, which is as it should be.
-        if let Ok(filed) = Line::new(gist(title, 200)).and_then(|title| ops::new::new(context, &title, &details)) {
+        if let Ok(filed) =
+            Line::new(gist(title, 200)).and_then(|title| ops::new::new(context, &title, &details))
+        {
             self.tell(&format!("filed {} for triage", filed.report.id));
         }
     }

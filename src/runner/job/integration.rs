@@ -24,8 +24,12 @@ impl Job<'_> {
     }
 
     pub(super) fn integrate(&self, issue: &Report) -> Step<String> {
-        let waits =
-            |why: &str| Ok(format!("waits for a person ({why}); the work is in {}", self.bench.checkout.top.display()));
+        let waits = |why: &str| {
+            Ok(format!(
+                "waits for a person ({why}); the work is in {}",
+                self.bench.checkout.top.display()
+            ))
+        };
         let mut written = vec![];
         // A person may have touched up the work before passing it.
         if issue.is_verified() {
@@ -40,19 +44,36 @@ impl Job<'_> {
         }
         if let Some(reviewer) = self.task.reviewer.as_ref().filter(|_| !issue.is_verified()) {
             let (base, reviewed) = (self.merge()?, self.bench.head()?);
-            let verdict = self.ask(&self.task.judge, reviewer, &format!("\n\nSee the work with: git diff {base} HEAD"));
+            let verdict = self.ask(
+                &self.task.judge,
+                reviewer,
+                &format!("\n\nSee the work with: git diff {base} HEAD"),
+            );
             self.bench.reset(&reviewed, false)?;
             match verdict {
-                Ok(Verdict { status: Outcome::Pass, summary, .. }) => written.push(text(&format!("Review: {summary}"))),
-                Ok(Verdict { status: Outcome::Fail, summary, .. }) => return Err(Setback::Failed(summary)),
+                Ok(Verdict {
+                    status: Outcome::Pass,
+                    summary,
+                    ..
+                }) => written.push(text(&format!("Review: {summary}"))),
+                Ok(Verdict {
+                    status: Outcome::Fail,
+                    summary,
+                    ..
+                }) => return Err(Setback::Failed(summary)),
                 // A reviewer's own trouble is no fault of the worker's.
-                Ok(Verdict { summary: why, .. }) | Err(Setback::Failed(why) | Setback::Blocked(why, _)) => {
+                Ok(Verdict { summary: why, .. })
+                | Err(Setback::Failed(why) | Setback::Blocked(why, _)) => {
                     return waits(&gist(&why, 200));
                 }
                 Err(stopped) => return Err(stopped),
             }
         }
-        let turn = self.run.merging.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = self
+            .run
+            .merging
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         self.tell("merging and checking");
         let tip = self.merge()?;
         if !issue.is_verified() {
@@ -61,7 +82,9 @@ impl Job<'_> {
         // What git ignores is not merged, so the checks must pass without it.
         self.bench.reset("HEAD", !self.task.commands.is_empty())?;
         let captured = self.check().map_err(|setback| match setback {
-            Setback::Failed(finding) => Setback::Failed(format!("once merged, and without ignored files, {finding}")),
+            Setback::Failed(finding) => {
+                Setback::Failed(format!("once merged, and without ignored files, {finding}"))
+            }
             other => other,
         })?;
         match issue.is_verified() {
@@ -72,7 +95,11 @@ impl Job<'_> {
                 &self.acting(&self.task.judge),
                 &self.handle,
                 true,
-                &Offer { written, captured, ..Offer::default() },
+                &Offer {
+                    written,
+                    captured,
+                    ..Offer::default()
+                },
             )?),
         }
         self.run.workshop.advance(&tip, &self.bench)?;

@@ -49,29 +49,43 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
         .workshop
         .bench(id)
         .map_err(Setback::from)
-        .and_then(|bench| Job { run, task, handle: handle.clone(), bench, listener }.finish());
-    let said = ending.unwrap_or_else(|(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
-        let (worker, why) =
-            (run.acting(&task.role, id), gist(&why, 300).replace(&format!("{}/", run.context.root().display()), ""));
-        let is_cut_off = run.tally().stopped.is_some() || run.context.cancelled.load(Ordering::Relaxed);
-        // Each of these is refused if the claim is no longer ours, which is as it should be.
-        let _ = if !is_cut_off {
-            run.tally().errors.push(format!("{id}: {why}"));
-            ops::block::block(
-                &worker,
-                &handle,
-                &text(&why),
-                None,
-                Some(&text(&format!("The run could not go on with it: {why}"))),
-            )
-        } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
-            ops::claim::release(&worker, &handle)
-        } else {
-            // Work that was assigned stays with its role.
-            ops::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
-        };
-        format!("stopped: {why}")
-    });
+        .and_then(|bench| {
+            Job {
+                run,
+                task,
+                handle: handle.clone(),
+                bench,
+                listener,
+            }
+            .finish()
+        });
+    let said = ending.unwrap_or_else(
+        |(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
+            let (worker, why) = (
+                run.acting(&task.role, id),
+                gist(&why, 300).replace(&format!("{}/", run.context.root().display()), ""),
+            );
+            let is_cut_off =
+                run.tally().stopped.is_some() || run.context.cancelled.load(Ordering::Relaxed);
+            // Each of these is refused if the claim is no longer ours, which is as it should be.
+            let _ = if !is_cut_off {
+                run.tally().errors.push(format!("{id}: {why}"));
+                ops::block::block(
+                    &worker,
+                    &handle,
+                    &text(&why),
+                    None,
+                    Some(&text(&format!("The run could not go on with it: {why}"))),
+                )
+            } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
+                ops::claim::release(&worker, &handle)
+            } else {
+                // Work that was assigned stays with its role.
+                ops::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
+            };
+            format!("stopped: {why}")
+        },
+    );
     listener(id, &said, true);
 }
 
@@ -94,7 +108,9 @@ impl Job<'_> {
 
     /// The role's context, standing in the issue's worktree.
     fn acting(&self, role: &Role) -> Context {
-        self.run.acting(role, &self.task.issue.id).in_checkout(self.bench.checkout.clone())
+        self.run
+            .acting(role, &self.task.issue.id)
+            .in_checkout(self.bench.checkout.clone())
     }
 
     fn read(&self) -> Result<Document> {
@@ -107,24 +123,44 @@ impl Job<'_> {
         loop {
             let issue = self.read()?.record.report;
             if (&issue.checks, &issue.scope, issue.gate)
-                != (&self.task.issue.checks, &self.task.issue.scope, self.task.issue.gate)
+                != (
+                    &self.task.issue.checks,
+                    &self.task.issue.scope,
+                    self.task.issue.gate,
+                )
             {
-                return Err(Setback::Stopped("its checks, scope or gate changed after the run began".into()));
+                return Err(Setback::Stopped(
+                    "its checks, scope or gate changed after the run began".into(),
+                ));
             }
             let step = match issue.status {
                 Status::Blocked => {
-                    return Ok(format!("blocked: {}", gist(issue.needs_human.as_deref().unwrap_or("by hand"), 300)));
+                    return Ok(format!(
+                        "blocked: {}",
+                        gist(issue.needs_human.as_deref().unwrap_or("by hand"), 300)
+                    ));
                 }
-                Status::Assigned if is_ours(&self.run.name, &issue) => self.attempt().map(|()| None),
-                _ if issue.awaits_verification() || issue.is_verified() => self.integrate(&issue).map(Some),
+                Status::Assigned if is_ours(&self.run.name, &issue) => {
+                    self.attempt().map(|()| None)
+                }
+                _ if issue.awaits_verification() || issue.is_verified() => {
+                    self.integrate(&issue).map(Some)
+                }
                 // Only our own failing of it may have left it unclaimed; anything else was someone's choice.
                 _ if !std::mem::take(&mut has_failed) => {
-                    return Ok(format!("left: it is {} for {}", issue.status, issue.worker()));
+                    return Ok(format!(
+                        "left: it is {} for {}",
+                        issue.status,
+                        issue.worker()
+                    ));
                 }
-                _ => match ops::claim::claim(&self.acting(&self.task.role), Some(&self.handle), None) {
-                    Ok(_) => Ok(None),
-                    Err(error) => return Ok(format!("left: {}", gist(&error.message, 300))),
-                },
+                _ => {
+                    match ops::claim::claim(&self.acting(&self.task.role), Some(&self.handle), None)
+                    {
+                        Ok(_) => Ok(None),
+                        Err(error) => return Ok(format!("left: {}", gist(&error.message, 300))),
+                    }
+                }
             };
             match step {
                 Ok(Some(ending)) => return Ok(ending),
@@ -140,7 +176,11 @@ impl Job<'_> {
     /// Writes a setback into the ledger, and says whether that sent finished work back.
     fn record(&self, setback: Setback) -> Step<bool> {
         let issue = self.read()?.record.report;
-        let judge = self.acting(if issue.gate.is_some() { &Role::MAIN } else { &self.task.judge });
+        let judge = self.acting(if issue.gate.is_some() {
+            &Role::MAIN
+        } else {
+            &self.task.judge
+        });
         let is_ours = issue.status == Status::Assigned && is_ours(&self.run.name, &issue);
         match setback {
             stopped @ Setback::Stopped(_) => return Err(stopped),
@@ -149,14 +189,23 @@ impl Job<'_> {
                 self.tell(&format!("failed: {}", gist(&finding, 200)));
                 let finding = text(&finding);
                 match issue.status {
-                    _ if issue.is_verified() => ops::reopen::reopen(&judge, &self.handle, &finding)?,
+                    _ if issue.is_verified() => {
+                        ops::reopen::reopen(&judge, &self.handle, &finding)?
+                    }
                     Status::Resolved => ops::verify::verify(
                         &judge,
                         &self.handle,
                         false,
-                        &Offer { written: vec![finding], ..Offer::default() },
+                        &Offer {
+                            written: vec![finding],
+                            ..Offer::default()
+                        },
                     )?,
-                    _ => ops::attempt::fail_attempt(&self.acting(&self.task.role), &self.handle, &finding)?,
+                    _ => ops::attempt::fail_attempt(
+                        &self.acting(&self.task.role),
+                        &self.handle,
+                        &finding,
+                    )?,
                 };
             }
             Setback::Blocked(reason, question) => drop(ops::block::block(

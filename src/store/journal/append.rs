@@ -39,17 +39,35 @@ pub struct Appender<'a> {
 
 /// The part of `new` that differs from `old`, if that is worth a patch.
 fn difference<'t>(old: &[u8], new: &'t [u8], depth: usize) -> Option<(Patch, &'t [u8])> {
-    let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let start = old
+        .iter()
+        .zip(new)
+        .take_while(|(old, new)| old == new)
+        .count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(old, new)| old == new)
+        .count();
     let middle = &new[start..new.len() - end];
-    (depth <= PATCH_DEPTH && middle.len() < new.len() / 2).then_some((Patch { start, end, depth }, middle))
+    (depth <= PATCH_DEPTH && middle.len() < new.len() / 2)
+        .then_some((Patch { start, end, depth }, middle))
 }
 
 impl<'a> Appender<'a> {
     /// Starts a journal at `path`, in place of any that is there.
     pub(super) fn create(path: &Path) -> Result<Self> {
-        let file = disk::options().write(true).create(true).truncate(true).open(path).at(path)?;
-        let heading = record::seal(&Heading { teamctl_journal: FORMAT, generation: fastrand::u64(..) });
+        let file = disk::options()
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .open(path)
+            .at(path)?;
+        let heading = record::seal(&Heading {
+            teamctl_journal: FORMAT,
+            generation: fastrand::u64(..),
+        });
         let mut sink = BufWriter::new(file);
         sink.write_all(heading.as_bytes()).at(path)?;
         Ok(Self {
@@ -97,19 +115,30 @@ impl<'a> Appender<'a> {
 
     /// The latest state of a file, with what was written here.
     pub fn slot(&self, key: &str) -> Option<Slot> {
-        self.written.get(key).map_or_else(|| self.journal?.slot(key), Slot::of)
+        self.written
+            .get(key)
+            .map_or_else(|| self.journal?.slot(key), Slot::of)
     }
 
     fn latest(&self, key: &str) -> Option<Entry> {
-        self.written.get(key).cloned().or_else(|| self.journal?.past(key).next())
+        self.written
+            .get(key)
+            .cloned()
+            .or_else(|| self.journal?.past(key).next())
     }
 
     /// Adds a state of a file. `before` is the text of its latest state, if that is at hand.
     pub fn add(&mut self, mut entry: Entry, text: &str, before: Option<&str>) -> Result<()> {
         let key = layout::key(&entry.path).to_owned();
-        let latest = self.latest(&key).filter(|latest| latest.state != State::Forgotten);
+        let latest = self
+            .latest(&key)
+            .filter(|latest| latest.state != State::Forgotten);
         let patched = latest.as_ref().zip(before).and_then(|(latest, before)| {
-            difference(before.as_bytes(), text.as_bytes(), latest.patch.map_or(1, |patch| patch.depth + 1))
+            difference(
+                before.as_bytes(),
+                text.as_bytes(),
+                latest.patch.map_or(1, |patch| patch.depth + 1),
+            )
         });
         entry.previous = latest.map(|latest| latest.offset);
         entry.patch = patched.map(|(patch, _)| patch);
@@ -131,7 +160,10 @@ impl<'a> Appender<'a> {
     }
 
     pub(super) fn sync(&mut self) -> Result<()> {
-        self.sink.flush().and_then(|()| self.sink.get_ref().sync_data()).at(&self.path)?;
+        self.sink
+            .flush()
+            .and_then(|()| self.sink.get_ref().sync_data())
+            .at(&self.path)?;
         if self.journal.is_none() {
             disk::sync_folder(self.path.parent().expect("the journal is in a folder"))?;
         }
@@ -143,7 +175,9 @@ impl<'a> Appender<'a> {
     pub fn commit(mut self, root: &Path, commit: Commit) -> Result<(u64, u64)> {
         self.end_commit(commit)?;
         self.sync()?;
-        let kept = self.journal.filter(|journal| self.offset - journal.recent_start() < UNINDEXED_BYTES);
+        let kept = self
+            .journal
+            .filter(|journal| self.offset - journal.recent_start() < UNINDEXED_BYTES);
         let generation = match kept {
             Some(journal) => journal.progress().generation,
             None => Journal::open(root).map_or(0, |journal| save_index(root, &journal.index)),

@@ -30,13 +30,16 @@ impl Journal {
     pub fn compact(&self) -> Result<Self> {
         let commits = self.commits();
         let cutoff = self.progress().length.saturating_sub(RECENT_BYTES);
-        let is_recent = |entries: &[Entry]| entries.first().is_some_and(|first| first.offset >= cutoff);
+        let is_recent =
+            |entries: &[Entry]| entries.first().is_some_and(|first| first.offset >= cutoff);
         let mut kept = HashSet::new();
         let mut seen = HashSet::new();
         let mut forgotten = HashSet::new();
         let mut removed = HashSet::new();
-        for (entry, is_recent) in
-            commits.iter().flat_map(|(_, entries)| entries.iter().map(|entry| (entry, is_recent(entries)))).rev()
+        for (entry, is_recent) in commits
+            .iter()
+            .flat_map(|(_, entries)| entries.iter().map(|entry| (entry, is_recent(entries))))
+            .rev()
         {
             let key = layout::key(&entry.path);
             if entry.state == State::Forgotten || forgotten.contains(key) {
@@ -44,7 +47,8 @@ impl Journal {
                 continue;
             }
             let is_newest = seen.insert((key, Reason::Newest));
-            let is_filed = entry.offset < self.progress().filed && seen.insert((key, Reason::Filed));
+            let is_filed =
+                entry.offset < self.progress().filed && seen.insert((key, Reason::Filed));
             let is_shared = entry.shared && seen.insert((key, Reason::Shared));
             // Only its earlier texts tell a removed file that git brings back from a new one.
             if is_newest && entry.state == State::Removed {
@@ -58,9 +62,23 @@ impl Journal {
             }
         }
         let commits = commits.iter().map(|(commit, entries)| {
-            let actor = if is_recent(entries) { commit.actor.clone() } else { None };
-            let entries = entries.iter().filter(|entry| kept.contains(&entry.offset)).cloned().collect();
-            (Commit { actor, filed: commit.filed.clone() }, entries)
+            let actor = if is_recent(entries) {
+                commit.actor.clone()
+            } else {
+                None
+            };
+            let entries = entries
+                .iter()
+                .filter(|entry| kept.contains(&entry.offset))
+                .cloned()
+                .collect();
+            (
+                Commit {
+                    actor,
+                    filed: commit.filed.clone(),
+                },
+                entries,
+            )
         });
         self.rewrite(commits.collect(), &|_| None)
     }
@@ -75,10 +93,16 @@ impl Journal {
         Ok(journal)
     }
 
-    fn rewrite(&self, commits: Vec<(Commit, Vec<Entry>)>, change: &dyn Fn(&str) -> Option<String>) -> Result<Self> {
+    fn rewrite(
+        &self,
+        commits: Vec<(Commit, Vec<Entry>)>,
+        change: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<Self> {
         let new = state::path(&self.root, state::STAGED);
         let mut appender = Appender::create(&new)?;
-        let last_filed = commits.iter().rposition(|(commit, _)| commit.filed.is_some());
+        let last_filed = commits
+            .iter()
+            .rposition(|(commit, _)| commit.filed.is_some());
         let mut queue: Option<String> = None;
         for (index, (commit, entries)) in commits.into_iter().enumerate() {
             for entry in &entries {

@@ -37,14 +37,28 @@ impl Slot {
 
     fn pack(self, key: u64) -> Packed {
         let folder = self.folder.map_or(0, |folder| folder as u64 + 1);
-        let facts = self.offset << 8 | folder << 2 | u64::from(self.is_present) << 1 | u64::from(self.is_shared);
+        let facts = self.offset << 8
+            | folder << 2
+            | u64::from(self.is_present) << 1
+            | u64::from(self.is_shared);
         [key, facts, self.digest].map(u64::to_be_bytes)
     }
 
     fn unpack(packed: &Packed) -> (u64, Self) {
         let [key, facts, digest] = packed.map(u64::from_be_bytes);
-        let folder = (facts as u8 as usize >> 2).checked_sub(1).and_then(|index| Status::ALL.get(index).copied());
-        (key, Self { offset: facts >> 8, digest, is_present: facts & 2 != 0, is_shared: facts & 1 != 0, folder })
+        let folder = (facts as u8 as usize >> 2)
+            .checked_sub(1)
+            .and_then(|index| Status::ALL.get(index).copied());
+        (
+            key,
+            Self {
+                offset: facts >> 8,
+                digest,
+                is_present: facts & 2 != 0,
+                is_shared: facts & 1 != 0,
+                folder,
+            },
+        )
     }
 }
 
@@ -86,21 +100,36 @@ impl Index {
 
     /// The index of a journal that holds only its first line.
     pub fn empty(generation: u64, length: u64) -> Self {
-        Self { progress: Progress { generation, length, ..Progress::default() }, ..Self::default() }
+        Self {
+            progress: Progress {
+                generation,
+                length,
+                ..Progress::default()
+            },
+            ..Self::default()
+        }
     }
 
     pub fn parse(mut bytes: Vec<u8>) -> Option<Self> {
         let (progress, line_length): (Progress, u64) = record::unseal(&mut &bytes[..]).ok()?;
         bytes.drain(..line_length as usize);
         let is_whole = xxh3_64(&bytes) == progress.check;
-        is_whole.then(|| Self { saved_length: progress.length, progress, saved: bytes, recent: HashMap::default() })
+        is_whole.then(|| Self {
+            saved_length: progress.length,
+            progress,
+            saved: bytes,
+            recent: HashMap::default(),
+        })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut packed: Vec<Packed> = self.slots().map(|(key, slot)| slot.pack(key)).collect();
         packed.sort();
         let slots = packed.as_flattened().as_flattened();
-        let progress = Progress { check: xxh3_64(slots), ..self.progress.clone() };
+        let progress = Progress {
+            check: xxh3_64(slots),
+            ..self.progress.clone()
+        };
         [record::seal(&progress).as_bytes(), slots].concat()
     }
 
@@ -111,21 +140,33 @@ impl Index {
     pub fn get(&self, key: &str) -> Option<Slot> {
         let key = hash(key);
         self.recent.get(&key).copied().unwrap_or_else(|| {
-            let found = self.packed().binary_search_by_key(&key.to_be_bytes(), |packed| packed[0]).ok()?;
+            let found = self
+                .packed()
+                .binary_search_by_key(&key.to_be_bytes(), |packed| packed[0])
+                .ok()?;
             Some(Slot::unpack(&self.packed()[found]).1)
         })
     }
 
     /// Each slot with the hash of its key, in no particular order.
     pub fn slots(&self) -> impl Iterator<Item = (u64, Slot)> {
-        let saved = self.packed().iter().map(Slot::unpack).filter(|(key, _)| !self.recent.contains_key(key));
-        saved.chain(self.recent.iter().filter_map(|(key, slot)| Some((*key, (*slot)?))))
+        let saved = self
+            .packed()
+            .iter()
+            .map(Slot::unpack)
+            .filter(|(key, _)| !self.recent.contains_key(key));
+        saved.chain(
+            self.recent
+                .iter()
+                .filter_map(|(key, slot)| Some((*key, (*slot)?))),
+        )
     }
 
     /// Takes in a commit that ends at `end`.
     pub fn add(&mut self, entries: &[Entry], commit: &Commit, end: u64) {
         let keys = entries.iter().map(|entry| layout::key(&entry.path));
-        self.recent.extend(keys.clone().map(hash).zip(entries.iter().map(Slot::of)));
+        self.recent
+            .extend(keys.clone().map(hash).zip(entries.iter().map(Slot::of)));
         let progress = &mut self.progress;
         progress.length = end;
         progress.latest = keys.rev().take(Self::LATEST_KEYS).map(Into::into).collect();

@@ -49,26 +49,35 @@ pub struct Journal {
 impl Journal {
     pub fn open(root: &Path) -> Result<Self> {
         let path = state::path(root, state::JOURNAL);
-        let mut journal = Self { root: root.into(), ..Self::default() };
+        let mut journal = Self {
+            root: root.into(),
+            ..Self::default()
+        };
         if !disk::metadata(&path)?.is_some_and(|found| found.is_file()) {
             return Ok(journal);
         }
         let file = disk::options().read(true).open(&path).at(&path)?;
         let length = file.metadata().at(&path)?.len();
-        let (heading, start): (Heading, u64) = match unseal(&mut BufReader::with_capacity(256, &file)) {
-            Ok(found) => found,
-            Err(error) => return journal.stop_at(error).at(&path).map(|()| journal),
-        };
+        let (heading, start): (Heading, u64) =
+            match unseal(&mut BufReader::with_capacity(256, &file)) {
+                Ok(found) => found,
+                Err(error) => return journal.stop_at(error).at(&path).map(|()| journal),
+            };
         if heading.teamctl_journal != FORMAT {
             let message = format!("{} was written by a newer teamctl", path.display());
             return crate::model::Code::InvalidFile.fail(message, "upgrade teamctl");
         }
         let saved = state::read(root, state::INDEX).and_then(Index::parse);
-        let fits = |index: &Index| index.progress.generation == heading.generation && index.progress.length <= length;
-        let mut index = saved.filter(fits).unwrap_or_else(|| Index::empty(heading.generation, start));
+        let fits = |index: &Index| {
+            index.progress.generation == heading.generation && index.progress.length <= length
+        };
+        let mut index = saved
+            .filter(fits)
+            .unwrap_or_else(|| Index::empty(heading.generation, start));
         journal.file = Some(Mutex::new(file));
-        let ending =
-            journal.read_commits(index.progress.length, |entries, commit, end| index.add(&entries, &commit, end));
+        let ending = journal.read_commits(index.progress.length, |entries, commit, end| {
+            index.add(&entries, &commit, end)
+        });
         journal.index = index;
         journal.stop_at(ending).at(&path)?;
         Ok(journal)
@@ -77,7 +86,11 @@ impl Journal {
     /// Accepts the reason why reading ended, unless the disk failed.
     fn stop_at(&mut self, ending: io::Error) -> io::Result<()> {
         self.is_damaged = ending.kind() == ErrorKind::InvalidData;
-        if self.is_damaged || ending.kind() == ErrorKind::UnexpectedEof { Ok(()) } else { Err(ending) }
+        if self.is_damaged || ending.kind() == ErrorKind::UnexpectedEof {
+            Ok(())
+        } else {
+            Err(ending)
+        }
     }
 
     fn at<T>(&self, offset: u64, read: impl FnOnce(&fs::File) -> io::Result<T>) -> io::Result<T> {
@@ -88,7 +101,11 @@ impl Journal {
     }
 
     /// Gives `take` each whole commit from `offset` on, with where it ends. Returns what ended the reading.
-    fn read_commits(&self, mut offset: u64, mut take: impl FnMut(Vec<Entry>, Commit, u64)) -> io::Error {
+    fn read_commits(
+        &self,
+        mut offset: u64,
+        mut take: impl FnMut(Vec<Entry>, Commit, u64),
+    ) -> io::Error {
         let read = self.at(offset, |file| -> io::Result<std::convert::Infallible> {
             let mut source = BufReader::with_capacity(64 << 10, file);
             let mut entries = Vec::new();
@@ -139,7 +156,12 @@ impl Journal {
 
     fn stored(&self, offset: u64) -> Option<(Entry, Vec<u8>)> {
         let mut bytes = Vec::new();
-        match self.at(offset, |file| Record::read(&mut BufReader::new(file), offset, &mut bytes)).ok()? {
+        match self
+            .at(offset, |file| {
+                Record::read(&mut BufReader::new(file), offset, &mut bytes)
+            })
+            .ok()?
+        {
             (Record::Entry(entry), _) => Some((entry, bytes)),
             (Record::Commit(_), _) => None,
         }
@@ -165,12 +187,17 @@ impl Journal {
         let mut offset = entry.offset;
         let mut text = loop {
             let (entry, bytes) = self.stored(offset)?;
-            let Some(patch) = entry.patch else { break bytes };
+            let Some(patch) = entry.patch else {
+                break bytes;
+            };
             patches.push((patch, bytes));
             offset = entry.previous?;
         };
         for (patch, bytes) in patches.into_iter().rev() {
-            let end = text.len().checked_sub(patch.end).filter(|end| *end >= patch.start)?;
+            let end = text
+                .len()
+                .checked_sub(patch.end)
+                .filter(|end| *end >= patch.start)?;
             text.splice(patch.start..end, bytes);
         }
         Some((entry.path.clone(), String::from_utf8(text).ok()?))
@@ -179,8 +206,10 @@ impl Journal {
     /// Whether the file has had this text, whatever its line ends.
     pub fn has_had(&self, (path, text): &File) -> bool {
         let plain = crate::format::splice::whole(text);
-        let digests = [text, &plain, &plain.replace('\n', "\r\n")].map(|text| digest(path, text.as_bytes()));
-        self.past(crate::format::layout::key(path)).any(|entry| digests.contains(&entry.digest))
+        let digests =
+            [text, &plain, &plain.replace('\n', "\r\n")].map(|text| digest(path, text.as_bytes()));
+        self.past(crate::format::layout::key(path))
+            .any(|entry| digests.contains(&entry.digest))
     }
 }
 

@@ -108,16 +108,26 @@ pub fn unseal<T: serde::de::DeserializeOwned>(source: &mut impl BufRead) -> io::
     if check != format!("{:016x} ", xxh3_64(json)).as_bytes() {
         return Err(damaged());
     }
-    Ok((serde_json::from_slice(json).map_err(|_| damaged())?, line.len() as u64))
+    Ok((
+        serde_json::from_slice(json).map_err(|_| damaged())?,
+        line.len() as u64,
+    ))
 }
 
 impl Record {
     /// Reads the record at `offset` and its stored bytes, and gives where the next one starts.
-    pub fn read(source: &mut impl BufRead, offset: u64, bytes: &mut Vec<u8>) -> io::Result<(Self, u64)> {
+    pub fn read(
+        source: &mut impl BufRead,
+        offset: u64,
+        bytes: &mut Vec<u8>,
+    ) -> io::Result<(Self, u64)> {
         let (record, line_length) = unseal(source)?;
-        let Self::Entry(entry) = record else { return Ok((record, offset + line_length)) };
+        let Self::Entry(entry) = record else {
+            return Ok((record, offset + line_length));
+        };
         let points_back = entry.previous.is_none_or(|previous| previous < offset);
-        if !layout::is_ledger_file(&entry.path) || entry.length > limits::FILE_BYTES || !points_back {
+        if !layout::is_ledger_file(&entry.path) || entry.length > limits::FILE_BYTES || !points_back
+        {
             return Err(damaged());
         }
         bytes.resize(entry.length + 1, 0);
@@ -132,7 +142,11 @@ impl Record {
 
 /// Writes an entry with `bytes`, and gives the length of both.
 pub fn write_entry(sink: &mut impl Write, entry: &Entry, bytes: &[u8]) -> io::Result<u64> {
-    let line = seal(&Record::Entry(Entry { length: bytes.len(), check: xxh3_64(bytes), ..entry.clone() }));
+    let line = seal(&Record::Entry(Entry {
+        length: bytes.len(),
+        check: xxh3_64(bytes),
+        ..entry.clone()
+    }));
     for part in [line.as_bytes(), bytes, b"\n"] {
         sink.write_all(part)?;
     }

@@ -16,14 +16,30 @@ fn commit(root: &Path, files: &[(&str, &str)]) {
     }
     let mut appender = Appender::open(&journal, drop).unwrap();
     for (path, text) in files {
-        let entry = Entry { path: path.to_string(), digest: digest(path, text.as_bytes()), ..Entry::default() };
-        appender.add(entry, text, latest(&journal, layout::key(path)).as_deref()).unwrap();
+        let entry = Entry {
+            path: path.to_string(),
+            digest: digest(path, text.as_bytes()),
+            ..Entry::default()
+        };
+        appender
+            .add(entry, text, latest(&journal, layout::key(path)).as_deref())
+            .unwrap();
     }
-    appender.commit(root, Commit { actor: None, filed: Some(Default::default()) }).unwrap();
+    appender
+        .commit(
+            root,
+            Commit {
+                actor: None,
+                filed: Some(Default::default()),
+            },
+        )
+        .unwrap();
 }
 
 fn latest(journal: &Journal, key: &str) -> Option<String> {
-    journal.file(&journal.past(key).next()?).map(|(_, text)| text)
+    journal
+        .file(&journal.past(key).next()?)
+        .map(|(_, text)| text)
 }
 
 fn state_of(root: &Path) -> [Option<String>; 2] {
@@ -63,7 +79,11 @@ fn an_index_that_is_lost_torn_or_of_another_journal_is_not_believed() {
     commit(folder.path(), &[(A, "one"), (layout::ROSTER, "roster")]);
     commit(other.path(), &[(layout::ROSTER, "other")]);
     let whole = state::read(folder.path(), state::INDEX).unwrap();
-    for bytes in [&[][..], &whole[..whole.len() - 1], &state::read(other.path(), state::INDEX).unwrap()] {
+    for bytes in [
+        &[][..],
+        &whole[..whole.len() - 1],
+        &state::read(other.path(), state::INDEX).unwrap(),
+    ] {
         state::hint(folder.path(), state::INDEX, bytes);
         assert_eq!(state_of(folder.path()), both("one", "roster"));
     }

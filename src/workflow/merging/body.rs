@@ -16,10 +16,16 @@ fn pieces(text: &str, body_start: usize) -> Vec<(Key<'_>, String)> {
     let mut pieces = vec![(("", 0), format!("{}\n", text[top].trim_end_matches('\n')))];
     let mut seen: HashMap<&str, usize> = HashMap::new();
     for part in &body.parts {
-        let number = seen.entry(part.heading).and_modify(|number| *number += 1).or_insert(1);
+        let number = seen
+            .entry(part.heading)
+            .and_modify(|number| *number += 1)
+            .or_insert(1);
         pieces.push((
             (part.heading, *number),
-            format!("{}\n", text[part.start..part.content.end].trim_end_matches('\n')),
+            format!(
+                "{}\n",
+                text[part.start..part.content.end].trim_end_matches('\n')
+            ),
         ));
     }
     pieces
@@ -29,41 +35,84 @@ fn pieces(text: &str, body_start: usize) -> Vec<(Key<'_>, String)> {
 /// Of an entry of `base` that one side reworded, only the new wording stays.
 fn join(sides: [&str; 2], base: &str, skips_steps: bool, opens: &str, gap: &str) -> String {
     let entries = |text: &str| {
-        let is_start =
-            |line: &str| line.strip_prefix(opens).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let is_start = |line: &str| {
+            line.strip_prefix(opens)
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
         let starts: Vec<usize> = sections::prose_lines(text, 0..text.len())
             .filter(|line| is_start(line.text))
             .map(|line| line.start)
             .collect();
-        let bounds = [0].into_iter().chain(starts.iter().copied()).zip(starts.iter().copied().chain([text.len()]));
-        bounds.map(|(start, end)| text[start..end].trim_end_matches('\n').to_owned()).collect::<Vec<_>>()
+        let bounds = [0]
+            .into_iter()
+            .chain(starts.iter().copied())
+            .zip(starts.iter().copied().chain([text.len()]));
+        bounds
+            .map(|(start, end)| text[start..end].trim_end_matches('\n').to_owned())
+            .collect::<Vec<_>>()
     };
     let [mut tops, mut all] = [vec![], vec![]];
     let base: HashSet<String> = entries(base).into_iter().collect();
-    let stamp = |entry: &String| entry.lines().next().and_then(|line| line.split(": ").next()).map(String::from);
+    let stamp = |entry: &String| {
+        entry
+            .lines()
+            .next()
+            .and_then(|line| line.split(": ").next())
+            .map(String::from)
+    };
     let mut reworded = HashSet::new();
-    for (side, text) in sides.into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+    for (side, text) in sides
+        .into_iter()
+        .enumerate()
+        .filter(|(_, text)| !text.is_empty())
+    {
         let mut entries = entries(text);
         tops.push(entries.remove(0));
         let own: HashSet<&String> = entries.iter().collect();
-        let new_stamps: HashSet<_> = entries.iter().filter(|entry| !base.contains(*entry)).map(stamp).collect();
-        reworded.extend(base.iter().filter(|entry| !own.contains(entry) && new_stamps.contains(&stamp(entry))));
-        all.extend(entries.into_iter().filter(|entry| side == 0 || !skips_steps || !base.contains(entry)));
+        let new_stamps: HashSet<_> = entries
+            .iter()
+            .filter(|entry| !base.contains(*entry))
+            .map(stamp)
+            .collect();
+        reworded.extend(
+            base.iter()
+                .filter(|entry| !own.contains(entry) && new_stamps.contains(&stamp(entry))),
+        );
+        all.extend(
+            entries
+                .into_iter()
+                .filter(|entry| side == 0 || !skips_steps || !base.contains(entry)),
+        );
     }
     all.retain(|entry| !reworded.contains(entry));
-    let version = |entry: &String| entry[opens.len()..].split(' ').next().and_then(|number| number.parse::<u64>().ok());
+    let version = |entry: &String| {
+        entry[opens.len()..]
+            .split(' ')
+            .next()
+            .and_then(|number| number.parse::<u64>().ok())
+    };
     all.sort_by(|a, b| (version(a), a).cmp(&(version(b), b)));
     all.dedup();
     // Text that someone put between the heading and the entries stays, from both sides.
     tops.sort_by(|a, b| (b.len(), a).cmp(&(a.len(), b)));
-    let extra = tops.get(1).filter(|other| !tops[0].starts_with(*other)).and_then(|other| other.split_once('\n'));
-    format!("{}{}\n\n{}\n", tops[0], extra.map_or(String::new(), |(_, rest)| format!("\n{rest}")), all.join(gap))
+    let extra = tops
+        .get(1)
+        .filter(|other| !tops[0].starts_with(*other))
+        .and_then(|other| other.split_once('\n'));
+    format!(
+        "{}{}\n\n{}\n",
+        tops[0],
+        extra.map_or(String::new(), |(_, rest)| format!("\n{rest}")),
+        all.join(gap)
+    )
 }
 
 /// Whether the two differ in nothing but their notes and history.
 pub fn is_same_prose(sides: [(&str, usize); 2]) -> bool {
     let is_prose = |((heading, _), _): &(Key<'_>, String)| {
-        ![Section::Notes, Section::History].iter().any(|log| log.is_named(heading))
+        ![Section::Notes, Section::History]
+            .iter()
+            .any(|log| log.is_named(heading))
     };
     let [left, right] = sides.map(|(text, start)| pieces(text, start).into_iter().filter(is_prose));
     left.eq(right)
@@ -80,14 +129,27 @@ pub fn unite(
 ) -> String {
     let base = base.map(|(text, start)| pieces(text, start));
     let sides = sides.map(|(text, start)| pieces(text, start));
-    let is_log = |key: &Key<'_>| [Section::Notes, Section::History].iter().position(|section| section.is_named(key.0));
+    let is_log = |key: &Key<'_>| {
+        [Section::Notes, Section::History]
+            .iter()
+            .position(|section| section.is_named(key.0))
+    };
     let mut keys: Vec<Key<'_>> = sides[lead].iter().map(|(key, _)| *key).collect();
-    for (key, _) in sides[1 - lead].iter().filter(|(key, _)| sides[lead].iter().all(|(known, _)| known != key)) {
-        let before_logs = keys.iter().position(|known| is_log(known) > is_log(key)).unwrap_or(keys.len());
+    for (key, _) in sides[1 - lead]
+        .iter()
+        .filter(|(key, _)| sides[lead].iter().all(|(known, _)| known != key))
+    {
+        let before_logs = keys
+            .iter()
+            .position(|known| is_log(known) > is_log(key))
+            .unwrap_or(keys.len());
         keys.insert(before_logs, *key);
     }
     fn find<'a>(pieces: &'a [(Key<'_>, String)], key: &Key<'_>) -> &'a str {
-        pieces.iter().find(|(known, _)| known == key).map_or("", |(_, text)| text)
+        pieces
+            .iter()
+            .find(|(known, _)| known == key)
+            .map_or("", |(_, text)| text)
     }
     let mut united = Vec::new();
     for key in &keys {
@@ -98,10 +160,18 @@ pub fn unite(
             Some(0) => join(texts, before, skips_steps, "### v", "\n\n"),
             Some(_) => join(texts, before, skips_steps, "- v", "\n"),
             None => {
-                let what =
-                    if key.0.is_empty() { "the description".into() } else { format!("the section “{}”", key.0) };
+                let what = if key.0.is_empty() {
+                    "the description".into()
+                } else {
+                    format!("the section “{}”", key.0)
+                };
                 let absent = texts.contains(&"").then_some("");
-                merge_text(judge, &what, base.as_ref().map(|base| find(base, key)).or(absent), texts)
+                merge_text(
+                    judge,
+                    &what,
+                    base.as_ref().map(|base| find(base, key)).or(absent),
+                    texts,
+                )
             }
         });
     }
@@ -111,14 +181,18 @@ pub fn unite(
 
 /// What people added to the front matter by hand: each key that `is_known` rejects, and each comment.
 fn additions<'a>(text: &'a str, is_known: &dyn Fn(&str) -> bool) -> Vec<(String, &'a str)> {
-    let Ok(Some(front)) = front::find(text) else { return vec![] };
+    let Ok(Some(front)) = front::find(text) else {
+        return vec![];
+    };
     let keys = front
         .entries
         .iter()
         .filter(|entry| !is_known(&entry.key))
         .map(|entry| (entry.key.to_string(), &text[entry.span.clone()]));
-    let comments =
-        text[front.inside.clone()].lines().filter(|line| line.starts_with('#')).map(|line| (line.to_owned(), line));
+    let comments = text[front.inside.clone()]
+        .lines()
+        .filter(|line| line.starts_with('#'))
+        .map(|line| (line.to_owned(), line));
     keys.chain(comments).collect()
 }
 
@@ -130,13 +204,17 @@ pub fn unite_front(
     lead: usize,
     is_known: &dyn Fn(&str) -> bool,
 ) -> String {
-    let (base, added) =
-        (additions(base.unwrap_or_default(), is_known), sides.map(|(text, _)| additions(text, is_known)));
+    let (base, added) = (
+        additions(base.unwrap_or_default(), is_known),
+        sides.map(|(text, _)| additions(text, is_known)),
+    );
     let mut front = sides[lead].0[..sides[lead].1].to_owned();
     let mut done = vec![];
     for (key, _) in added[lead].iter().chain(&added[1 - lead]) {
         let find = |all: &[(String, &str)]| {
-            all.iter().find(|(known, _)| known == key).map_or(String::new(), |(_, text)| format!("\n{text}"))
+            all.iter()
+                .find(|(known, _)| known == key)
+                .map_or(String::new(), |(_, text)| format!("\n{text}"))
         };
         if done.contains(&key) {
             continue;
@@ -144,7 +222,12 @@ pub fn unite_front(
         done.push(key);
         let (own, wanted) = (
             find(&added[lead]),
-            judge.choose(&format!("`{key}`"), Some(&find(&base)), [find(&added[0]), find(&added[1])], String::clone),
+            judge.choose(
+                &format!("`{key}`"),
+                Some(&find(&base)),
+                [find(&added[0]), find(&added[1])],
+                String::clone,
+            ),
         );
         if own.is_empty() {
             front.insert_str(front.trim_end().rfind('\n').unwrap_or(0), &wanted);

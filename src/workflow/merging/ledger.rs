@@ -37,10 +37,19 @@ pub struct Merged {
 impl Merger<'_> {
     pub fn unite(&self, mut differences: Differences) -> Result<Merged> {
         self.follow_earlier_renames(&mut differences)?;
-        let mut merged = Merged { renamed: self.separate_namesakes(&mut differences)?, ..Merged::default() };
+        let mut merged = Merged {
+            renamed: self.separate_namesakes(&mut differences)?,
+            ..Merged::default()
+        };
         let mut conflicts = Vec::new();
         for (key, versions) in differences {
-            match versions::stands(&key, versions, self.picks.side(&key), self.incoming, self.settings) {
+            match versions::stands(
+                &key,
+                versions,
+                self.picks.side(&key),
+                self.incoming,
+                self.settings,
+            ) {
                 Ok(file) => drop(merged.files.insert(key, file)),
                 Err(error) if error.code == Code::MergeConflict => conflicts.push(error.message),
                 Err(error) => return Err(error),
@@ -49,7 +58,11 @@ impl Merger<'_> {
         if conflicts.is_empty() {
             return Ok(merged);
         }
-        let command = if self.published.is_some() { "teamctl sync" } else { "teamctl merge" };
+        let command = if self.published.is_some() {
+            "teamctl sync"
+        } else {
+            "teamctl merge"
+        };
         Code::MergeConflict.fail(
             format!("both sides changed the same thing, so nothing was written\n{}", conflicts.join("\n")),
             format!("pick for each with `{command} --ours ID` or `--theirs ID`; without an ID the flag picks for all"),
@@ -64,9 +77,14 @@ impl Merger<'_> {
     fn separate_namesakes(&self, differences: &mut Differences) -> Result<Vec<[ReportId; 2]>> {
         let mut renames: [BTreeMap<ReportId, ReportId>; 2] = Default::default();
         let mut given = BTreeSet::new();
-        for Versions { sides, .. } in differences.values().filter(|versions| versions.base.is_none()) {
-            let (Some(ours), Some(theirs)) = (self.document(sides[0].as_ref()), self.document(sides[1].as_ref()))
-            else {
+        for Versions { sides, .. } in differences
+            .values()
+            .filter(|versions| versions.base.is_none())
+        {
+            let (Some(ours), Some(theirs)) = (
+                self.document(sides[0].as_ref()),
+                self.document(sides[1].as_ref()),
+            ) else {
                 continue;
             };
             if is_same_report(&ours, &theirs) {
@@ -79,16 +97,20 @@ impl Merger<'_> {
                     .report()
                     .depends_on
                     .first()
-                    .is_some_and(|issue| id.kind() != issue.kind() && renames[*side].contains_key(issue))
+                    .is_some_and(|issue| {
+                        id.kind() != issue.kind() && renames[*side].contains_key(issue)
+                    })
             });
-            let is_theirs_later = (theirs.report().created_at, &theirs.text) > (ours.report().created_at, &ours.text);
+            let is_theirs_later =
+                (theirs.report().created_at, &theirs.text) > (ours.report().created_at, &ours.text);
             let side = self
                 .published
                 .map(|side| usize::from(side == Side::Ours))
                 .or(with_issue)
                 .unwrap_or(usize::from(is_theirs_later));
-            let is_free =
-                |id: &ReportId| !(self.is_taken)(id) && !differences.contains_key(&**id) && !given.contains(id);
+            let is_free = |id: &ReportId| {
+                !(self.is_taken)(id) && !differences.contains_key(&**id) && !given.contains(id)
+            };
             let new = id.first_free(is_free);
             given.insert(new.clone());
             renames[side].insert(id.clone(), new);
@@ -115,14 +137,19 @@ impl Merger<'_> {
                     .filter(|event| event.action == Action::Merged)
                     .flat_map(|event| event.text.split("; "));
                 let old = ReportId::named_by(
-                    moves.filter_map(|line| line.split_once(" is now ")).find(|(_, to)| *to == &**new)?.0,
+                    moves
+                        .filter_map(|line| line.split_once(" is now "))
+                        .find(|(_, to)| *to == &**new)?
+                        .0,
                 );
                 let before = self.document(differences.get(&*old)?.base.as_ref())?;
                 is_same_report(&before, &now).then(|| (old, new.clone()))
             };
             let renames = differences.values().filter_map(earlier).collect();
             self.rename(differences, &renames, |versions| &mut versions.base)?;
-            self.rename(differences, &renames, |versions| &mut versions.sides[1 - side])?;
+            self.rename(differences, &renames, |versions| {
+                &mut versions.sides[1 - side]
+            })?;
         }
         Ok(())
     }
@@ -135,30 +162,43 @@ impl Merger<'_> {
         version: impl Fn(&mut Versions) -> &mut Option<File>,
     ) -> Result<()> {
         let mut moved = Vec::new();
-        for (key, slot) in
-            differences.iter_mut().filter(|_| !renames.is_empty()).map(|(key, versions)| (key, version(versions)))
+        for (key, slot) in differences
+            .iter_mut()
+            .filter(|_| !renames.is_empty())
+            .map(|(key, versions)| (key, version(versions)))
         {
             if let Some((_, text)) = slot.as_mut().filter(|_| key == layout::ROSTER) {
                 *text = roster::follow(text, renames, &self.settings.roles);
-            } else if let Some(after) =
-                self.document(slot.as_ref()).map(|document| self.follow(&document, renames)).transpose()?.flatten()
+            } else if let Some(after) = self
+                .document(slot.as_ref())
+                .map(|document| self.follow(&document, renames))
+                .transpose()?
+                .flatten()
             {
                 *slot = None;
                 moved.push(after);
             }
         }
         for Document { record, text } in moved {
-            *version(differences.entry(record.report.id.to_string()).or_default()) = Some((record.path, text));
+            *version(differences.entry(record.report.id.to_string()).or_default()) =
+                Some((record.path, text));
         }
         Ok(())
     }
 
     /// The report with its id and links renamed, if any is.
-    fn follow(&self, document: &Document, renames: &BTreeMap<ReportId, ReportId>) -> Result<Option<Document>> {
+    fn follow(
+        &self,
+        document: &Document,
+        renames: &BTreeMap<ReportId, ReportId>,
+    ) -> Result<Option<Document>> {
         let (mut report, mut moves) = (document.report().clone(), BTreeSet::new());
         let mut rename = |link: &mut ReportId| {
             if let Some(new) = renames.get(link) {
-                moves.insert(format!("{} is now {new}", std::mem::replace(link, new.clone())));
+                moves.insert(format!(
+                    "{} is now {new}",
+                    std::mem::replace(link, new.clone())
+                ));
             }
         };
         rename(&mut report.id);
@@ -167,6 +207,12 @@ impl Merger<'_> {
             return Ok(None);
         }
         report.version += 1;
-        report::write(document, &report, moves.into_iter().collect::<Vec<_>>().join("; "), self.settings).map(Some)
+        report::write(
+            document,
+            &report,
+            moves.into_iter().collect::<Vec<_>>().join("; "),
+            self.settings,
+        )
+        .map(Some)
     }
 }

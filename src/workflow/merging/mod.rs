@@ -19,9 +19,19 @@ impl Picks {
     pub fn new<'a>(picks: impl Iterator<Item = (Option<&'a str>, Side)>) -> Result<Self, Error> {
         let mut sides = Self::default();
         for (name, side) in picks {
-            let name = name.map(Handle::parse).transpose()?.map(|handle| handle.name.slug().to_owned());
-            if sides.0.insert(name, side).is_some_and(|other| other != side) {
-                return Code::Usage.fail("--ours and --theirs pick for the same thing", "give each an ID of its own");
+            let name = name
+                .map(Handle::parse)
+                .transpose()?
+                .map(|handle| handle.name.slug().to_owned());
+            if sides
+                .0
+                .insert(name, side)
+                .is_some_and(|other| other != side)
+            {
+                return Code::Usage.fail(
+                    "--ours and --theirs pick for the same thing",
+                    "give each an ID of its own",
+                );
             }
         }
         Ok(sides)
@@ -44,7 +54,12 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(subject: &'a str, pick: Option<Side>) -> Self {
-        Self { subject, pick, conflicts: vec![], set_aside: vec![] }
+        Self {
+            subject,
+            pick,
+            conflicts: vec![],
+            set_aside: vec![],
+        }
     }
 
     /// The side that changed the value, or else the one that was picked.
@@ -61,9 +76,15 @@ impl<'a> Judge<'a> {
         if base == Some(&ours) {
             return theirs;
         }
-        let (kept, lost) = if self.pick == Some(Side::Theirs) { (theirs, ours) } else { (ours, theirs) };
+        let (kept, lost) = if self.pick == Some(Side::Theirs) {
+            (theirs, ours)
+        } else {
+            (ours, theirs)
+        };
         match self.pick {
-            Some(_) => self.set_aside.push(format!("{what} on the other side: {}", show(&lost))),
+            Some(_) => self
+                .set_aside
+                .push(format!("{what} on the other side: {}", show(&lost))),
             None => {
                 let line = |value: &T| gist(&show(value).trim().replace('\n', " ⏎ "), 300);
                 self.conflicts.push(format!(
@@ -78,17 +99,28 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict(&self) -> Result<(), Error> {
-        if self.conflicts.is_empty() { Ok(()) } else { Code::MergeConflict.fail(self.conflicts.join("\n"), "") }
+        if self.conflicts.is_empty() {
+            Ok(())
+        } else {
+            Code::MergeConflict.fail(self.conflicts.join("\n"), "")
+        }
     }
 }
 
 /// Three-way by lines. Where both sides changed the same lines, the judge decides.
-fn merge_text(judge: &mut Judge<'_>, what: &str, base: Option<&str>, [ours, theirs]: [&str; 2]) -> String {
+fn merge_text(
+    judge: &mut Judge<'_>,
+    what: &str,
+    base: Option<&str>,
+    [ours, theirs]: [&str; 2],
+) -> String {
     if let Some(base) = base.filter(|base| ours != theirs && ![ours, theirs].contains(base)) {
         let merge = similar::TextMerge::from_lines(base, ours, theirs);
         if !merge.is_conflicted() {
             return merge.to_string();
         }
     }
-    judge.choose(what, base.as_ref(), [ours, theirs], |text| text.to_string()).to_owned()
+    judge
+        .choose(what, base.as_ref(), [ours, theirs], |text| text.to_string())
+        .to_owned()
 }

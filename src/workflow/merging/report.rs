@@ -24,10 +24,25 @@ impl Stage {
 
     fn copy(from: &Report, to: &mut Report) {
         let from = from.clone();
-        (to.status, to.owner, to.agent_id, to.thread_id, to.claimed_at) =
-            (from.status, from.owner, from.agent_id, from.thread_id, from.claimed_at);
-        (to.verification, to.evidence, to.verifier, to.verified_by) =
-            (from.verification, from.evidence, from.verifier, from.verified_by);
+        (
+            to.status,
+            to.owner,
+            to.agent_id,
+            to.thread_id,
+            to.claimed_at,
+        ) = (
+            from.status,
+            from.owner,
+            from.agent_id,
+            from.thread_id,
+            from.claimed_at,
+        );
+        (to.verification, to.evidence, to.verifier, to.verified_by) = (
+            from.verification,
+            from.evidence,
+            from.verifier,
+            from.verified_by,
+        );
         (to.attempts, to.needs_human, to.dropped) = (from.attempts, from.needs_human, from.dropped);
         (to.superseded_by, to.solution_report) = (from.superseded_by, from.solution_report);
     }
@@ -35,13 +50,19 @@ impl Stage {
     /// Both sides moved, but nothing has to be guessed: they agree, or one only named the role.
     fn reconcile(first: &Self, second: &Self) -> Option<Self> {
         let only_names_role = |a: &Report, b: &Report| {
-            a.status == Status::Assigned && !a.is_claimed() && a.attempts == 0 && a.owner == b.owner && b.is_claimed()
+            a.status == Status::Assigned
+                && !a.is_claimed()
+                && a.attempts == 0
+                && a.owner == b.owner
+                && b.is_claimed()
         };
         let (a, b) = (&first.0, &second.0);
         let mut joined = b.clone();
-        (joined.claimed_at, joined.attempts, joined.evidence) = (a.claimed_at, a.attempts, a.evidence.clone());
+        (joined.claimed_at, joined.attempts, joined.evidence) =
+            (a.claimed_at, a.attempts, a.evidence.clone());
         if joined == *a && a.is_claimed() == b.is_claimed() {
-            (joined.claimed_at, joined.attempts) = (a.claimed_at.min(b.claimed_at), a.attempts.max(b.attempts));
+            (joined.claimed_at, joined.attempts) =
+                (a.claimed_at.min(b.claimed_at), a.attempts.max(b.attempts));
             joined.evidence = unite_lists(&[], &a.evidence, &b.evidence);
             return Some(Self(joined));
         }
@@ -52,24 +73,55 @@ impl Stage {
     }
 
     fn describe(&self) -> String {
-        let relation = if self.0.is_claimed() { "held by" } else { "with" };
-        format!("{}, {relation} {} (verification {})", self.0.status, self.0.worker(), self.0.verification)
+        let relation = if self.0.is_claimed() {
+            "held by"
+        } else {
+            "with"
+        };
+        format!(
+            "{}, {relation} {} (verification {})",
+            self.0.status,
+            self.0.worker(),
+            self.0.verification
+        )
     }
 }
 
 /// Everything that either side has, less what either side removed.
 fn unite_lists<T: Clone + PartialEq>(base: &[T], first: &[T], second: &[T]) -> Vec<T> {
-    let all = first.iter().chain(second.iter().filter(|item| !first.contains(item)));
-    all.filter(|item| !base.contains(item) || (first.contains(item) && second.contains(item))).cloned().collect()
+    let all = first
+        .iter()
+        .chain(second.iter().filter(|item| !first.contains(item)));
+    all.filter(|item| !base.contains(item) || (first.contains(item) && second.contains(item)))
+        .cloned()
+        .collect()
 }
 
-fn unite_fields(judge: &mut Judge<'_>, base: Option<&Report>, sides: [&Report; 2], lead: usize) -> Report {
+fn unite_fields(
+    judge: &mut Judge<'_>,
+    base: Option<&Report>,
+    sides: [&Report; 2],
+    lead: usize,
+) -> Report {
     let (first, mut united) = (sides[1 - lead], sides[lead].clone());
     let (stages, before) = (sides.map(Stage::of), base.map(Stage::of));
-    let both_moved = before.as_ref().is_none_or(|before| !stages.contains(before));
-    let agreed = both_moved.then(|| Stage::reconcile(&stages[1 - lead], &stages[lead])).flatten();
-    let what = if sides[0].worker() == sides[1].worker() { "its status" } else { "its holder" };
-    Stage::copy(&agreed.unwrap_or_else(|| judge.choose(what, before.as_ref(), stages, Stage::describe)).0, &mut united);
+    let both_moved = before
+        .as_ref()
+        .is_none_or(|before| !stages.contains(before));
+    let agreed = both_moved
+        .then(|| Stage::reconcile(&stages[1 - lead], &stages[lead]))
+        .flatten();
+    let what = if sides[0].worker() == sides[1].worker() {
+        "its status"
+    } else {
+        "its holder"
+    };
+    Stage::copy(
+        &agreed
+            .unwrap_or_else(|| judge.choose(what, before.as_ref(), stages, Stage::describe))
+            .0,
+        &mut united,
+    );
     macro_rules! values {
         ($($field:ident),+) => {$(
             let show = |value: &_| serde_json::json!(value).to_string();
@@ -81,7 +133,16 @@ fn unite_fields(judge: &mut Judge<'_>, base: Option<&Report>, sides: [&Report; 2
             united.$field = unite_lists(base.map_or(&[], |base| &base.$field), &first.$field, &united.$field);
         )+};
     }
-    values!(title, priority, created_by, suggested_owner, gate, found_in, task_id, task_type);
+    values!(
+        title,
+        priority,
+        created_by,
+        suggested_owner,
+        gate,
+        found_in,
+        task_id,
+        task_type
+    );
     lists!(depends_on, related_files, scope, checks);
     keep_proof_true(judge, sides, &mut united);
     united
@@ -93,17 +154,28 @@ fn keep_proof_true(judge: &mut Judge<'_>, sides: [&Report; 2], united: &mut Repo
     let has_met_all = |side: &Report| {
         is_done(side)
             && (side.is_verified() || !united.is_verified())
-            && united.checks.iter().all(|check| side.checks.contains(check))
+            && united
+                .checks
+                .iter()
+                .all(|check| side.checks.contains(check))
             && side.gate >= united.gate
     };
     if !is_done(united) || sides.into_iter().any(has_met_all) {
         return;
     }
     let demands = sides.map(|side| (Stage::of(side), side.checks.clone(), side.gate));
-    let (stage, checks, gate) =
-        judge.choose("one side closed it, and the other asks for more proof", None, demands, |(stage, checks, _)| {
-            format!("{}, with the checks {}", stage.describe(), serde_json::json!(checks))
-        });
+    let (stage, checks, gate) = judge.choose(
+        "one side closed it, and the other asks for more proof",
+        None,
+        demands,
+        |(stage, checks, _)| {
+            format!(
+                "{}, with the checks {}",
+                stage.describe(),
+                serde_json::json!(checks)
+            )
+        },
+    );
     Stage::copy(&stage.0, united);
     united.checks = checks;
     united.gate = gate;
@@ -130,8 +202,8 @@ pub fn unite(
     settings: &Settings,
 ) -> Result<Document> {
     let [ours, theirs] = sides;
-    let skips_steps =
-        incoming == Incoming::OneCommit && base.is_some_and(|base| !base.history_missing_from(ours).is_empty());
+    let skips_steps = incoming == Incoming::OneCommit
+        && base.is_some_and(|base| !base.history_missing_from(ours).is_empty());
     // A side that has seen all the other's steps has the last word on fields.
     let has_seen = |side: usize| {
         sides[side].report().version > sides[1 - side].report().version
@@ -139,32 +211,56 @@ pub fn unite(
             && sides[1 - side].history_missing_from(sides[side]).is_empty()
     };
     let ahead = (0..2).find(|side| !skips_steps && has_seen(*side));
-    let rank = |side: &Document| (side.report().updated_at, side.report().version, side.text.clone());
+    let rank = |side: &Document| {
+        (
+            side.report().updated_at,
+            side.report().version,
+            side.text.clone(),
+        )
+    };
     let lead = ahead.unwrap_or(usize::from(rank(theirs) > rank(ours)));
     let mut judge = Judge::new(&ours.report().id, pick);
     // Unless the side that is behind was edited by hand, which shows against a base of its own version.
     let was_edited = |behind: &Document| {
-        base.is_some_and(|base| base.report().version == behind.report().version && base.text != behind.text)
+        base.is_some_and(|base| {
+            base.report().version == behind.report().version && base.text != behind.text
+        })
     };
     let last_word = ahead.filter(|side| !was_edited(sides[1 - side]));
     let mut report = match last_word {
         Some(side) => sides[side].report().clone(),
-        None => unite_fields(&mut judge, base.map(Document::report), sides.map(Document::report), lead),
+        None => unite_fields(
+            &mut judge,
+            base.map(Document::report),
+            sides.map(Document::report),
+            lead,
+        ),
     };
-    judge.pick = last_word.map(|side| [Side::Ours, Side::Theirs][side]).or(pick);
+    judge.pick = last_word
+        .map(|side| [Side::Ours, Side::Theirs][side])
+        .or(pick);
 
-    let (before, texts) = (base.map(|base| plain(base, &report.title)), sides.map(|side| plain(side, &report.title)));
-    let (before, texts) =
-        (before.as_ref().map(|(text, start)| (&**text, *start)), [0, 1].map(|side| (&*texts[side].0, texts[side].1)));
+    let (before, texts) = (
+        base.map(|base| plain(base, &report.title)),
+        sides.map(|side| plain(side, &report.title)),
+    );
+    let (before, texts) = (
+        before.as_ref().map(|(text, start)| (&**text, *start)),
+        [0, 1].map(|side| (&*texts[side].0, texts[side].1)),
+    );
     let known: Vec<String> = sides
         .iter()
         .copied()
         .chain(base)
         .flat_map(|side| front::values(side.report()).into_iter().map(|(key, _)| key))
         .collect();
-    let front = body::unite_front(&mut judge, before.map(|(text, _)| text), texts, lead, &|key| {
-        known.iter().any(|known| known == key)
-    });
+    let front = body::unite_front(
+        &mut judge,
+        before.map(|(text, _)| text),
+        texts,
+        lead,
+        &|key| known.iter().any(|known| known == key),
+    );
     let text = front + &body::unite(&mut judge, before, texts, lead, skips_steps);
     judge.verdict()?;
     if ahead.is_some()
@@ -175,9 +271,13 @@ pub fn unite(
     }
 
     let text = text.replace('\n', splice::line_end(&sides[lead].text));
-    let united = Document { record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?, text };
+    let united = Document {
+        record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?,
+        text,
+    };
     // A hand edit takes no version of its own, wherever it is made.
-    let has_same_steps = ours.report().version == theirs.report().version && ours.history() == theirs.history();
+    let has_same_steps =
+        ours.report().version == theirs.report().version && ours.history() == theirs.history();
     if (ahead.is_some() || has_same_steps) && judge.set_aside.is_empty() {
         return rewrite::set_values(&united, &report, settings);
     }
@@ -187,22 +287,43 @@ pub fn unite(
 }
 
 /// `now` without what took `before` to `after`: its values, and the text to write them into.
-pub fn revert(before: &Document, after: &Document, now: &Document, settings: &Settings) -> Result<(Report, Document)> {
+pub fn revert(
+    before: &Document,
+    after: &Document,
+    now: &Document,
+    settings: &Settings,
+) -> Result<(Report, Document)> {
     let mut judge = Judge::new(&now.report().id, None);
-    let report = unite_fields(&mut judge, Some(after.report()), [now.report(), before.report()], 0);
+    let report = unite_fields(
+        &mut judge,
+        Some(after.report()),
+        [now.report(), before.report()],
+        0,
+    );
     let texts = [before, after, now].map(|document| plain(document, &now.report().title));
     let [before, after, current] = texts.each_ref().map(|(text, start)| (&**text, *start));
     let mut text = now.text.clone();
     if !body::is_same_prose([before, after]) {
         let body = body::unite(&mut judge, Some(after), [current, before], 0, false);
-        text.replace_range(now.record.body_start.., &body.replace('\n', splice::line_end(&now.text)));
+        text.replace_range(
+            now.record.body_start..,
+            &body.replace('\n', splice::line_end(&now.text)),
+        );
     }
     judge.verdict()?;
-    Ok((report, Document::parse(&now.record.path, text, &settings.roles)?))
+    Ok((
+        report,
+        Document::parse(&now.record.path, text, &settings.roles)?,
+    ))
 }
 
 /// Writes a merged report. Neither the clock nor the caller shows, so that everyone derives the same bytes.
-pub(super) fn write(document: &Document, report: &Report, text: String, settings: &Settings) -> Result<Document> {
+pub(super) fn write(
+    document: &Document,
+    report: &Report,
+    text: String,
+    settings: &Settings,
+) -> Result<Document> {
     let actor = Identity::of(Role::MAIN);
     let event = Event {
         version: report.version,
@@ -212,5 +333,14 @@ pub(super) fn write(document: &Document, report: &Report, text: String, settings
         object: String::new(),
         text,
     };
-    rewrite::update(document, &Revision { report, body: &[], event: &event, respell: &[] }, settings)
+    rewrite::update(
+        document,
+        &Revision {
+            report,
+            body: &[],
+            event: &event,
+            respell: &[],
+        },
+        settings,
+    )
 }

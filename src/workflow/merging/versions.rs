@@ -47,7 +47,9 @@ pub fn is_sound(file: &File, settings: &Settings) -> bool {
     let (path, text) = file;
     let is_readable = match layout::key(path) {
         layout::ROSTER => Roster::parse(text.clone(), &settings.roles).is_ok(),
-        _ if layout::is_report(path) => text.len() <= limits::REPORT_BYTES && document(file, settings).is_some(),
+        _ if layout::is_report(path) => {
+            text.len() <= limits::REPORT_BYTES && document(file, settings).is_some()
+        }
         _ => true,
     };
     is_readable && sections::conflict_marker(text).is_none()
@@ -55,12 +57,19 @@ pub fn is_sound(file: &File, settings: &Settings) -> bool {
 
 /// Whether `found` is what a power cut leaves of `known`: its start, and perhaps zeros.
 pub fn is_cut_short(found: &[u8], (path, known): &File) -> bool {
-    let start = &found[..found.iter().rposition(|byte| *byte != 0).map_or(0, |last| last + 1)];
-    let Some(lost) = known.as_bytes().strip_prefix(start) else { return false };
+    let start = &found[..found
+        .iter()
+        .rposition(|byte| *byte != 0)
+        .map_or(0, |last| last + 1)];
+    let Some(lost) = known.as_bytes().strip_prefix(start) else {
+        return false;
+    };
     // Editors drop a final newline, and people remove the prose that ends the roster or the queue.
     let lost_text = String::from_utf8_lossy(lost);
     let is_prose = || {
-        let has_own_lines = lost_text.lines().any(|line| queue::is_row(line) || line.starts_with("```"));
+        let has_own_lines = lost_text
+            .lines()
+            .any(|line| queue::is_row(line) || line.starts_with("```"));
         !layout::is_report(path) && start.ends_with(b"\n") && !has_own_lines
     };
     start.len() < found.len() || !(lost_text.trim().is_empty() || is_prose())
@@ -75,7 +84,9 @@ pub fn grew_from(side: &Document, base: &Document) -> bool {
         return side.report().version >= base.report().version;
     };
     let is_latest = steps.iter().all(|step| step.version <= last.version);
-    steps.iter().any(|step| step.is_same_step(last) && (is_latest || step.says_the_same(last)))
+    steps
+        .iter()
+        .any(|step| step.is_same_step(last) && (is_latest || step.says_the_same(last)))
 }
 
 /// Whether `found` looks older than `known`, which is a reason to ask git about it.
@@ -98,13 +109,18 @@ pub fn ancestor([known, found]: [&File; 2], past: &impl Past, settings: &Setting
         return Some(known.clone());
     }
     let (Some(known), Some(found)) = (document(known, settings), document(found, settings)) else {
-        return past.kept().next().or_else(|| past.committed().into_iter().next());
+        return past
+            .kept()
+            .next()
+            .or_else(|| past.committed().into_iter().next());
     };
     let highest_possible = known.report().version.min(found.report().version);
     let latest = |states: &mut dyn Iterator<Item = File>| {
         let mut best: Option<Document> = None;
         for state in states.filter_map(|state| document(&state, settings)) {
-            let is_better = best.as_ref().is_none_or(|best| state.report().version > best.report().version);
+            let is_better = best
+                .as_ref()
+                .is_none_or(|best| state.report().version > best.report().version);
             if is_better && grew_from(&known, &state) && grew_from(&found, &state) {
                 if state.report().version >= highest_possible {
                     return Some(state);
@@ -121,10 +137,13 @@ pub fn ancestor([known, found]: [&File; 2], past: &impl Past, settings: &Setting
 /// With no common ancestor, two files are one report only if they began as one.
 pub fn is_same_report(ours: &Document, theirs: &Document) -> bool {
     let histories = [ours.history(), theirs.history()];
-    let was_edited = histories.iter().flatten().any(|event| matches!(event.action, Action::Edited | Action::Redacted));
+    let was_edited = histories
+        .iter()
+        .flatten()
+        .any(|event| matches!(event.action, Action::Edited | Action::Redacted));
     let asked = |side: &Document| (side.report().title.clone(), side.body().description());
-    let was_migrated_alike =
-        ours.report().migrated_from.is_some() && ours.report().migrated_from == theirs.report().migrated_from;
+    let was_migrated_alike = ours.report().migrated_from.is_some()
+        && ours.report().migrated_from == theirs.report().migrated_from;
     let began_alike = match (histories[0].first(), histories[1].first()) {
         (Some(ours), Some(theirs)) => ours.is_same_step(theirs),
         (ours, theirs) => ours == theirs,
@@ -154,14 +173,20 @@ pub fn stands(
     let (unchanged, changed) = match sides {
         [ours, theirs] if ours == theirs => return Ok(ours),
         [unchanged, changed] | [changed, unchanged] if unchanged == base => (unchanged, changed),
-        [Some(ours), Some(theirs)] => return unite(key, base, [ours, theirs], pick, incoming, settings).map(Some),
+        [Some(ours), Some(theirs)] => {
+            return unite(key, base, [ours, theirs], pick, incoming, settings).map(Some);
+        }
         // A change outweighs a deletion.
         [ours, theirs] => return Ok(ours.or(theirs)),
     };
     let read = |file: &Option<File>| document(file.as_ref()?, settings);
-    let went_back = read(&changed).zip(read(&unchanged)).is_some_and(|(changed, base)| {
-        changed.report().version < base.report().version && !grew_from(&changed, &base) && grew_from(&base, &changed)
-    });
+    let went_back = read(&changed)
+        .zip(read(&unchanged))
+        .is_some_and(|(changed, base)| {
+            changed.report().version < base.report().version
+                && !grew_from(&changed, &base)
+                && grew_from(&base, &changed)
+        });
     Ok(if went_back { unchanged } else { changed })
 }
 
@@ -183,7 +208,8 @@ fn unite(
     if let (Some(ours), Some(theirs)) = (document(&ours, settings), document(&theirs, settings)) {
         let base = base.and_then(|base| document(&base, settings));
         if base.is_none() && !is_same_report(&ours, &theirs) {
-            return Code::MergeConflict.fail(format!("{key}: two different reports have this id"), "");
+            return Code::MergeConflict
+                .fail(format!("{key}: two different reports have this id"), "");
         }
         let united = report::unite(base.as_ref(), [&ours, &theirs], pick, incoming, settings)?;
         return Ok((united.record.path, united.text));
@@ -192,7 +218,12 @@ fn unite(
     let before = base.as_ref().map(|(_, text)| splice::whole(text));
     let texts = [splice::whole(&ours.1), splice::whole(&theirs.1)];
     let text = match key {
-        layout::ROSTER => roster::unite(&mut judge, before.as_deref(), [&texts[0], &texts[1]], &settings.roles)?,
+        layout::ROSTER => roster::unite(
+            &mut judge,
+            before.as_deref(),
+            [&texts[0], &texts[1]],
+            &settings.roles,
+        )?,
         layout::QUEUE => {
             let before = before.unwrap_or_default();
             let [ours, theirs] = texts.each_ref().map(|text| queue::without_rows(text));
@@ -202,11 +233,24 @@ fn unite(
                 Some(&queue::without_rows(&before)),
                 [&ours, &theirs],
             );
-            queue::with_table(&prose, &queue::unite_tables(&before, [&texts[0], &texts[1]]))
+            queue::with_table(
+                &prose,
+                &queue::unite_tables(&before, [&texts[0], &texts[1]]),
+            )
         }
-        _ => merge_text(&mut judge, "its text", before.as_deref(), [&texts[0], &texts[1]]),
+        _ => merge_text(
+            &mut judge,
+            "its text",
+            before.as_deref(),
+            [&texts[0], &texts[1]],
+        ),
     };
     let text = text.replace('\n', splice::line_end(&ours.1));
-    let path = judge.choose("its folder", base.as_ref().map(|(path, _)| path), [ours.0, theirs.0], String::clone);
+    let path = judge.choose(
+        "its folder",
+        base.as_ref().map(|(path, _)| path),
+        [ours.0, theirs.0],
+        String::clone,
+    );
     judge.verdict().map(|()| (path, text))
 }

@@ -20,13 +20,29 @@ const LOOSE_LINKS: [&str; 3] = ["related_issue", "related_reports", "related_rep
 pub fn follow(document: &Document, names: &Names, upgrade: &mut Upgrade) {
     let record = &document.record;
     let report = &record.report;
-    let entries = front::find(&document.text).ok().flatten().map_or(vec![], |front| front.entries);
-    let mut follower = Follower { record, entries: &entries, names, upgrade };
+    let entries = front::find(&document.text)
+        .ok()
+        .flatten()
+        .map_or(vec![], |front| front.entries);
+    let mut follower = Follower {
+        record,
+        entries: &entries,
+        names,
+        upgrade,
+    };
     let depends_on = follower.links("depends_on", &report.depends_on);
     let found_in = follower.links("found_in", report.found_in.as_slice()).pop();
-    let superseded_by = follower.links("superseded_by", report.superseded_by.as_slice()).pop();
-    let solution_report = follower.links("solution_report", report.solution_report.as_slice()).pop();
-    for (key, old) in record.as_typed.iter().filter(|(key, _)| LOOSE_LINKS.contains(&&**key)) {
+    let superseded_by = follower
+        .links("superseded_by", report.superseded_by.as_slice())
+        .pop();
+    let solution_report = follower
+        .links("solution_report", report.solution_report.as_slice())
+        .pop();
+    for (key, old) in record
+        .as_typed
+        .iter()
+        .filter(|(key, _)| LOOSE_LINKS.contains(&&**key))
+    {
         let new = follower.loose_link(key, old);
         if new != *old {
             follower.upgrade.replaced.push(format!("{key} was {old}"));
@@ -60,7 +76,8 @@ impl Follower<'_> {
             } else if self.record.generation == Generation::Current {
                 followed.push(old.clone());
             } else if key == "depends_on" && self.upgrade.change.report.status.is_active() {
-                let message = format!("it depended on {old}, which does not exist, so that link is gone");
+                let message =
+                    format!("it depended on {old}, which does not exist, so that link is gone");
                 self.upgrade.judgements.push(message);
             }
         }
@@ -71,8 +88,15 @@ impl Follower<'_> {
     fn as_written(&self, key: &str, ids: &[ReportId]) -> Vec<String> {
         for entry in self.entries.iter().filter(|entry| entry.key == key) {
             let items = entry.list(true).map_or(vec![], |list| list.items);
-            if items.iter().map(|item| ReportId::named_by(&item.text)).eq(ids.iter().cloned()) {
-                return items.into_iter().map(|item| item.text.into_owned()).collect();
+            if items
+                .iter()
+                .map(|item| ReportId::named_by(&item.text))
+                .eq(ids.iter().cloned())
+            {
+                return items
+                    .into_iter()
+                    .map(|item| item.text.into_owned())
+                    .collect();
             }
         }
         ids.iter().map(ReportId::to_string).collect()
@@ -80,7 +104,10 @@ impl Follower<'_> {
 
     fn loose_link(&mut self, key: &str, value: &Value) -> Value {
         match value {
-            Value::Array(items) => items.iter().map(|item| self.loose_link(key, item)).collect(),
+            Value::Array(items) => items
+                .iter()
+                .map(|item| self.loose_link(key, item))
+                .collect(),
             Value::String(link) => match self.target(key, link) {
                 Some(new) if new != ReportId::named_by(link) => new.to_string().into(),
                 _ => value.clone(),
@@ -95,10 +122,14 @@ impl Follower<'_> {
             Meaning::One(target) => Some(target.id.clone()),
             Meaning::Several(targets) => {
                 let chosen = &targets[0].id;
-                let choices: Vec<String> =
-                    targets.iter().map(|target| format!("{} ({})", target.id, target.path)).collect();
+                let choices: Vec<String> = targets
+                    .iter()
+                    .map(|target| format!("{} ({})", target.id, target.path))
+                    .collect();
                 let choices = choices.join(" or ");
-                let message = format!("`{link}` in {key} is ambiguous: it can mean {choices}, and leads to {chosen}");
+                let message = format!(
+                    "`{link}` in {key} is ambiguous: it can mean {choices}, and leads to {chosen}"
+                );
                 self.upgrade.judgements.push(message);
                 Some(chosen.clone())
             }

@@ -54,15 +54,21 @@ impl Names {
         }
         for file in unreadable {
             given.insert(file.id());
-            let target = Target { path: file.path.clone(), id: file.id(), is_active: false };
+            let target = Target {
+                path: file.path.clone(),
+                id: file.id(),
+                is_active: false,
+            };
             names.present.entry(file.id()).or_default().push(target);
         }
-        let file_names: HashSet<&ReportId> = records.iter().map(|record| &record.report.id).collect();
+        let file_names: HashSet<&ReportId> =
+            records.iter().map(|record| &record.report.id).collect();
         // Work that is still going on gets the id without a number.
         older.sort_by_key(|record| (!record.report.is_active_issue(), &record.path));
         for record in older {
             let name = &record.report.id;
-            let is_free = |id: &ReportId| !given.contains(id) && (id == name || !file_names.contains(id));
+            let is_free =
+                |id: &ReportId| !given.contains(id) && (id == name || !file_names.contains(id));
             let id = name.migrated(record.report.kind).first_free(is_free);
             given.insert(id.clone());
             names.add(record, id);
@@ -72,17 +78,31 @@ impl Names {
 
     fn add(&mut self, record: &Record, id: ReportId) {
         let report = &record.report;
-        let target = |path: &str| Target { path: path.into(), id: id.clone(), is_active: report.is_active_issue() };
-        self.present.entry(report.id.clone()).or_default().push(target(&record.path));
+        let target = |path: &str| Target {
+            path: path.into(),
+            id: id.clone(),
+            is_active: report.is_active_issue(),
+        };
+        self.present
+            .entry(report.id.clone())
+            .or_default()
+            .push(target(&record.path));
         if let Some(old_path) = &report.migrated_from {
-            self.former.entry(ReportId::named_by(old_path)).or_default().push(target(old_path));
+            self.former
+                .entry(ReportId::named_by(old_path))
+                .or_default()
+                .push(target(old_path));
         }
     }
 
     /// The id that a record which was given to [`Self::assign`] has after the migration.
     pub fn id_of(&self, record: &Record) -> &ReportId {
         let namesakes = &self.present[&record.report.id];
-        &namesakes.iter().find(|target| target.path == record.path).expect("every record has an id").id
+        &namesakes
+            .iter()
+            .find(|target| target.path == record.path)
+            .expect("every record has an id")
+            .id
     }
 
     /// Whether another file has the same name.
@@ -100,7 +120,14 @@ impl Names {
             [only] => vec![only],
             several => narrow(several, link, source),
         };
-        targets.sort_by_key(|target| (target.path == source, target.id != name, !target.is_active, &target.path));
+        targets.sort_by_key(|target| {
+            (
+                target.path == source,
+                target.id != name,
+                !target.is_active,
+                &target.path,
+            )
+        });
         match targets[..] {
             [only] => Meaning::One(only),
             _ => Meaning::Several(targets),
@@ -111,12 +138,17 @@ impl Names {
 /// The files in the folder that `link` gives, or all of them if it gives none or none is there.
 fn narrow<'a>(namesakes: &'a [Target], link: &str, source: &str) -> Vec<&'a Target> {
     let link = link.trim().replace('\\', "/");
-    let Some((folder, _)) = link.rsplit_once('/') else { return namesakes.iter().collect() };
+    let Some((folder, _)) = link.rsplit_once('/') else {
+        return namesakes.iter().collect();
+    };
     let given = steps(folder);
     let from_source = format!("{}/{folder}", folder_of(source));
     let from_reports = format!("{}/{folder}", layout::REPORTS);
     let within = |is_meant: &dyn Fn(&[&str]) -> bool| -> Vec<&'a Target> {
-        namesakes.iter().filter(|target| is_meant(&steps(folder_of(&target.path)))).collect()
+        namesakes
+            .iter()
+            .filter(|target| is_meant(&steps(folder_of(&target.path))))
+            .collect()
     };
     let readings = [
         within(&|place| given.ends_with(place)),
@@ -124,7 +156,10 @@ fn narrow<'a>(namesakes: &'a [Target], link: &str, source: &str) -> Vec<&'a Targ
         within(&|place| place == steps(&from_reports)),
         within(&|place| place.ends_with(&given)),
     ];
-    readings.into_iter().find(|targets| !targets.is_empty()).unwrap_or_else(|| namesakes.iter().collect())
+    readings
+        .into_iter()
+        .find(|targets| !targets.is_empty())
+        .unwrap_or_else(|| namesakes.iter().collect())
 }
 
 fn folder_of(path: &str) -> &str {

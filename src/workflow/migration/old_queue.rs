@@ -20,7 +20,9 @@ impl OldQueue<'_> {
     /// The lines outside the table that are not blank.
     fn prose(&self) -> impl Iterator<Item = &str> {
         let table = queue::find(self.0).unwrap_or_default();
-        let lines = self.0[..table.start].lines().chain(self.0[table.end..].lines());
+        let lines = self.0[..table.start]
+            .lines()
+            .chain(self.0[table.end..].lines());
         lines.map(str::trim).filter(|line| !line.is_empty())
     }
 
@@ -46,8 +48,14 @@ impl OldQueue<'_> {
         for (_, line) in queue::rows(self.0) {
             let cells: Vec<&str> = queue::cells(line.text).collect();
             let cell = |column: Option<usize>| cells.get(column?).copied();
-            let Some(priority) = cell(priority_column).and_then(Priority::read_informal) else { continue };
-            let links: Vec<&str> = [path_column, Some(0)].into_iter().filter_map(cell).map(link_in).collect();
+            let Some(priority) = cell(priority_column).and_then(Priority::read_informal) else {
+                continue;
+            };
+            let links: Vec<&str> = [path_column, Some(0)]
+                .into_iter()
+                .filter_map(cell)
+                .map(link_in)
+                .collect();
             if let Some(id) = subject(&links, names) {
                 priorities.entry(id.clone()).or_insert(priority);
             }
@@ -74,18 +82,26 @@ impl OldQueue<'_> {
 
 /// A cell's name or path, which may be written as code or as a Markdown link.
 fn link_in(cell: &str) -> &str {
-    let destination = cell.strip_suffix(')').and_then(|rest| rest.rsplit_once("]("));
+    let destination = cell
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once("]("));
     destination.map_or(cell, |(_, path)| path).trim_matches('`')
 }
 
 /// The report that a row with these links is about. Among namesakes it is the only active one.
 fn subject<'a>(links: &[&str], names: &'a Names) -> Option<&'a ReportId> {
-    links.iter().find_map(|link| match names.meaning(link, layout::QUEUE) {
-        Meaning::Nothing => None,
-        Meaning::One(target) => Some(&target.id),
-        Meaning::Several(mut targets) => {
-            targets.retain(|target| target.is_active);
-            if let [only] = targets[..] { Some(&only.id) } else { None }
-        }
-    })
+    links
+        .iter()
+        .find_map(|link| match names.meaning(link, layout::QUEUE) {
+            Meaning::Nothing => None,
+            Meaning::One(target) => Some(&target.id),
+            Meaning::Several(mut targets) => {
+                targets.retain(|target| target.is_active);
+                if let [only] = targets[..] {
+                    Some(&only.id)
+                } else {
+                    None
+                }
+            }
+        })
 }

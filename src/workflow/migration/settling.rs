@@ -14,7 +14,9 @@ use crate::{
 pub fn priority(record: &Record, queued: Option<Priority>, upgrade: &mut Upgrade) {
     let report = &mut upgrade.change.report;
     let Some(was) = record.unread("priority") else {
-        let is_unstated = record.flaw("priority").is_some_and(|flaw| flaw.kind != FlawKind::Contradiction);
+        let is_unstated = record
+            .flaw("priority")
+            .is_some_and(|flaw| flaw.kind != FlawKind::Contradiction);
         if is_unstated && record.generation != Generation::Current {
             report.priority = queued.unwrap_or(report.priority);
         }
@@ -23,9 +25,16 @@ pub fn priority(record: &Record, queued: Option<Priority>, upgrade: &mut Upgrade
     let read = Priority::read_informal(was);
     report.priority = read.or(queued).unwrap_or(Priority::Medium);
     if read.is_none() {
-        let source = if queued.is_some() { ", as in its queue row" } else { "" };
+        let source = if queued.is_some() {
+            ", as in its queue row"
+        } else {
+            ""
+        };
         let was = gist(was, 60);
-        let message = format!("priority was `{was}`, which cannot be read, so it is {}{source}", report.priority);
+        let message = format!(
+            "priority was `{was}`, which cannot be read, so it is {}{source}",
+            report.priority
+        );
         upgrade.judgements.push(message);
     }
     upgrade.replaced.push(format!("priority was `{was}`"));
@@ -51,15 +60,21 @@ pub fn verification(record: &Record, upgrade: &mut Upgrade) -> Option<String> {
     let stated = stated_verification(record);
     let was = match stated {
         None => "was not recorded".into(),
-        Some(_) if flaw.is_some_and(|flaw| flaw.kind == FlawKind::Contradiction) => "was given twice".into(),
+        Some(_) if flaw.is_some_and(|flaw| flaw.kind == FlawKind::Contradiction) => {
+            "was given twice".into()
+        }
         Some(was) if evidence::lacks_evidence(report) => format!("was `{was}` with no evidence"),
         Some(was) => format!("was `{was}`, which status {} does not allow", report.status),
     };
     report.verification = report.status.verifications()[0];
-    let is_finished_issue = report.kind == Kind::Issue && !report.status.is_active() && report.dropped.is_none();
+    let is_finished_issue =
+        report.kind == Kind::Issue && !report.status.is_active() && report.dropped.is_none();
     let reason = if is_finished_issue && stated.is_some() && !is_allowed {
         upgrade.replaced.extend(await_verification(report));
-        format!("verification {was}, so it is resolved and waits for {} to verify it", Role::MAIN)
+        format!(
+            "verification {was}, so it is resolved and waits for {} to verify it",
+            Role::MAIN
+        )
     } else {
         format!("verification {was}, so it is {}", report.verification)
     };

@@ -36,7 +36,11 @@ pub struct Ran {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -52,16 +56,32 @@ pub fn lacks(text: &str, part: &str) {
 
 /// A program with nothing from the caller's environment but its search path.
 pub fn clean(program: &str, folder: &Path, home: &Path) -> Command {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut command = Command::new(program);
-    command.env_clear().current_dir(folder).env("PATH", path).env("HOME", home).env("GIT_CONFIG_NOSYSTEM", "1");
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .env_clear()
+        .current_dir(folder)
+        .env("PATH", path)
+        .env("HOME", home)
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
 /// How often a stress test repeats: `quick` in `cargo test`, `full` with TEAMCTL_STRESS set.
 pub fn rounds(quick: usize, full: usize) -> usize {
-    if std::env::var_os("TEAMCTL_STRESS").is_some() { full } else { quick }
+    if std::env::var_os("TEAMCTL_STRESS").is_some() {
+        full
+    } else {
+        quick
+    }
 }
 
 impl Team {
@@ -71,7 +91,12 @@ impl Team {
         fs::write(scratch.path().join(".gitconfig"), config).unwrap();
         let root = scratch.path().canonicalize().unwrap().join("项目 one");
         fs::create_dir(&root).unwrap();
-        Self { root, scratch, now: RefCell::new(START.into()), pristine: Cell::new(true) }
+        Self {
+            root,
+            scratch,
+            now: RefCell::new(START.into()),
+            pristine: Cell::new(true),
+        }
     }
 
     pub fn new() -> Self {
@@ -91,7 +116,12 @@ impl Team {
     /// Another folder of the same scratch space.
     pub fn at(&self, path: &str) -> Self {
         let root = self.root.join(path).canonicalize().unwrap();
-        Self { root, scratch: self.scratch.clone(), now: self.now.clone(), pristine: Cell::new(false) }
+        Self {
+            root,
+            scratch: self.scratch.clone(),
+            now: self.now.clone(),
+            pristine: Cell::new(false),
+        }
     }
 
     pub fn set_time(&self, time: &str) {
@@ -134,7 +164,11 @@ impl Team {
     /// Runs each line of a script.
     #[track_caller]
     pub fn all(&self, script: &str) -> &Self {
-        script.lines().map(str::trim).filter(|line| !line.is_empty()).for_each(|line| drop(self.ok(line)));
+        script
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .for_each(|line| drop(self.ok(line)));
         self
     }
 
@@ -176,7 +210,12 @@ impl Team {
 
     pub fn rules(&self, flags: &str) -> Vec<String> {
         let found = self.json(&format!("validate {flags}"));
-        found["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().into()).collect()
+        found["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| finding["rule"].as_str().unwrap().into())
+            .collect()
     }
 
     #[track_caller]
@@ -227,7 +266,12 @@ impl Team {
 
     #[track_caller]
     pub fn git(&self, line: &str) -> String {
-        let ran = Ran::from(self.program("git").args(shlex::split(line).unwrap()).output().unwrap());
+        let ran = Ran::from(
+            self.program("git")
+                .args(shlex::split(line).unwrap())
+                .output()
+                .unwrap(),
+        );
         assert_eq!(ran.code, 0, "git {line}\n{}{}", ran.out, ran.err);
         ran.out.trim_end().into()
     }
@@ -241,10 +285,19 @@ impl Team {
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
         let (mut files, mut waiting) = (BTreeMap::new(), vec![self.root.clone()]);
         while let Some(path) = waiting.pop() {
-            let name = path.strip_prefix(&self.root).unwrap().to_str().unwrap().to_owned();
+            let name = path
+                .strip_prefix(&self.root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned();
             if [".git", ".teamctl/state", ".agent-runs"].contains(&&*name) || path.is_symlink() {
             } else if path.is_dir() {
-                waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+                waiting.extend(
+                    fs::read_dir(path)
+                        .unwrap()
+                        .map(|entry| entry.unwrap().path()),
+                );
             } else {
                 files.insert(name, fs::read(path).unwrap());
             }
@@ -254,15 +307,23 @@ impl Team {
 
     /// Starts every command at once, and gives their exit codes.
     pub fn race(commands: impl Iterator<Item = Command>) -> Vec<i32> {
-        let children: Vec<_> = commands.map(|mut command| command.spawn().unwrap()).collect();
-        children.into_iter().map(|child| Ran::from(child.wait_with_output().unwrap()).code).collect()
+        let children: Vec<_> = commands
+            .map(|mut command| command.spawn().unwrap())
+            .collect();
+        children
+            .into_iter()
+            .map(|child| Ran::from(child.wait_with_output().unwrap()).code)
+            .collect()
     }
 }
 
 #[track_caller]
 pub fn assert_one_winner(mut codes: Vec<i32>) {
     codes.sort_unstable();
-    assert!(codes[0] == 0 && codes[1..].iter().all(|code| *code == 3), "{codes:?}");
+    assert!(
+        codes[0] == 0 && codes[1..].iter().all(|code| *code == 3),
+        "{codes:?}"
+    );
 }
 
 /// A small seeded generator, so that a failing run can be repeated.
@@ -270,7 +331,10 @@ pub struct Dice(pub u64);
 
 impl Dice {
     pub fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % sides
     }
 

@@ -31,7 +31,11 @@ pub fn call(namespace: Option<&str>, name: &str, arguments: Value) -> Value {
 }
 
 pub fn shell(command: &str) -> Value {
-    call(None, "exec_command", json!({ "cmd": command, "login": false }))
+    call(
+        None,
+        "exec_command",
+        json!({ "cmd": command, "login": false }),
+    )
 }
 
 pub fn codex() -> String {
@@ -41,9 +45,16 @@ pub fn codex() -> String {
 fn read(stream: &TcpStream) -> Option<(String, String)> {
     let (mut reader, mut headers) = (BufReader::new(stream), String::new());
     while !headers.ends_with("\r\n\r\n") && reader.read_line(&mut headers).ok()? > 0 {}
-    let header = |name: &str| headers.lines().find_map(|line| line.to_lowercase().strip_prefix(name).map(String::from));
+    let header = |name: &str| {
+        headers
+            .lines()
+            .find_map(|line| line.to_lowercase().strip_prefix(name).map(String::from))
+    };
     let mut body = vec![0; header("content-length: ")?.parse().ok()?];
-    reader.read_exact(&mut body).ok().filter(|()| headers.starts_with("POST /v1/responses"))?;
+    reader
+        .read_exact(&mut body)
+        .ok()
+        .filter(|()| headers.starts_with("POST /v1/responses"))?;
     Some((header("thread-id: ")?, String::from_utf8(body).ok()?))
 }
 
@@ -51,18 +62,23 @@ impl ModelServer {
     /// `script` answers each request. An answer with `"tokens": N` reports that many for its input.
     pub fn start(team: &Team, script: impl Fn(&Request) -> Value + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let config = include_str!("codex.toml").replace("ADDRESS", &listener.local_addr().unwrap().to_string());
+        let config = include_str!("codex.toml")
+            .replace("ADDRESS", &listener.local_addr().unwrap().to_string());
         team.write(
             "../.codex/config.toml",
-            format!("{config}\n[projects.{}]\ntrust_level = \"trusted\"\n", json!(team.root)),
+            format!(
+                "{config}\n[projects.{}]\ntrust_level = \"trusted\"\n",
+                json!(team.root)
+            ),
         );
         let requests = Arc::<Mutex<Vec<Request>>>::default();
         let seen = requests.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let Some((thread, body)) = read(&stream) else {
-                    let _ =
-                        stream.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+                    let _ = stream.write_all(
+                        b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n",
+                    );
                     continue;
                 };
                 let mut seen = seen.lock().unwrap();
