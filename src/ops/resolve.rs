@@ -39,7 +39,7 @@ pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
     let asks_git = request.changed.is_none() && context.location.checkout.is_some();
     if offer.runs_commands() || asks_git {
         // Refuse what can be refused before anything slow is run.
-        let document = context.read()?.load_versioned(handle)?;
+        let document = context.load_before_write(handle)?;
         closing::may_resolve(document.report(), context.turn())?;
         if asks_git {
             changed = changed_in_scope(context, &document);

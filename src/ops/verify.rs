@@ -11,7 +11,7 @@ use crate::{
 pub fn verify(context: &Context, handle: &Handle, passes: bool, offer: &Offer) -> Result<Written> {
     let mut proof = offer.given();
     if offer.runs_commands() {
-        let document = context.read()?.load_versioned(handle)?;
+        let document = context.load_before_write(handle)?;
         closing::may_verify(document.report(), context.turn())?;
         require_work_here(context, &document)?;
         proof = offer.prove(context, document.report(), passes)?;

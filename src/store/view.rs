@@ -32,7 +32,7 @@ use std::{
 /// A thread costs about as much as reading this many files.
 const FILES_PER_THREAD: usize = 64;
 const RUN: usize = 16;
-const LAG_REMARK: &str = "files of the ledger went backwards, as after a switch, stash or reset; the journal stands in for them until git or `teamctl restore` brings them back";
+const LAG_REMARK: &str = "ledger files went backwards, so the journal is used instead; `teamctl restore` writes them again";
 
 pub struct View<'a> {
     pub ledger: &'a Ledger,

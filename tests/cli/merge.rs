@@ -325,3 +325,45 @@ fn what_was_typed_into_a_conflicted_file_is_kept() {
         "typed",
     );
 }
+
+#[test]
+fn a_squash_and_a_stash_pop_are_settled_too() {
+    for (stop, next) in [
+        ("! git merge --squash side", "git commit"),
+        (
+            "git switch -q --detach side; git reset -q main~1; git stash -qu; git switch -q main; echo x > other; git stash -qu; ! git stash pop 'stash@{1}'",
+            "git stash drop 'stash@{1}'",
+        ),
+    ] {
+        let team = scripted(
+            "report note a from-main\nreport note b too",
+            "report note a from-side --as pm\nreport claim b --as design\nreport new d",
+        );
+        team.sh(stop);
+        has(&team.ok("merge"), next);
+        assert_eq!(team.git("diff --name-only --diff-filter=U"), "");
+        ["from-main", "from-side"]
+            .iter()
+            .for_each(|note| has(&team.ok("report show a"), note));
+        has(&team.read("agent-reports/assigned/issue-b.md"), "too");
+        assert_eq!(team.ids("report list").len(), 4);
+        team.assert_valid();
+    }
+}
+
+#[test]
+fn a_namesake_that_a_merge_renames_is_not_brought_back() {
+    let team = Team::in_git();
+    team.git("clone -q . ../mate");
+    let mate = team.at("../mate");
+    mate.ok("report new Fix --body theirs");
+    mate.commit();
+    team.set_time("09:10");
+    team.ok("report new Fix --body mine");
+    team.commit();
+    team.sh("! git pull -q --no-rebase ../mate main; teamctl merge; git commit -qm merged");
+    team.ok("report note fix n");
+    assert_eq!(team.json("report show fix")["description"], "theirs");
+    assert_eq!(team.ids("report list"), ["issue-fix", "issue-fix-2"]);
+    team.assert_valid();
+}

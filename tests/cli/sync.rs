@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn clones<const N: usize>() -> [Team; N] {
+pub fn clones<const N: usize>() -> [Team; N] {
     let team = Team::in_git();
     team.settings("[sync]\nremote = \"origin\"\n");
     team.commit();
@@ -204,4 +204,105 @@ fn undoing_a_hand_edit_takes_a_pick_and_line_ends_stay_local() {
     );
     one.settings("[sync]\nremote = \"origin\"\nbranch = \"main\"\n");
     one.refused(2, "sync");
+}
+
+#[test]
+fn a_deleted_or_rewound_branch_loses_nothing() {
+    for damage in [":teamctl-ledger", "+teamctl-ledger~3:teamctl-ledger"] {
+        let [one, two] = clones();
+        one.ok("report new a --as test");
+        two.ok("sync");
+        one.all(
+            "report claim a --as dev\nreport note a CAUSE --as dev\nreport resolve a@3 --result r --evidence e --as dev",
+        );
+        one.git(&format!("-C ../remote.git push -q . {damage}"));
+        two.ok("report note a 'me too'");
+        one.ok("sync");
+        two.ok("sync");
+        assert_eq!(one.files(), two.files(), "{damage}");
+        assert_eq!(two.ids("report list --to-verify"), ["issue-a"]);
+        ["CAUSE", "me too"]
+            .iter()
+            .for_each(|note| has(&two.ok("report show a"), note));
+    }
+}
+
+#[test]
+fn sync_stays_on_under_older_settings_until_someone_turns_it_off() {
+    let [one, two] = clones();
+    one.ok("report new a");
+    two.ok("report claim a --as dev --agent w2");
+    one.git("switch -q --detach HEAD~1");
+    has(
+        &one.run("report claim a --as dev --agent w1").err,
+        "held by Development Agent (w2)",
+    );
+    has(&one.ok("where"), "sync: origin/teamctl-ledger");
+    one.git("stash -qu");
+    one.git("switch -q main");
+
+    one.settings("");
+    has(&one.ok("where"), "sync: off");
+    two.sh("git rm -q .teamctl/config.toml; git commit -qm 'No sync'");
+    has(&two.ok("where"), "sync: off");
+
+    // Settings that were never committed go with a clean, which is no decision either.
+    two.settings("[sync]\nremote = \"origin\"\n");
+    two.ok("sync");
+    two.git("clean -qfd");
+    has(&two.ok("where"), "sync: origin/teamctl-ledger");
+    two.ok("restore --forget --as main");
+    has(&two.ok("where"), "sync: off");
+}
+
+#[test]
+fn two_ledgers_in_one_repository_never_mix() {
+    let [one, two] = clones();
+    for clone in [&one, &two] {
+        for name in ["api", "网站 web"] {
+            clone.ok(&format!("init --root '{name}'"));
+            clone.at(name).settings("[sync]\nremote = \"origin\"\n");
+        }
+    }
+    for (folder, id) in [(".", "top"), ("api", "api"), ("网站 web", "web")] {
+        one.at(folder).ok(&format!("report new {id}"));
+        two.at(folder).ok("sync");
+        assert_eq!(two.at(folder).ids("report list"), [format!("issue-{id}")]);
+    }
+}
+
+#[test]
+fn a_check_added_meanwhile_is_not_passed_unrun() {
+    for (pick, status, checks) in [("--ours", "assigned", 1), ("--theirs", "resolved", 0)] {
+        let [one, two] = clones();
+        one.all("report new a --as test\nreport claim a --as dev");
+        offline(&one, || {
+            drop(one.ok("report edit a@2 --check false --as main"))
+        });
+        two.all("report resolve a@2 --result r --evidence e --as dev\nreport verify a@3 --pass --evidence ok --as test");
+        has(&one.refused(3, "sync"), "asks for more proof");
+        one.ok(&format!("sync {pick}"));
+        let issue = one.report("a");
+        assert_eq!(issue["status"], status);
+        assert_eq!(issue["checks"].as_array().map_or(0, Vec::len), checks);
+    }
+}
+
+#[test]
+fn a_fresh_clone_that_was_edited_by_hand_loses_neither_side() {
+    let [one] = clones();
+    let path = "agent-reports/open/issue-a.md";
+    one.ok("report new a --body 'One.\n\nTwo.'");
+    one.commit();
+    one.git("push -q origin main");
+    one.all("report note a later\nreport note a again");
+    one.git("clone -q ../remote.git ../fresh");
+    let fresh = one.at("../fresh");
+    fresh.edit(path, "Two.", "Two, by hand.");
+    fresh.ok("sync");
+    one.ok("sync");
+    assert_eq!(one.ids("report list"), ["issue-a"]);
+    ["by hand", "again"]
+        .iter()
+        .for_each(|part| has(&one.read(path), part));
 }

@@ -6,10 +6,10 @@ mod pull;
 
 use super::Context;
 use crate::{
-    format::{layout, rewrite, splice},
+    format::{layout, record::Document, rewrite, splice},
     git::{Git, ledger_branch::LedgerBranch},
     model::{
-        Action, Code, Error, ReportId, Result,
+        Action, Code, Error, Handle, ReportId, Result,
         settings::{LEDGER_BRANCH, Layout},
     },
     store::{Shared, Transaction, disk, lock::Lock, state},
@@ -287,6 +287,16 @@ impl Context {
         {
             self.remark(format!("this clone may be behind: {error}"));
         }
+    }
+
+    /// A first look at a report that is about to be written. The caller may know a version that only
+    /// another clone has yet.
+    pub(super) fn load_before_write(&self, handle: &Handle) -> Result<Document> {
+        let load = || self.read()?.load_versioned(handle);
+        load().or_else(|_| {
+            self.catch_up();
+            load()
+        })
     }
 
     /// Brings in a write that was pushed by a process that did not live to make it here.
