@@ -192,7 +192,7 @@ pub fn queue(text: &str) {
         earlier: vec![],
         now: row.clone(),
     };
-    if let Some(updated) = queue::update(text, &[change]) {
+    if let Some(updated) = queue::update(text, &[change], &Roles::default()) {
         let others = |text| {
             queue::rows(text)
                 .filter(|(id, _)| *id != record.report.id)
@@ -201,7 +201,15 @@ pub fn queue(text: &str) {
         };
         assert_eq!(others(&updated), others(text));
     }
-    let rebuild = |text: &str| queue::rebuild(text, row.iter().cloned().collect(), &[], &|_| None);
+    let rebuild = |text: &str| {
+        queue::rebuild(
+            text,
+            row.iter().cloned().collect(),
+            &[],
+            &|_| None,
+            &Roles::default(),
+        )
+    };
     let (table, derived) = (queue::find(text).unwrap_or_default(), rebuild(text));
     assert_kept(text, &derived, |at| {
         (table.start.saturating_sub(3)..table.end).contains(&at) && !table.is_empty()

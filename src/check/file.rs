@@ -6,7 +6,7 @@ use crate::{
         fields::{Flaw, FlawKind},
         layout, sections, splice,
     },
-    model::{Kind, Status, Word},
+    model::{Kind, Status, Word, credentials},
     workflow::{evidence, scope::Scope},
 };
 
@@ -294,6 +294,20 @@ pub fn spelling(file: &File<'_>) -> Vec<Hit> {
 
 pub fn ambiguous(file: &File<'_>) -> Vec<Hit> {
     file.respellings(FlawKind::YamlAmbiguous)
+}
+
+pub fn credential(file: &File<'_>) -> Vec<Hit> {
+    if !file.record.report.is_active_issue() {
+        return vec![];
+    }
+    let hit = |(kind, at)| {
+        Hit::at(
+            &file.record.path,
+            splice::line_number(file.text, at),
+            format!("this looks like {kind}"),
+        )
+    };
+    credentials::first(file.text).map(hit).into_iter().collect()
 }
 
 pub fn template_text(file: &File<'_>) -> Vec<Hit> {

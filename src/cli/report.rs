@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     model::{Code, Handle, Kind, Priority, Result, Status, Word, words::words},
-    ops::{self, capture::Offer},
+    ops::{self, capture::Offer, summary::Closing},
     present::{Output, mermaid::Mermaid},
 };
 use clap::{ArgAction, ArgGroup, Command};
@@ -384,7 +384,11 @@ pub(super) const COMMANDS: &[Spec] = &[
                 call.context()?,
                 &title,
                 call.text("body")?.as_ref(),
-                call.flag("archive"),
+                if call.flag("archive") {
+                    Closing::Archiving
+                } else {
+                    Closing::Plain
+                },
             ))
         },
     },

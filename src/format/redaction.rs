@@ -1,12 +1,12 @@
 //! Takes a secret out of text that teamctl wrote, in whichever form it was stored.
 
-mod spreading;
+mod hidden;
 
 pub use crate::model::credentials::MARK;
-pub use spreading::spread;
+pub use hidden::hidden;
 
 use super::{prose::ITEM_INDENT, scalar};
-use crate::model::{Code, Result, text::is_line_break};
+use crate::model::{Code, Kind, Result, text::is_line_break};
 use std::{collections::HashMap, ops::Range};
 
 const FEWEST_CHARACTERS: usize = 4;
@@ -63,6 +63,18 @@ fn spellings(c: char) -> Vec<String> {
     all.sort_unstable();
     all.dedup();
     all
+}
+
+/// Links and file names depend on an id, so one that was made from the text stays.
+fn is_within_id(bytes: &[u8], found: Range<usize>) -> bool {
+    let is_id_byte =
+        |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || *byte == b'-';
+    let start = bytes[..found.start]
+        .iter()
+        .rposition(|byte| !is_id_byte(byte))
+        .map_or(0, |other| other + 1);
+    let before = String::from_utf8_lossy(&bytes[start..found.start]);
+    bytes[found].iter().all(is_id_byte) && Kind::leading(&before).is_some()
 }
 
 impl Redaction {
@@ -141,7 +153,10 @@ impl Redaction {
             let may_start = openings
                 .iter()
                 .any(|opening| opening.as_bytes()[0] == bytes[at]);
-            if may_start && let Some(end) = self.end_of_match(bytes, at) {
+            if may_start
+                && let Some(end) = self.end_of_match(bytes, at)
+                && !is_within_id(bytes, at..end)
+            {
                 ranges.push(at..end);
                 at = end;
             } else {

@@ -28,6 +28,16 @@ impl Git {
             .is_ok()
     }
 
+    /// The top of each worktree.
+    pub fn worktrees(&self) -> Result<Vec<std::path::PathBuf>> {
+        let entries = self.entries(&["worktree", "list", "--porcelain", "-z"])?;
+        Ok(entries
+            .iter()
+            .filter_map(|entry| entry.strip_prefix("worktree "))
+            .map(Into::into)
+            .collect())
+    }
+
     /// The top of the worktree that has this ref checked out.
     pub fn worktree_of(&self, name: &str) -> Result<Option<std::path::PathBuf>> {
         let (entries, wanted) = (

@@ -54,8 +54,13 @@ impl Git {
                 is_replaying: true,
             });
         }
-        self.popped_stash()
-            .or_else(|| self.squashed())
+        let unmerged = self.entries(&["ls-files", "--unmerged", "-z"])?;
+        let is_cause = |candidate: &Stopped| self.explains(candidate, &unmerged);
+        let squash = self
+            .squashed()
+            .filter(|squash| unmerged.is_empty() || is_cause(squash));
+        squash
+            .or_else(|| self.stashes().into_iter().find(is_cause))
             .ok_or_else(|| {
                 Code::NotFound.error(
                     "git has not stopped in a merge, squash, rebase, cherry-pick or stash pop",
@@ -74,38 +79,51 @@ impl Git {
         Some(self.merging(self.commit(named).ok()?, "git commit"))
     }
 
-    /// A pop that conflicts keeps its stash, which is the one that has the incoming side of each conflict.
-    fn popped_stash(&self) -> Option<Stopped> {
-        let unmerged = self.entries(&["ls-files", "--unmerged", "-z"]).ok()?;
-        let incoming = unmerged
-            .iter()
-            .filter_map(|entry| entry.split_once(" 3\t")?.0.rsplit(' ').next());
-        let incoming: Vec<&str> = incoming.collect();
-        if unmerged.is_empty() {
-            return None;
-        }
-        let stashes = self.text(&["stash", "list", "--format=%H %gd"]).ok()?;
-        let (commit, name) = stashes
+    /// A pop that conflicts keeps its stash, but does not say which it was.
+    fn stashes(&self) -> Vec<Stopped> {
+        let popping = |line: &str| {
+            let (commit, name) = line.split_once(' ')?;
+            let untracked = self.commit(&format!("{commit}^3")).ok();
+            Some(Stopped {
+                next: format!(
+                    "see that the stash's other files are here too, and only then: git stash drop '{name}'"
+                ),
+                base: self.commit(&format!("{commit}^")).ok(),
+                theirs: [commit.to_owned()].into_iter().chain(untracked).collect(),
+                is_replaying: false,
+            })
+        };
+        self.text(&["stash", "list", "--format=%H %gd"])
+            .unwrap_or_default()
             .lines()
-            .filter_map(|line| line.split_once(' '))
-            .find(|(commit, _)| {
-                // Where git merged a file that was renamed on both sides, the result stands in for the stash's.
-                let files = self
-                    .tree(&["ls-tree", "-r", "-z", commit])
-                    .unwrap_or_default();
-                incoming.is_empty()
-                    || incoming
-                        .iter()
-                        .any(|blob| files.values().any(|own| own == blob))
-            })?;
-        Some(Stopped {
-            next: format!("git stash drop '{name}'"),
-            base: self.commit(&format!("{commit}^")).ok(),
-            theirs: [commit.to_owned()]
-                .into_iter()
-                .chain(self.commit(&format!("{commit}^3")).ok())
-                .collect(),
-            is_replaying: false,
-        })
+            .filter_map(popping)
+            .collect()
+    }
+
+    /// Whether merging the candidate gives these entries of the index: it changed what conflicts.
+    fn explains(&self, candidate: &Stopped, unmerged: &[String]) -> bool {
+        let stage = |number: &str| -> Vec<&str> {
+            let facts = unmerged
+                .iter()
+                .filter_map(|entry| entry.split_once('\t')?.0.strip_suffix(number));
+            facts.filter_map(|facts| facts.split(' ').nth(1)).collect()
+        };
+        let blobs = |commit: Option<&String>| -> Vec<String> {
+            let tree = commit.and_then(|commit| self.tree(&["ls-tree", "-r", "-z", commit]).ok());
+            tree.unwrap_or_default().into_values().collect()
+        };
+        let before = blobs(candidate.base.as_ref());
+        let after = blobs(candidate.theirs.first());
+        let has = |blobs: &[String], blob: &str| blobs.iter().any(|own| own == blob);
+        let (ancestors, incoming) = (stage("1"), stage("3"));
+        let brings_incoming = incoming
+            .iter()
+            .any(|blob| has(&after, blob) && !has(&before, blob));
+        // Where a file was deleted, or renamed on both sides, only its ancestor is as a commit has it.
+        let changes_ancestors = !ancestors.is_empty()
+            && ancestors
+                .iter()
+                .all(|blob| has(&before, blob) && !has(&after, blob));
+        brings_incoming || changes_ancestors
     }
 }

@@ -354,9 +354,16 @@ fn find(text: &str) -> Vec<Found> {
     found
 }
 
+/// The kind of the first credential in `text`, and where it starts.
+pub fn first(text: &str) -> Option<(&'static str, usize)> {
+    find(text)
+        .first()
+        .map(|found| (found.kind, found.range.start))
+}
+
 /// Refuses text that holds a credential, naming its kind and nothing of the text.
 pub fn require_none(text: &str) -> Result<()> {
-    let Some(Found { kind, .. }) = find(text).into_iter().next() else {
+    let Some((kind, _)) = first(text) else {
         return Ok(());
     };
     Code::BadInput.fail(

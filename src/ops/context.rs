@@ -180,7 +180,7 @@ impl Context {
             self.remark("the journal was removed, as by `git clean -ff`; until the next write, `teamctl restore` brings it back");
         }
         if self.ledger.has_recalled_sharing {
-            self.remark("the checked-out settings are older than those that share this ledger, which still hold; `teamctl restore --forget` accepts them");
+            self.remark("the checked-out settings are older than those that share this ledger, which still hold");
         } else if !self.dry_run {
             self.ledger.remember_sharing();
         }

@@ -72,15 +72,17 @@ fn latest_steps(view: &View<'_>, limit: usize) -> Result<Vec<LoggedStep>> {
             .versions_written(&document.report().id)
             .take(limit)
             .collect();
-        for step in steps(&document).into_iter().take(limit.saturating_add(1)) {
-            ranked.push((
-                (
-                    step.event.at,
-                    written.get(&step.event.version).copied(),
-                    step.event.version,
-                ),
-                step,
-            ));
+        // A step that came from elsewhere takes the place of the one before it.
+        let mut place = 0;
+        let latest: Vec<LoggedStep> = steps(&document)
+            .into_iter()
+            .take(limit.saturating_add(1))
+            .collect();
+        for step in latest.into_iter().rev() {
+            place = written
+                .get(&step.event.version)
+                .map_or(place, |own| place.max(*own));
+            ranked.push(((step.event.at, place, step.event.version), step));
         }
     }
     ranked.sort_by_key(|(rank, _)| Reverse(*rank));

@@ -9,7 +9,7 @@ use crate::{
         splice,
     },
     git::{Git, objects::Tree},
-    model::{ReportId, Result},
+    model::{ReportId, Result, settings::Layout},
     store::{Transaction, disk, state},
     workflow::merging::{
         Picks,
@@ -134,6 +134,12 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             if !by_git.contains(*key) && versions.base == versions.sides[1] {
                 // Git left this one alone, so it may hold changes that are not committed.
                 versions.sides[0] = present.into_iter().next();
+            } else if versions.base == versions.sides[0]
+                && present.len() == 1
+                && !splice::has_conflict(&present[0].1)
+            {
+                // Git took their side whole, and someone may have edited it since.
+                versions.sides[1] = present.into_iter().next();
             } else if let Some(own) = settled_by_hand(transaction, present.clone(), &versions) {
                 versions.sides = [Some(own.clone()), Some(own)];
             } else {
@@ -178,8 +184,13 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     settled.dedup();
     if !context.dry_run {
         let paths: String = settled.iter().flat_map(|path| [path, "\0"]).collect();
+        // A ledger that has moved to its own branch must not be tracked again.
+        let staging: &[&str] = match context.settings().ledger {
+            Layout::Tracked => &["--add", "--remove"],
+            Layout::Branch => &["--force-remove"],
+        };
         Git::succeed(
-            git.command(&["update-index", "--add", "--remove", "-z", "--stdin"]),
+            git.command(&[&["update-index"], staging, &["-z", "--stdin"]].concat()),
             paths.as_bytes(),
         )?;
     }

@@ -23,7 +23,7 @@ pub struct Redacted {
     pub redacted: Vec<String>,
     /// The git-ignored files that held it, apart from the journal.
     pub logs: Vec<String>,
-    /// Files that still hold it in their content or their name, and that someone has to change by hand.
+    /// Ids that were made from it, and files that still hold it and that someone has to change by hand.
     pub left: Vec<String>,
     /// Where git still has it: commits, the refs that lead to those, and `the index`.
     pub in_git: Vec<String>,
@@ -51,12 +51,52 @@ pub fn redact(context: &Context, text: &str) -> Result<Redacted> {
         }
         outcome.logs.push(path);
     }
+    if !context.dry_run {
+        outcome.left.extend(copies_holding(context, &redaction)?);
+    }
     if let Some(checkout) = &context.ledger.checkout {
         let holds = |bytes: &[u8]| redaction.apply_bytes(bytes).is_some();
         outcome.in_git =
             Git::at(context.root()).places_holding(&checkout.prefix(context.root()), &holds)?;
     }
     Ok(outcome)
+}
+
+/// The files that teamctl may not change: those that are not Markdown or not text, one side of a
+/// conflict, and each worktree's own copy of the ledger.
+fn copies_holding(context: &Context, redaction: &Redaction) -> Result<Vec<String>> {
+    let mut roots = vec![context.root().to_owned()];
+    if let Some(checkout) = &context.ledger.checkout {
+        let others = Git::at(context.root())
+            .worktrees()?
+            .into_iter()
+            .filter(|top| *top != checkout.top);
+        roots.extend(others.map(|top| top.join(checkout.prefix(context.root()))));
+    }
+    let mut holding = Vec::new();
+    for root in roots {
+        let paths = [
+            disk::list(&root, layout::REPORTS)?,
+            disk::list(&root, layout::LEGACY)?,
+            vec![layout::ROSTER.into()],
+        ];
+        for path in paths
+            .concat()
+            .into_iter()
+            .map(|path| root.join(path))
+            .filter(|path| path.is_file())
+        {
+            if std::fs::read(&path).is_ok_and(|bytes| redaction.apply_bytes(&bytes).is_some()) {
+                holding.push(
+                    path.strip_prefix(&context.cwd)
+                        .unwrap_or(&path)
+                        .display()
+                        .to_string(),
+                );
+            }
+        }
+    }
+    Ok(holding)
 }
 
 fn redact_ledger(
@@ -77,19 +117,18 @@ fn redact_ledger(
     let in_name = slug(secret, 24);
     let mut outcome = Redacted::default();
     for path in paths {
-        let readable = transaction
-            .text(&path)
-            .ok()
-            .filter(|_| layout::is_ledger_file(&path));
-        let Some(text) = readable else {
-            let bytes = std::fs::read(transaction.ledger.root.join(&path)).unwrap_or_default();
-            outcome
-                .left
-                .extend(redaction.apply_bytes(&bytes).map(|_| path));
+        if !in_name.is_empty()
+            && ReportId::named_by(&path).contains(&in_name)
+            && layout::is_report(&path)
+        {
+            outcome.left.push(ReportId::named_by(&path).to_string());
+        }
+        let Ok(Some(text)) = transaction.text(&path) else {
             continue;
         };
-        let Some((text, clean)) =
-            text.and_then(|text| Some((text.clone(), redaction.apply(&text)?)))
+        let Some(clean) = redaction
+            .apply(&text)
+            .filter(|_| layout::is_ledger_file(&path))
         else {
             continue;
         };
@@ -112,16 +151,13 @@ fn redact_ledger(
             transaction.roster().map_err(|_| too_common(&path))?;
             transaction.tidy_roster = true;
         }
-        if !in_name.is_empty() && ReportId::named_by(&path).contains(&in_name) {
-            outcome.left.push(path);
-        }
     }
     Ok(outcome)
 }
 
 fn too_common(path: &str) -> crate::model::Error {
     Code::BadInput.error(
-        format!("that text is part of what holds {path} together, such as an id, a key or a role"),
+        format!("that text is part of what holds {path} together, such as a key or a role"),
         "give a longer text, or edit that file by hand first",
     )
 }

@@ -87,6 +87,7 @@ pub fn set(
             );
         }
         let seat = seat.clone();
+        transaction.count_seats_as_step();
         Ok(SeatSet {
             seat: SeatState::of(seat, transaction.liveness()),
         })

@@ -18,15 +18,26 @@ pub struct Summarized {
     pub archived: Vec<String>,
 }
 
+/// Who closes the round, and what goes with that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Closing {
+    Plain,
+    Archiving,
+    /// Nobody asked for this summary, so it leaves git's way back open.
+    EndOfRun,
+}
+
 pub fn summary(
     context: &Context,
     title: &Line,
     body: Option<&Text>,
-    archives: bool,
+    closing: Closing,
 ) -> Result<Summarized> {
     let git = round::git_state(context);
     let summarized = context.write(|transaction| {
-        transaction.set_filing(Filing::Now);
+        if closing != Closing::EndOfRun {
+            transaction.set_filing(Filing::Now);
+        }
         let round = Round::read(transaction)?;
         let work: Vec<&Report> = archive::everything(&round)
             .into_iter()
@@ -43,7 +54,7 @@ pub fn summary(
             .iter()
             .filter(|report| report.kind == Kind::Issue)
             .count();
-        let ids = if archives {
+        let ids = if closing == Closing::Archiving {
             archive::to_move(&round, &archive::everything(&round), &summaries)
         } else {
             vec![]

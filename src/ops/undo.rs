@@ -1,8 +1,8 @@
 //! `undo`: takes back the actor's last step, with all that the same write did.
 
-use super::{Context, Entry};
+use super::{Context, Entry, edit};
 use crate::{
-    format::{record::Document, rewrite},
+    format::{layout, record::Document, rewrite},
     model::{Action, Code, Event, Handle, Kind, Report, ReportId, Result, Status},
     store::{Step, Transaction},
     workflow::{
@@ -46,6 +46,14 @@ impl Taken {
             return Ok(None);
         };
         let event = undoing::step_in_force(&now, step.version);
+        if let Some(new) = renamed(transaction, &after, &now) {
+            return Code::ChangedMeanwhile.fail(
+                format!(
+                    "your last step cannot be undone: a merge has since renamed its report to {new}"
+                ),
+                format!("say what is wrong instead: teamctl report note {new} TEXT"),
+            );
+        }
         Ok(event.map(|event| Self {
             event,
             before: step.before.as_ref().and_then(read),
@@ -57,6 +65,18 @@ impl Taken {
     fn id(&self) -> &ReportId {
         &self.now.report().id
     }
+}
+
+/// The id that a merge gave `own`, if its old one now means a namesake.
+fn renamed(transaction: &Transaction<'_>, own: &Document, now: &Document) -> Option<ReportId> {
+    if versions::is_same_report(own, now) {
+        return None;
+    }
+    let mut siblings =
+        (2..).map_while(|number| transaction.get(&own.report().id.numbered(number)).ok()?);
+    siblings
+        .find(|sibling| versions::is_same_report(own, sibling))
+        .map(|sibling| sibling.record.report.id)
 }
 
 pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
@@ -81,6 +101,7 @@ pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
         }
         for (step, document) in steps.iter().zip(&written) {
             require_free_scope(transaction, step, document.report())?;
+            edit::require_no_new_cycle(transaction, step.now.report(), document.report())?;
         }
         let first = written.remove(0);
         Ok(Undone {
@@ -105,6 +126,12 @@ fn last_write(transaction: &Transaction<'_>, named: Option<&Report>) -> Result<V
                 .all(|step| ReportId::named_by(&step.after.0) != named.id)
         }) {
             continue;
+        }
+        if write.iter().any(|step| step.after.0 == layout::ROSTER) {
+            return Code::Forbidden.fail(
+                "your last step changed a seat, and that cannot be undone",
+                "change it back with `teamctl seat set`, or name a report: teamctl undo ID",
+            );
         }
         let read = write
             .iter()

@@ -103,7 +103,7 @@ impl Present for Redacted {
         }
         if !self.left.is_empty() {
             lines.push(format!(
-                "still in the content or the name of: {}",
+                "still in these ids and files: {}",
                 some_of(&self.left, 10)
             ));
         }

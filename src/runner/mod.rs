@@ -283,7 +283,7 @@ impl<'a> Run<'a> {
                 self.workshop.tip()?
             ))?;
             ran.summary = Some(
-                ops::summary::summary(&main, &title, Some(&body), false)?
+                ops::summary::summary(&main, &title, Some(&body), ops::summary::Closing::EndOfRun)?
                     .report
                     .handle(),
             );

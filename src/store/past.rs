@@ -1,6 +1,9 @@
 //! What the journal remembers: the steps that were taken, and the states that clones have shared.
 
-use super::{View, journal::Entry};
+use super::{
+    View,
+    journal::{self, Entry},
+};
 use crate::{
     format::layout::{self, File},
     git::history::History,
@@ -112,12 +115,25 @@ impl<F: FnOnce() -> History> SharedPast<'_, F> {
         })
     }
 
+    /// A state that `redact` has changed in the journal is an ancestor only as the branch has it.
+    fn as_it_was(&self, entry: &Entry, kept: File) -> File {
+        let is_whole = |(path, text): &File| journal::digest(path, text.as_bytes()) == entry.digest;
+        if is_whole(&kept) {
+            return kept;
+        }
+        self.branch
+            .states(self.key())
+            .into_iter()
+            .find(is_whole)
+            .unwrap_or(kept)
+    }
+
     fn shared(&self) -> impl Iterator<Item = File> {
         let journal = &self.view.comparison.journal;
         journal
             .past(self.key())
             .filter(|entry| entry.shared)
-            .filter_map(|entry| journal.file(&entry))
+            .filter_map(|entry| Some(self.as_it_was(&entry, journal.file(&entry)?)))
     }
 }
 

@@ -24,7 +24,13 @@ impl View<'_> {
         );
         let unreadable: Vec<ReportId> = scan.unreadable.iter().map(|file| file.id()).collect();
         let title = |id: &ReportId| Some(self.follow(id).ok()??.record.report.title);
-        Ok(queue::rebuild(text, scan.items, &unreadable, &title))
+        Ok(queue::rebuild(
+            text,
+            scan.items,
+            &unreadable,
+            &title,
+            &self.ledger.settings.roles,
+        ))
     }
 
     /// `text` with the rows of the reports that are staged or behind. `replaced` has the rows that the
@@ -90,6 +96,7 @@ impl View<'_> {
             earlier,
         };
         let changes: Vec<RowChange> = earlier.into_iter().map(change).collect();
-        queue::update(text, &changes).map_or_else(|| self.rebuilt_queue(text), Ok)
+        queue::update(text, &changes, &self.ledger.settings.roles)
+            .map_or_else(|| self.rebuilt_queue(text), Ok)
     }
 }

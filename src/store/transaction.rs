@@ -129,6 +129,11 @@ impl<'a> Transaction<'a> {
         self.replaced_rows.extend(rows);
     }
 
+    /// Makes a change of the seats the actor's last step, so that `undo` does not reach past it.
+    pub fn count_seats_as_step(&mut self) {
+        self.changes.steps.insert(layout::ROSTER.into(), 0);
+    }
+
     /// Has the journal keep this file, although nothing changes it.
     pub fn keep(&mut self, path: &str) {
         self.changes.met.push(path.into());

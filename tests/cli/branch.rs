@@ -159,3 +159,27 @@ fn a_ledger_that_the_branch_could_not_hold_does_not_move() {
     team.write("agent-reports/old.md", "# Old\n");
     has(&team.refused(1, "init --branch"), "teamctl migrate");
 }
+
+#[test]
+fn clones_that_disagree_about_a_row_stop_pushing() {
+    let team = tracked();
+    team.settings("[sync]\nremote = \"origin\"\n");
+    move_to_branch(&team);
+    let mate = clone(&team, "mate");
+    team.edit("agent-reports/QUEUE.md", "| a |", "| ask Bob |");
+    for clone in [&team, &mate, &team] {
+        has(&clone.ok("sync"), "pushed 0 files");
+    }
+}
+
+#[test]
+fn a_stash_from_before_the_move_is_merged_and_not_tracked_again() {
+    let team = tracked();
+    let mate = clone(&team, "mate");
+    mate.ok("report note a from-mate");
+    move_to_branch(&team);
+    mate.sh("git stash -q; git pull -q; ! git stash pop; teamctl merge; teamctl restore");
+    assert_eq!(mate.git("ls-files agent-reports ROSTER.md"), "");
+    has(&mate.read(A), "from-mate");
+    assert_eq!(mate.ids("report list --all").len(), 3);
+}

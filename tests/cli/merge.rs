@@ -367,3 +367,20 @@ fn a_namesake_that_a_merge_renames_is_not_brought_back() {
     assert_eq!(team.ids("report list"), ["issue-fix", "issue-fix-2"]);
     team.assert_valid();
 }
+
+#[test]
+fn a_squash_is_not_taken_for_a_stash_and_an_edit_made_meanwhile_stays() {
+    let team = scripted(
+        "report note a from-main",
+        "report note a from-side --as pm\nreport note b theirs",
+    );
+    team.sh("git switch -q side; echo x > s.txt; git stash -q; git switch -q main; ! git merge --squash side");
+    team.edit(
+        "agent-reports/open/issue-b.md",
+        "# b\n",
+        "# b\n\nMeanwhile.\n",
+    );
+    has(&team.ok("merge"), "next: git commit");
+    has(&team.ok("report show a"), "from-side");
+    has(&team.read("agent-reports/open/issue-b.md"), "Meanwhile.");
+}

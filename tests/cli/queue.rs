@@ -101,6 +101,7 @@ fn a_fix_and_a_merge_move_typed_rows_below_the_table() {
     team.sh("git clone -q . ../other");
     let other = team.at("../other");
     other.write(QUEUE, other.read(QUEUE) + TYPED_ROW + "\n");
+    other.edit(QUEUE, "| Main Thread | a |", "| Bob, after Friday | a |");
     other.ok("report edit b@1 --title Theirs");
     other.commit();
     team.ok("report note b n");
@@ -109,13 +110,14 @@ fn a_fix_and_a_merge_move_typed_rows_below_the_table() {
     assert_eq!(
         team.read(QUEUE)
             .lines()
-            .filter(|line| line.starts_with('>'))
+            .filter(|line| line.starts_with('>') && !line.contains("Bob"))
             .collect::<Vec<_>>(),
         [format!("> {TYPED_ROW}")]
     );
     other.ok("validate --fix");
     for clone in [team, other] {
         has(&clone.read(QUEUE), &format!("> {TYPED_ROW}"));
+        has(&clone.read(QUEUE), "Bob, after Friday");
         clone.assert_valid();
     }
 }

@@ -89,3 +89,46 @@ fn a_redaction_wins_against_a_clone_that_still_has_the_text() {
         assert_eq!(text.matches("also [redacted]").count(), 1, "{text}");
     }
 }
+
+#[test]
+fn a_merge_removes_the_text_from_new_lines_and_nothing_else() {
+    for redactor_syncs_first in [true, false] {
+        let [one, two] = clones();
+        one.ok(&format!("report new a --body 'Login with {SECRET}'"));
+        two.ok("sync");
+        let late = if redactor_syncs_first { &two } else { &one };
+        late.git("remote set-url origin ../nowhere");
+        redact(&one);
+        one.ok("report note a 'Findings\n[redacted]'");
+        two.ok("report note a 'Findings\nthe cache is stale' --as test");
+        two.ok(&format!("report edit a@latest --check 'login {SECRET}'"));
+        late.git("remote set-url origin ../remote.git");
+        for clone in [late, &one, &two] {
+            clone.ok("sync");
+        }
+        let text = two.read("agent-reports/open/issue-a.md");
+        lacks(&text, SECRET);
+        ["the cache is stale", "login [redacted]"]
+            .iter()
+            .for_each(|part| has(&text, part));
+    }
+}
+
+#[test]
+fn an_id_and_a_worktrees_copy_stay_and_are_named() {
+    let team = Team::in_git();
+    team.ok("report new 'pw is hunter2secret'");
+    team.commit();
+    crate::worktrees::worktree(&team, "other");
+    let said = team.feed("redact --text-file -", b"hunter2secret").out;
+    has(
+        &said,
+        "still in these ids and files: issue-pw-is-hunter2secret, /",
+    );
+    has(&said, "other/agent-reports/open/");
+    assert_eq!(
+        team.report("pw-is-hunter2secret")["title"],
+        "pw is [redacted]"
+    );
+    team.assert_valid();
+}

@@ -25,6 +25,7 @@ use Change::*;
 const CASES: &[(&str, Change, Change)] = &[
     ("unreadable-file", Edit(OPEN, "priority: medium", "priority medium"), Edit(OPEN, "priority: medium", "priority: medium # ours\n")),
     ("conflict-markers", Edit(OPEN, "# a\n", "# a\n<<<<<<< HEAD\nx\n=======\ny\n>>>>>>> b\n"), Edit(OPEN, "# a\n", "# a\n```\n<<<<<<< HEAD\n```\n")),
+    ("credential", Edit(OPEN, "# a\n", concat!("# a\nAKIA", "Q7ZW3RT5YUP2MN6B\n")), Edit(OPEN, "# a\n", "# a\nKeys start with AKIA.\n")),
     ("files-behind", Shell("rm agent-reports/open/issue-a.md"), Shell("rm agent-reports/open/issue-a.md; teamctl restore --forget")),
     ("journal-conflict", Shell("cp agent-reports/open/issue-a.md old; teamctl report edit a@1 --priority high; sed 's/^priority: medium/priority: low/' old > agent-reports/open/issue-a.md"), Shell("cp agent-reports/open/issue-a.md old; teamctl report edit a@1 --priority high; sed 's/^priority: medium/priority: high/' old > agent-reports/open/issue-a.md; teamctl restore")),
     ("older-active-file", Write("agent-reports/open/20260710-1905-issue-x.md", EARLY), Write("agent-reports/open/notes.txt", EARLY)),

@@ -284,6 +284,8 @@ fn a_check_added_meanwhile_is_not_passed_unrun() {
         one.ok(&format!("sync {pick}"));
         let issue = one.report("a");
         assert_eq!(issue["status"], status);
+        let is_passed = one.report("solution-a")["verification_status"] == "passed";
+        assert_eq!(is_passed, status == "resolved");
         assert_eq!(issue["checks"].as_array().map_or(0, Vec::len), checks);
     }
 }
@@ -305,4 +307,41 @@ fn a_fresh_clone_that_was_edited_by_hand_loses_neither_side() {
     ["by hand", "again"]
         .iter()
         .for_each(|part| has(&one.read(path), part));
+}
+
+#[test]
+fn a_report_that_is_damaged_on_the_remote_is_not_overwritten() {
+    let [one, two, vandal] = clones();
+    one.ok("report new a");
+    two.ok("sync");
+    one.ok("report claim a --as dev --agent w1");
+    vandal.sh("git fetch -q; git switch -q teamctl-ledger; echo '<<<<<<< x' >> agent-reports/assigned/issue-a.md; git commit -qam oops; git push -q");
+    has(
+        &two.run("report claim a --as dev --agent w2").err,
+        "nobody can tell who holds it",
+    );
+    two.ok("report note a meanwhile");
+    has(
+        &one.git("-C ../remote.git show teamctl-ledger:agent-reports/assigned/issue-a.md"),
+        "<<<<<<< x",
+    );
+    one.ok("sync --ours a");
+    two.ok("sync");
+    assert_eq!(two.report("a")["agent_id"], "w1");
+    has(&two.ok("report show a"), "meanwhile");
+}
+
+#[test]
+fn a_namesake_is_renamed_once_whoever_meets_it() {
+    let [one, two, three] = clones();
+    one.ok("report new x --body first");
+    two.ok("sync");
+    one.git("push -q origin :teamctl-ledger");
+    three.set_time("09:30");
+    three.ok("report new x --body second");
+    for clone in [&one, &two, &one] {
+        clone.ok("sync");
+    }
+    assert_eq!(one.ids("report list"), ["issue-x-2", "issue-x"]);
+    assert_eq!(one.files(), two.files());
 }

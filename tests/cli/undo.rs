@@ -192,3 +192,23 @@ fn log_gives_the_latest_steps_in_the_order_taken() {
     team.sh("rm -r .teamctl/state");
     assert_eq!(steps("log").len(), 4);
 }
+
+#[test]
+fn undo_reaches_past_no_seat_and_makes_no_cycle() {
+    let team = Team::new();
+    team.all("report new a\nreport new b --depends-on a\nseat set design --notes n");
+    has(&team.refused(4, "undo"), "seat");
+    team.all("report edit b@1 --clear depends-on\nreport edit a@1 --depends-on b --agent other");
+    has(&team.refused(4, "undo"), "already waits");
+}
+
+#[test]
+fn undo_never_touches_a_namesake() {
+    let [one, two] = crate::sync::clones();
+    one.git("remote set-url origin ../nowhere");
+    one.ok("report new Same --body mine");
+    two.ok("report new Same --body theirs");
+    one.git("remote set-url origin ../remote.git");
+    one.ok("sync");
+    has(&one.refused(3, "undo"), "issue-same-2");
+}

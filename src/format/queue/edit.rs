@@ -7,7 +7,7 @@ use crate::{
         layout, sections,
         splice::{self, Edit},
     },
-    model::{Priority, ReportId, Status, Time, Word, words::alike},
+    model::{Priority, ReportId, Roles, Status, Time, Word, words::alike},
 };
 use std::{
     cmp::Reverse,
@@ -51,8 +51,9 @@ fn quotation(lines: &[&str]) -> String {
 }
 
 /// Whether teamctl could have written this cell for some report.
-fn is_well_formed(column: usize, cell: &str) -> bool {
+fn is_well_formed(column: usize, cell: &str, roles: &Roles) -> bool {
     match column {
+        OWNER => roles.iter().any(|known| *known.role == *cell),
         STATUS => Status::ALL.iter().any(|status| status.as_str() == cell),
         PRIORITY => Priority::ALL
             .iter()
@@ -89,10 +90,10 @@ impl Header {
     }
 
     /// For each cell of `line`, the cell if someone typed it.
-    fn typed<'a>(&self, line: &'a str, change: &RowChange) -> Vec<Option<&'a str>> {
+    fn typed<'a>(&self, line: &'a str, change: &RowChange, roles: &Roles) -> Vec<Option<&'a str>> {
         let version = self.cell(line, VERSION);
         // A row that missed a version is merely out of date.
-        let is_outdated = is_well_formed(VERSION, version)
+        let is_outdated = is_well_formed(VERSION, version, roles)
             && change.earlier.iter().all(|row| row.0[VERSION] != version);
         let is_derived = |column: usize, cell: &str| {
             let was_written = change
@@ -100,12 +101,8 @@ impl Header {
                 .iter()
                 .chain(&change.now)
                 .any(|row| is_same_cell(&row.0[column], cell));
-            was_written
-                || match column {
-                    OWNER => is_outdated,
-                    STATUS | PRIORITY => is_outdated && is_well_formed(column, cell),
-                    _ => is_well_formed(column, cell),
-                }
+            let may_be_old = is_outdated || matches!(column, PATH | VERSION | UPDATED);
+            was_written || (may_be_old && is_well_formed(column, cell, roles))
         };
         let typed = |(index, cell): (usize, &'a str)| {
             let is_blank = cell.is_empty() || cell == UNKNOWN;
@@ -128,7 +125,7 @@ impl Header {
 }
 
 /// `text` with these rows changed and no other, or `None` if it has no table.
-pub fn update(text: &str, changes: &[RowChange]) -> Option<String> {
+pub fn update(text: &str, changes: &[RowChange], roles: &Roles) -> Option<String> {
     let table = find(text)?;
     let header = Header::of(&text[table.clone()]);
     let changed: HashMap<&ReportId, &RowChange> =
@@ -152,7 +149,7 @@ pub fn update(text: &str, changes: &[RowChange]) -> Option<String> {
             staying.push((before, old.text));
             continue;
         };
-        let typed = header.typed(old.text, change);
+        let typed = header.typed(old.text, change, roles);
         let Some(row) = &change.now else {
             quoted.extend(typed.iter().any(Option::is_some).then_some(old.text));
             edits.push(Edit::replace(before..old.end(), ""));
@@ -194,6 +191,7 @@ pub fn rebuild(
     mut active: Vec<Row>,
     unreadable: &[ReportId],
     title: &dyn Fn(&ReportId) -> Option<String>,
+    roles: &Roles,
 ) -> String {
     active.sort_by(|a, b| rank(&a.0[PRIORITY], a.id()).cmp(&rank(&b.0[PRIORITY], b.id())));
     let mut lines: Vec<String> = active
@@ -211,9 +209,9 @@ pub fn rebuild(
             .or_else(|| Some(super::cell(&title(&id)?)));
         let is_derivable = |(index, cell): (usize, &str)| match header.column(index) {
             _ if cell.is_empty() || cell == UNKNOWN => true,
-            Some(0 | OWNER) => true,
+            Some(0) => true,
             Some(column) => {
-                is_well_formed(column, cell)
+                is_well_formed(column, cell, roles)
                     || summary.as_ref().is_some_and(|own| is_same_cell(own, cell))
             }
             None => false,

@@ -119,124 +119,37 @@ const V2: &str = "- v2 2027-01-02T09:00:00Z Main Thread: noted";
 const V3: &str = "- v3 2027-01-02T09:05:00Z Main Thread: noted";
 
 /// Spells out `@` as the mark, and `V2` and `V3` as the starts of history lines.
-fn file(sketch: &str) -> String {
-    sketch
-        .replace('@', MARK)
-        .replace("V2", V2)
-        .replace("V3", V3)
-}
-
 #[test]
-fn a_redaction_spreads_to_the_corresponding_lines() {
-    let cases = [
-        (
-            "a\nuse @ now\nz\n",
-            "a\nuse hunter2 now\nz\n",
-            "a\nuse @ now\nz\n",
-        ),
-        (
-            "是@和@。\n",
-            "新\r\n是甲乙和丙丁。\r\n尾",
-            "新\r\n是@和@。\r\n尾",
-        ),
-        ("a @ b @\n", "a @ b hunter2", "a @ b @"),
-        // One side's value is quoted.
-        (
-            "v: 3\nask: \"@ \\\"ok\\\"\"\n",
-            "v: 4\nask: hunter2 \"ok\"\n",
-            "v: 4\nask: \"@ \\\"ok\\\"\"\n",
-        ),
-        (
-            "  - use @ now\n",
-            "  - \"use a: b now\"\n",
-            "  - use @ now\n",
-        ),
-        // Both sides gained lines.
-        (
-            "V2: @\nV3: ours\n",
-            "V2: hunter2\nV3: theirs\n",
-            "V2: @\nV3: theirs\n",
-        ),
-        (
-            "ours\nkey @ here\n",
-            "new\nkey hunter2 here\nnewer\n",
-            "new\nkey @ here\nnewer\n",
-        ),
-        (
-            "# a @\n- @\n",
-            "# a hunter2\n- new\n- hunter2\n- newer\n",
-            "# a @\n- new\n- @\n- newer\n",
-        ),
-        ("- @\n- @\n", "- hunter2\n- hunter3\n", "- @\n- @\n"),
-        ("@\n", "hunter2\n\n## New\n", "@\n\n## New\n"),
-        // The secret had several lines.
-        (
-            "use @ now\n\nz\n",
-            "use one\n\ntwo now\nnew\n\nz\n",
-            "use @ now\nnew\n\nz\n",
-        ),
-        (
-            "- key @\n",
-            "- key one\n    two\n- new\n",
-            "- key @\n- new\n",
-        ),
-        (
-            "e: \"@\"\n---\n@\n",
-            "e: \"one\\ntwo\"\n---\none\ntwo\nnew\n",
-            "e: \"@\"\n---\n@\nnew\n",
-        ),
-        (
-            "V2: @…\n### v2\n\n@\n",
-            "V2: line one…\n### v2\n\nline one\ntwo\n\nnew\n",
-            "V2: @…\n### v2\n\n@\n\nnew\n",
-        ),
-    ];
-    for (redacted, other, expected) in cases {
-        assert_eq!(
-            spread(&file(redacted), &file(other)),
-            file(expected),
-            "{other}"
-        );
-        assert_eq!(
-            spread(&file(redacted), &file(expected)),
-            file(expected),
-            "{other}"
-        );
-    }
-}
-
-#[test]
-fn a_private_key_on_lines_of_its_own_becomes_one_mark() {
-    let edge = |word: &str| format!("-----{word} PRIVATE KEY-----");
-    let other = format!(
-        "a\nnew\n{}\n{}\n{}\nnewer\nz\n",
-        edge("BEGIN"),
-        "aB3d".repeat(16),
-        edge("END")
-    );
+fn an_id_stays_whole() {
+    let text = "report_id: issue-pw-hunter2\n# pw hunter2\n";
     assert_eq!(
-        spread(&file("a\n@\nz\n"), &other),
-        file("a\nnew\n@\nnewer\nz\n")
+        redact("hunter2", text).unwrap(),
+        "report_id: issue-pw-hunter2\n# pw [redacted]\n"
     );
 }
 
 #[test]
-fn lines_that_may_be_new_are_left_alone() {
-    let cases = [
-        ("no mark\n", "hunter2\r\nno end"),
-        ("use @ now\n", ""),
-        ("use @ now\n", "use @ now\nuse that now\n"),
-        ("use @\n", "use @ from the vault\n"),
-        ("V2: @\n", "V3: theirs\n"),
-        ("- @\n", "V3: theirs\n"),
-        ("use @ now\nmiddle\nend\n", "middle\nend\nuse that now\n"),
-        ("a\n- @\nz\n", "a\n- one\n- two\nz\n"),
-        ("a\n@\nz\n", "a\none\ntwo\nz\n"),
+fn what_a_mark_hides_is_learned_only_from_the_line_that_it_replaced() {
+    let cases: [(&str, &str, &[&str]); 6] = [
+        ("use @ now\n", "use hunter2 now\n", &["hunter2"]),
+        ("- \"@ works\"\nv2\n", "- hunter2 works\n", &["hunter2"]),
+        (
+            "@ or @\n",
+            "hunter2 or 密码密码\n",
+            &["hunter2", "密码密码"],
+        ),
+        ("Findings\n@\n", "Findings\n", &[]),
+        ("use @ now\n", "say hunter2\n", &[]),
+        ("use @\nstaging\n", "use staging\nstaging\n", &[]),
     ];
-    for (redacted, other) in cases {
+    for (redacted, original, expected) in cases {
+        let found = hidden(&redacted.replace('@', MARK), original);
         assert_eq!(
-            spread(&file(redacted), &file(other)),
-            file(other),
+            found
+                .iter()
+                .map(|redaction| &*redaction.text)
+                .collect::<Vec<_>>(),
+            expected,
             "{redacted}"
         );
     }

@@ -12,13 +12,13 @@ use crate::{
         Action, Code, Error, Handle, ReportId, Result,
         settings::{LEDGER_BRANCH, Layout},
     },
-    store::{Shared, Transaction, disk, lock::Lock, state},
+    store::{Transaction, disk, lock::Lock, state},
     workflow::{
         Change,
         merging::{Picks, Side, versions},
     },
 };
-use pull::{Outgoing, Pulled, is_exchanged, pull};
+use pull::{Pulled, is_exchanged, pull};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::time::Duration;
@@ -98,6 +98,7 @@ fn exchange(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Resu
             changed,
             renamed,
             outgoing,
+            ..
         } = context.pull(branch, picks)?;
         synced.pulled += changed;
         synced.pushed = outgoing.len();
@@ -110,35 +111,12 @@ fn exchange(context: &Context, branch: &LedgerBranch<'_>, picks: &Picks) -> Resu
             return Ok(synced);
         }
         if branch.push(&branch.commit(&parents, "Sync the ledger", &outgoing)?)? {
-            return note_shared(context, outgoing).map(|()| synced);
+            let mut changes = context.begin()?.prepare()?;
+            changes.mark_shared(&outgoing);
+            return changes.commit(&context.ledger).map(|()| synced);
         }
     }
     Err(busy())
-}
-
-fn note_shared(context: &Context, pushed: Outgoing) -> Result<()> {
-    let mut transaction = context.begin()?;
-    for (path, text) in pushed
-        .into_iter()
-        .filter_map(|(path, text)| Some((path, text?)))
-    {
-        let is_current = transaction
-            .text(&path)
-            .ok()
-            .flatten()
-            .is_some_and(|now| splice::whole(&now) == text);
-        transaction.keep(&path);
-        let key = layout::key(&path).to_owned();
-        transaction.mark_shared(
-            &key,
-            if is_current {
-                Shared::Result
-            } else {
-                Shared::Other((path, text))
-            },
-        );
-    }
-    transaction.commit()
 }
 
 /// A hand edit that was undone looks just like an old checkout, so `--ours ID` has to say that it is
@@ -351,6 +329,7 @@ impl Context {
                 parents,
                 mut outgoing,
                 renamed,
+                unreadable,
                 ..
             } = match self.pull(&branch, &Picks::default()) {
                 Ok(pulled) => pulled,
@@ -374,6 +353,17 @@ impl Context {
             outgoing.extend(
                 exchanged.map(|(path, text)| (path.clone(), text.as_deref().map(splice::whole))),
             );
+            let damaged = outgoing
+                .keys()
+                .map(|path| layout::key(path))
+                .find(|key| layout::is_id(key) && unreadable.contains(*key));
+            if let Some(id) = damaged.filter(|_| changes_owner) {
+                return Code::InvalidFile.fail(
+                    format!("the remote's {id} cannot be read, so nobody can tell who holds it"),
+                    format!("correct it on the branch {}, or run `teamctl sync --ours {id}` in the clone that is right", branch.name),
+                );
+            }
+            outgoing.retain(|path, _| !unreadable.contains(layout::key(path)));
             if outgoing.is_empty() {
                 return changes.commit(&self.ledger).map(|()| outcome);
             }

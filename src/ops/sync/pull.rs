@@ -34,6 +34,8 @@ pub struct Pulled {
     pub changed: usize,
     pub renamed: Vec<[ReportId; 2]>,
     pub outgoing: Outgoing,
+    /// The keys of the branch's files that cannot be read, and so must not be overwritten.
+    pub unreadable: BTreeSet<String>,
 }
 
 /// Where the branch is the only place that versions the ledger, it has the queue too.
@@ -72,40 +74,30 @@ impl Pulled {
         source: Option<&Source>,
         picks: &Picks,
     ) -> Result<()> {
+        let settings = context.settings();
         let mut tree = source
             .map(|source| branch.tree(source))
             .transpose()?
             .unwrap_or_default();
-        tree.retain(|path, _| is_exchanged(path, context.settings()));
+        tree.retain(|path, _| is_exchanged(path, settings));
         let theirs = merge::by_key(tree);
-        let (merged, changed, outgoing) = context.write_here(|transaction| {
+        context.write_here(|transaction| {
             let keys = differing(transaction, &theirs)?;
-            let texts = merge::texts(
-                &branch.git,
-                keys.iter().filter_map(|key| Some(&theirs.get(key)?.1)),
-            )?;
-            let published = |key: &str| {
-                theirs
-                    .get(key)
-                    .and_then(|(path, blob)| Some((path.clone(), texts.get(blob)?.clone())))
-            };
+            let published = published(branch, &theirs, &keys, settings)?;
             let history = LazyCell::new(|| branch.history(source));
             let mut differences = Differences::new();
-            for key in &keys {
-                let found =
-                    published(key).filter(|file| versions::is_sound(file, context.settings()));
-                if found.is_none() && theirs.contains_key(key) {
-                    context.remark(format!(
-                        "the remote's {key} cannot be read, and was not taken"
-                    ));
+            self.unreadable.clear();
+            for key in keys {
+                let found = published.get(&key).cloned();
+                if found.is_none() && theirs.contains_key(&key) && picks.side(&key) != Some(Side::Ours) {
+                    context.remark(format!("the remote's {key} cannot be read, and is left as it is; `teamctl sync --ours {key}` replaces it"));
+                    self.unreadable.insert(key);
+                } else if let Some(versions) = compare(transaction, &key, found, &history)? {
+                    differences.insert(key, versions);
                 }
-                differences.extend(
-                    compare(transaction, key, found, &history)?
-                        .map(|versions| (key.clone(), versions)),
-                );
             }
             let merger = Merger {
-                settings: context.settings(),
+                settings,
                 picks,
                 is_taken: &|id| transaction.is_taken(id) || theirs.contains_key(&**id),
                 published: Some(Side::Theirs),
@@ -113,43 +105,78 @@ impl Pulled {
             };
             let mut merged = merger.unite(differences)?;
             keep_own_rows(transaction, &mut merged)?;
-            let changed: BTreeSet<String> = merge::place(transaction, &merged)?
-                .iter()
-                .map(|path| layout::key(path).into())
-                .collect();
+            let placed = merge::place(transaction, &merged)?;
+            self.changed += placed.iter().map(|path| layout::key(path)).collect::<BTreeSet<_>>().len();
+            self.renamed.append(&mut merged.renamed);
             transaction.complete()?;
-            if is_exchanged(layout::QUEUE, context.settings()) {
-                let queue = transaction
-                    .text(layout::QUEUE)?
-                    .map(|text| (layout::QUEUE.into(), splice::whole(&text)));
+            if is_exchanged(layout::QUEUE, settings) {
+                let queue = transaction.text(layout::QUEUE)?.map(|text| (layout::QUEUE.into(), splice::whole(&text)));
                 merged.files.insert(layout::QUEUE.into(), queue);
             }
-            let mut outgoing = Outgoing::new();
-            for (key, file) in std::mem::take(&mut merged.files) {
-                let is_there = |(path, text): &File| {
-                    theirs
-                        .get(&key)
-                        .is_some_and(|(own, blob)| own == path && *blob == blob_id(text, blob))
-                };
-                if file.as_ref().is_some_and(is_there) {
-                    transaction.mark_shared(&key, Shared::Result);
-                } else if let Some((path, text)) = file {
-                    outgoing.extend(theirs.get(&key).map(|(path, _)| (path.clone(), None)));
-                    outgoing.insert(path, Some(text));
-                    if let Some(found) =
-                        published(&key).filter(|file| versions::is_sound(file, context.settings()))
-                    {
-                        transaction.mark_shared(&key, Shared::Other(found));
-                    }
-                }
-            }
-            Ok((merged, changed.len(), outgoing))
-        })?;
-        self.changed += changed;
-        self.renamed.extend(merged.renamed);
-        self.outgoing = outgoing;
-        Ok(())
+            self.outgoing = outgoing(transaction, merged, &theirs, published);
+            Ok(())
+        })
     }
+}
+
+/// Whether the branch holds this very file.
+fn is_there(theirs: &merge::Keyed, path: &str, text: &str) -> bool {
+    theirs
+        .get(layout::key(path))
+        .is_some_and(|(own, blob)| own == path && *blob == blob_id(&splice::whole(text), blob))
+}
+
+/// The branch's files under these keys, where they can be read.
+fn published(
+    branch: &LedgerBranch<'_>,
+    theirs: &merge::Keyed,
+    keys: &BTreeSet<String>,
+    settings: &Settings,
+) -> Result<BTreeMap<String, File>> {
+    let wanted = || theirs.iter().filter(|(key, _)| keys.contains(*key));
+    let texts = merge::texts(&branch.git, wanted().map(|(_, (_, blob))| blob))?;
+    let files = wanted().filter_map(|(key, (path, blob))| {
+        Some((key.clone(), (path.clone(), texts.get(blob)?.clone())))
+    });
+    Ok(files
+        .filter(|(_, file)| versions::is_sound(file, settings))
+        .collect())
+}
+
+/// What the branch lacks of `merged`. The journal notes what it has.
+fn outgoing(
+    transaction: &mut Transaction<'_>,
+    merged: Merged,
+    theirs: &merge::Keyed,
+    mut published: BTreeMap<String, File>,
+) -> Outgoing {
+    let their_prose = published
+        .get(layout::QUEUE)
+        .map(|(_, text)| queue::without_rows(text));
+    let mut outgoing = Outgoing::new();
+    for (key, (path, text)) in merged
+        .files
+        .into_iter()
+        .filter_map(|(key, file)| Some((key, file?)))
+    {
+        if is_there(theirs, &path, &text) {
+            transaction.mark_shared(&key, Shared::Result);
+            continue;
+        }
+        outgoing.extend(theirs.get(&key).map(|(path, _)| (path.clone(), None)));
+        outgoing.insert(path, Some(text));
+        if let Some(found) = published.remove(&key) {
+            transaction.mark_shared(&key, Shared::Other(found));
+        }
+    }
+    // Clones may disagree about a row for good, so rows go out only with a report.
+    let own_prose = outgoing
+        .get(layout::QUEUE)
+        .and_then(|text| Some(queue::without_rows(text.as_ref()?)));
+    if outgoing.len() == 1 && own_prose.is_some() && own_prose == their_prose {
+        outgoing.clear();
+    }
+    outgoing
 }
 
 /// The keys under which the two sides differ. Of the others the journal notes that they are shared.
@@ -159,12 +186,9 @@ fn differing(transaction: &mut Transaction<'_>, theirs: &merge::Keyed) -> Result
     paths.retain(|path| is_exchanged(path, transaction.turn.settings));
     let view = &**transaction;
     let scan = view.scan_texts(&paths, |path, text| {
-        let is_same = |(own, blob): &(String, String)| {
-            own == path && *blob == blob_id(&splice::whole(text), blob)
-        };
         Ok(Some((
             path.to_owned(),
-            theirs.get(layout::key(path)).is_some_and(is_same),
+            is_there(theirs, path, text),
             view.is_shared(path, text),
         )))
     });

@@ -9,7 +9,7 @@ use crate::{
         layout::{self, File},
         record::Document,
     },
-    model::{Action, Code, ReportId, Result, Settings},
+    model::{Action, Code, Kind, ReportId, Result, Settings, Verification},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,7 +56,7 @@ impl Merger<'_> {
             }
         }
         if conflicts.is_empty() {
-            return Ok(merged);
+            return self.withdraw_solutions(&mut merged).map(|()| merged);
         }
         let command = if self.published.is_some() {
             "teamctl sync"
@@ -71,6 +71,39 @@ impl Merger<'_> {
 
     fn document(&self, file: Option<&File>) -> Option<Document> {
         versions::document(file?, self.settings)
+    }
+
+    /// A solution stops claiming `passed` where the side that had not resolved its issue was picked.
+    fn withdraw_solutions(&self, merged: &mut Merged) -> Result<()> {
+        let read = |key: &str| self.document(merged.files.get(key)?.as_ref());
+        let is_unfounded = |solution: &Document| {
+            let issue = solution.report().depends_on.first().and_then(|id| read(id));
+            solution.report().verification == Verification::Passed
+                && issue.is_some_and(|issue| issue.report().is_active_issue())
+        };
+        let solutions = merged
+            .files
+            .keys()
+            .filter(|key| Kind::leading(key) == Some(Kind::Solution));
+        let unfounded: Vec<Document> = solutions
+            .filter_map(|key| read(key))
+            .filter(is_unfounded)
+            .collect();
+        for solution in unfounded {
+            let mut withdrawn = solution.report().clone();
+            withdrawn.verification = Verification::NotApplicable;
+            withdrawn.version += 1;
+            let Document { record, text } = report::write(
+                &solution,
+                &withdrawn,
+                "its issue is not resolved".into(),
+                self.settings,
+            )?;
+            merged
+                .files
+                .insert(withdrawn.id.to_string(), Some((record.path, text)));
+        }
+        Ok(())
     }
 
     /// Gives a new id to one of each two reports that only share a name, and mends that side's links.
@@ -111,7 +144,14 @@ impl Merger<'_> {
             let is_free = |id: &ReportId| {
                 !(self.is_taken)(id) && !differences.contains_key(&**id) && !given.contains(id)
             };
-            let new = id.first_free(is_free);
+            // Another clone may have met the same two first.
+            let has_same = |id: &ReportId| {
+                let known = differences
+                    .get(&**id)
+                    .and_then(|versions| self.document(versions.sides[1 - side].as_ref()));
+                known.is_some_and(|known| is_same_report(&known, [&ours, &theirs][side]))
+            };
+            let new = id.first_free(|new| new != id && (has_same(new) || is_free(new)));
             given.insert(new.clone());
             renames[side].insert(id.clone(), new);
         }

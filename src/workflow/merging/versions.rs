@@ -9,7 +9,7 @@ use crate::{
         layout::{self, File},
         queue,
         record::{Document, Generation},
-        redaction::{self, MARK},
+        redaction::{self, MARK, Redaction},
         roster::Roster,
         sections, splice,
     },
@@ -190,6 +190,30 @@ pub fn stands(
     Ok(if went_back { unchanged } else { changed })
 }
 
+/// What one side has redacted and the other has not heard of. A redaction wins, whichever side made it.
+fn redactions(base: Option<&File>, sides: &[File; 2], settings: &Settings) -> Vec<Redaction> {
+    let mut found = Vec::new();
+    for (own, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
+        if !own.1.contains(MARK) {
+            continue;
+        }
+        let is_news = match (document(own, settings), document(other, settings)) {
+            (Some(own), Some(other)) => own
+                .history_missing_from(&other)
+                .iter()
+                .any(|step| step.action == Action::Redacted),
+            _ => true,
+        };
+        if is_news {
+            let (_, before) = base.unwrap_or(other);
+            found.extend(redaction::hidden(&own.1, before));
+            // The journal's copy of the ancestor may have been redacted too.
+            found.extend(redaction::hidden(before, &other.1));
+        }
+    }
+    found
+}
+
 fn unite(
     key: &str,
     mut base: Option<File>,
@@ -198,10 +222,11 @@ fn unite(
     incoming: Incoming,
     settings: &Settings,
 ) -> Result<File> {
-    // A redaction wins, whichever side made it.
-    for redacted in sides.clone().iter().filter(|(_, text)| text.contains(MARK)) {
+    for redaction in redactions(base.as_ref(), &sides, settings) {
         for (_, text) in sides.iter_mut().chain(&mut base) {
-            *text = redaction::spread(&redacted.1, text);
+            *text = redaction
+                .apply(text)
+                .unwrap_or_else(|| std::mem::take(text));
         }
     }
     let [ours, theirs] = sides;
