@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 #[derive(Clone, Debug)]
@@ -115,6 +116,14 @@ impl Checkout {
         UNFINISHED
             .iter()
             .any(|name| self.git_dir.join(name).exists())
+    }
+
+    /// When git last wrote its index, as it does whenever it replaces a file.
+    pub fn index_time(&self) -> Option<SystemTime> {
+        fs::metadata(self.git_dir.join("index"))
+            .ok()?
+            .modified()
+            .ok()
     }
 
     /// Whether this checkout is sparse, or once was.

@@ -112,19 +112,24 @@ impl History {
         self.changes.get(key).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a commit held this text, whatever its line ends.
-    pub fn has(&self, (path, text): &File) -> bool {
-        let blobs: Vec<&String> = self
-            .of(layout::key(path))
-            .iter()
-            .filter_map(|change| change.blob.as_ref())
-            .collect();
-        let is_held = |text: &str| {
-            blobs
-                .first()
-                .is_some_and(|like| blobs.contains(&&blob_id(text, like)))
-        };
-        is_held(text) || is_held(&splice::whole(text))
+    /// The place of the latest change that gave the file this text, whatever its line ends.
+    fn place(&self, (path, text): &File) -> Option<usize> {
+        let changes = self.of(layout::key(path));
+        let like = changes.iter().find_map(|change| change.blob.as_ref())?;
+        let ids = [text, &splice::whole(text)].map(|text| Some(blob_id(text, like)));
+        changes.iter().position(|change| ids.contains(&change.blob))
+    }
+
+    /// Whether a commit held this text.
+    pub fn has(&self, file: &File) -> bool {
+        self.place(file).is_some()
+    }
+
+    /// Whether a commit held this text, and no later change to the file is a revert.
+    pub fn builds_on(&self, file: &File) -> bool {
+        let changes = self.of(layout::key(&file.0));
+        self.place(file)
+            .is_some_and(|place| changes[..place].iter().all(|change| !change.is_revert))
     }
 
     /// Whether someone deleted the file on top of this state. A revert only takes a commit back.

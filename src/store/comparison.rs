@@ -7,6 +7,7 @@ use super::{
     Ledger,
     disk::{self, Reader},
     journal::{self, Entry, Journal},
+    state,
     surveyed::Surveyed,
 };
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
     },
 };
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
@@ -193,6 +194,14 @@ impl<'a> Comparison<'a> {
         }
         let verdict = Arc::new(self.compare(key).unwrap_or(Verdict::Unsound));
         Some(verdicts().entry(key.into()).or_insert(verdict).clone())
+    }
+
+    /// Whether a verdict that has been reached says that the files are behind.
+    pub fn is_found_behind(&self, key: &str) -> bool {
+        let verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+        verdicts
+            .get(key)
+            .is_some_and(|verdict| verdict.lag().is_some())
     }
 
     pub fn compare_all(&self) {
@@ -382,9 +391,13 @@ impl<'a> Comparison<'a> {
                 conflict,
             })))
         };
+        if news.len() > usize::from(!has_known) {
+            let edited = news
+                .into_iter()
+                .map(|(file, versions, _)| (versions.base, file));
+            return lag(found, self.unite_copies(key, known, edited)?, None);
+        }
         match news.pop() {
-            // Two copies that each have something are for a person to choose between.
-            Some(_) if has_known || !news.is_empty() => None,
             None if has_known && found.len() == 1 => Some(Verdict::Ahead(known.0)),
             None => lag(found, known, None),
             Some((file, _, Ok(stands))) if found.len() == 1 && stands.as_ref() == Some(&file) => {
@@ -405,6 +418,24 @@ impl<'a> Comparison<'a> {
                 }),
             ),
         }
+    }
+
+    /// Git brings a report back to a folder that it has left, and either copy may then be edited. A copy
+    /// that has moved from its base is a true duplicate, which is for a person to settle.
+    fn unite_copies(
+        &self,
+        key: &str,
+        known: File,
+        mut copies: impl Iterator<Item = (Option<File>, File)>,
+    ) -> Option<File> {
+        copies.try_fold(known, |united, (base, copy)| {
+            let versions = Versions {
+                base: Some(base.filter(|base| base.0 == copy.0)?),
+                sides: [Some(united), Some(copy)],
+            };
+            let settings = &self.ledger.settings;
+            versions::stands(key, versions, None, Incoming::Everything, settings).ok()?
+        })
     }
 
     fn is_made_on(&self, file: &File, base: Option<&File>, left: &File) -> bool {
@@ -456,7 +487,51 @@ impl<'a> Comparison<'a> {
                 return (versions, stands);
             }
         }
-        attempt(Origin::Teamctl)
+        let (versions, stands) = attempt(Origin::Teamctl);
+        let base = versions.base.as_ref();
+        if base.is_some_and(|base| self.has_git_dropped_edit(key, base, found)) {
+            let (versions, stands) = attempt(Origin::Git);
+            if stands.is_ok() {
+                return (versions, stands);
+            }
+        }
+        (versions, stands)
+    }
+
+    /// Whether `found` lacks a line that was typed into `base`, and git is likelier to have taken it out
+    /// than a person.
+    fn has_git_dropped_edit(&self, key: &str, base: &File, found: &File) -> bool {
+        let read = |file: &File| versions::document(file, &self.ledger.settings);
+        let version = |file: &File| Some(read(file)?.report().version);
+        let Some(base_version) = version(base).filter(|_| self.has_git_been_here()) else {
+            return false;
+        };
+        let states = self
+            .journal
+            .past(key)
+            .filter_map(|entry| self.journal.file(&entry));
+        let Some(unedited) = states
+            .filter(|state| version(state) == Some(base_version))
+            .last()
+        else {
+            return false;
+        };
+        let kept: HashSet<&str> = unedited.1.lines().chain(found.1.lines()).collect();
+        let lacks_line = base.1.lines().any(|line| !kept.contains(line));
+        let left = self
+            .filed_entry(key)
+            .and_then(|entry| self.journal.file(&entry));
+        let is_older = || version(found) < left.as_ref().and_then(version);
+        lacks_line && (is_older() || !self.history().builds_on(base))
+    }
+
+    /// Whether git may have replaced files since teamctl last wrote them.
+    fn has_git_been_here(&self) -> bool {
+        let progress = self.journal.progress();
+        let written_at = state::journal_time(&self.ledger.root);
+        self.ledger.checkout.as_ref().is_some_and(|checkout| {
+            progress.filed != progress.length || checkout.index_time() >= written_at
+        })
     }
 
     /// Whether `merge` gave the known report a new id, because another had the same.

@@ -7,6 +7,7 @@ use std::{
     fs,
     io::{Read, Write},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 pub(super) const JOURNAL: &str = "journal";
@@ -41,6 +42,11 @@ pub(super) fn hint(root: &Path, name: &str, bytes: &[u8]) {
 
 pub fn has_journal(root: &Path) -> bool {
     path(root, JOURNAL).exists()
+}
+
+/// When the journal was last written.
+pub(super) fn journal_time(root: &Path) -> Option<SystemTime> {
+    fs::metadata(path(root, JOURNAL)).ok()?.modified().ok()
 }
 
 /// The paths of the logs, and of whatever was set aside beside the journal.

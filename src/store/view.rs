@@ -201,11 +201,10 @@ impl<'a> View<'a> {
         }
         let found = reader.text(path);
         let bytes = found.as_ref().ok().and_then(|text| text.map(str::as_bytes));
-        let kept = if self.comparison.accepts(path, bytes) {
-            None
-        } else {
-            self.kept(path)
-        };
+        // The journal's own text may yet lack an edit that was made in another copy.
+        let is_current = self.comparison.accepts(path, bytes)
+            && !self.comparison.is_found_behind(layout::key(path));
+        let kept = if is_current { None } else { self.kept(path) };
         kept.map_or_else(
             || found.map(|text| text.map(Cow::Borrowed)),
             |kept| Ok(kept.map(Cow::Owned)),
@@ -236,6 +235,13 @@ impl<'a> View<'a> {
                 .is_some_and(|rest| rest.starts_with('/'))
         };
         let journal = &self.comparison.journal;
+        for path in &paths {
+            let key = layout::key(path);
+            let slot = journal.slot(key);
+            if slot.is_some_and(|slot| slot.folder != layout::folder_status(path)) {
+                self.comparison.verdict(key);
+            }
+        }
         let status = layout::folder_status(&format!("{folder}/"));
         let mut expected = journal
             .slots()
