@@ -58,6 +58,9 @@ fn difference<'t>(old: &[u8], new: &'t [u8], depth: usize) -> Option<(Patch, &'t
 impl<'a> Appender<'a> {
     /// Starts a journal at `path`, in place of any that is there.
     pub(super) fn create(path: &Path) -> Result<Self> {
+        if path.is_symlink() {
+            fs::remove_file(path).at(path)?;
+        }
         let file = disk::options()
             .write(true)
             .create(true)
@@ -93,6 +96,10 @@ impl<'a> Appender<'a> {
         }
         if !journal.exists() {
             return Self::create(&path);
+        }
+        if !journal.is_indexed() {
+            // An index from before the journal was cut short would seem to fit once it has grown again.
+            let _ = fs::remove_file(state::path(&journal.root, state::INDEX));
         }
         let start = journal.progress().length;
         let open = || {
@@ -177,6 +184,7 @@ impl<'a> Appender<'a> {
         self.sync()?;
         let kept = self
             .journal
+            .filter(|journal| journal.is_indexed())
             .filter(|journal| self.offset - journal.recent_start() < UNINDEXED_BYTES);
         let generation = match kept {
             Some(journal) => journal.progress().generation,

@@ -126,10 +126,37 @@ impl Journal {
     /// Every commit that is kept, oldest first, with its entries.
     pub fn commits(&self) -> Vec<(Commit, Vec<Entry>)> {
         let mut commits = Vec::new();
+        let mut read = 0;
         if let Ok((_, start)) = self.at(0, |file| unseal::<Heading>(&mut BufReader::new(file))) {
-            self.read_commits(start, |entries, commit, _| commits.push((commit, entries)));
+            self.read_commits(start, |entries, commit, end| {
+                commits.push((commit, entries));
+                read = end;
+            });
+        }
+        if read < self.progress().length {
+            commits.extend(self.salvage(read));
         }
         commits
+    }
+
+    /// The entries beyond a damaged record that the index still leads to. They make two commits
+    /// without an actor: what went to the files, and what did not.
+    fn salvage(&self, start: u64) -> Vec<(Commit, Vec<Entry>)> {
+        let chain = |(_, slot): (u64, Slot)| {
+            std::iter::successors(self.entry(slot.offset), |entry| self.entry(entry.previous?))
+                .take_while(|entry| entry.offset >= start)
+        };
+        let mut entries: Vec<Entry> = self.slots().flat_map(chain).collect();
+        entries.sort_by_key(|entry| entry.offset);
+        let progress = self.progress();
+        let (filed, unfiled) = entries
+            .into_iter()
+            .partition(|entry| entry.offset < progress.filed);
+        let filing = Commit {
+            actor: None,
+            filed: Some(progress.position.clone()),
+        };
+        vec![(filing, filed), (Commit::default(), unfiled)]
     }
 
     pub fn exists(&self) -> bool {
@@ -138,6 +165,11 @@ impl Journal {
 
     pub fn progress(&self) -> &Progress {
         &self.index.progress
+    }
+
+    /// Whether the saved index was found to be this journal's.
+    fn is_indexed(&self) -> bool {
+        self.index.saved_length > 0
     }
 
     /// Entries from here on are recent enough not to be in the saved index.

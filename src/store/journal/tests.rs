@@ -90,6 +90,33 @@ fn an_index_that_is_lost_torn_or_of_another_journal_is_not_believed() {
 }
 
 #[test]
+fn an_index_from_before_a_cut_is_not_believed_once_the_journal_has_grown_again() {
+    let folder = scratch();
+    let root = folder.path();
+    let path = state::path(root, state::JOURNAL);
+    commit(root, &[(A, "one"), (layout::ROSTER, "roster")]);
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, &whole[..whole.len() - 1]).unwrap();
+    let long = "two ".repeat(200);
+    commit(root, &[(layout::ROSTER, &long), (A, "two")]);
+    assert_eq!(state_of(root), both("two", &long));
+}
+
+#[test]
+fn compaction_keeps_what_follows_a_damaged_record() {
+    let folder = scratch();
+    let root = folder.path();
+    let path = state::path(root, state::JOURNAL);
+    commit(root, &[(A, "one"), (layout::ROSTER, "first")]);
+    commit(root, &[(A, "two"), (layout::ROSTER, "second")]);
+    let damaged = fs::read_to_string(&path).unwrap().replace("first", "f1rst");
+    fs::write(&path, damaged).unwrap();
+    let journal = Journal::open(root).unwrap().compact().unwrap();
+    assert_eq!(journal.progress().filed, journal.progress().length);
+    assert_eq!(state_of(root), both("two", "second"));
+}
+
+#[test]
 fn an_entry_for_a_file_outside_the_ledger_ends_the_reading() {
     for path in ["src/main.rs", "agent-reports/../escaped.md", "/etc/x.md"] {
         let folder = scratch();
