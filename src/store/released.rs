@@ -10,10 +10,11 @@ use crate::{
     format::{
         layout::{self, File},
         record::Record,
+        roster::Roster,
     },
     git::{Git, head::Position},
-    model::Result,
-    workflow::merging::versions,
+    model::{Report, Result},
+    workflow::{merging::versions, seats},
 };
 use serde::Deserialize;
 use std::{collections::HashMap, fs, path::Path};
@@ -31,10 +32,11 @@ struct Step {
 }
 
 pub fn is_waiting(root: &Path) -> bool {
-    !state::has_journal(root)
-        && [COMMIT, CLAIMS, SYNC_BASE]
-            .iter()
-            .any(|name| state::path(root, name).exists())
+    let has_leftovers = [COMMIT, CLAIMS, SYNC_BASE]
+        .iter()
+        .any(|name| state::path(root, name).exists());
+    // An attempt that failed or was killed leaves a journal without a commit.
+    has_leftovers && Journal::open(root).is_ok_and(|journal| journal.progress().filed == 0)
 }
 
 fn text(root: &Path, name: &str) -> Option<String> {
@@ -60,14 +62,14 @@ fn synced_files(ledger: &Ledger) -> Option<Vec<File>> {
     )
 }
 
-/// Each claimed report, with its version.
-fn claims(ledger: &Ledger) -> Vec<(File, u64)> {
+/// The copy of each claimed report.
+fn claims(ledger: &Ledger) -> Vec<(File, Report)> {
     let claim = |path: String| {
         let text = disk::read_file(&ledger.root, &path).ok()??;
         let report = Record::parse(&path, &text, &ledger.settings.roles)
             .ok()?
             .report;
-        Some(((layout::path_of(&report), text), report.version))
+        Some(((layout::path_of(&report), text), report))
     };
     let paths =
         disk::list(&ledger.root, &format!("{}/{CLAIMS}", layout::STATE)).unwrap_or_default();
@@ -75,6 +77,48 @@ fn claims(ledger: &Ledger) -> Vec<(File, u64)> {
         .into_iter()
         .filter(|path| path.ends_with(".md"))
         .filter_map(claim)
+        .collect()
+}
+
+fn checked_out(ledger: &Ledger, path: String) -> Option<File> {
+    let text = disk::read_file(&ledger.root, &path).ok()??;
+    Some((path, text))
+}
+
+/// The roster as it is, and then with the seats that git took back together with these claims.
+/// `None` if it lacks no such seat.
+fn reseated(ledger: &Ledger, claims: &[(File, Report)]) -> Option<[String; 2]> {
+    let is_outdated = |claim: &Report| {
+        layout::places(&claim.id)
+            .filter_map(|path| versions::document(&checked_out(ledger, path)?, &ledger.settings))
+            .any(|found| found.report().version > claim.version)
+    };
+    let (_, text) = checked_out(ledger, layout::ROSTER.into())?;
+    let roster = Roster::parse(text, &ledger.settings.roles).ok()?;
+    let mut seats = roster.seats();
+    for (_, claim) in claims.iter().filter(|(_, claim)| !is_outdated(claim)) {
+        let Some(holder) = claim.holder().filter(|holder| !holder.role.is_main()) else {
+            continue;
+        };
+        let claimed_at = claim.claimed_at.unwrap_or(claim.updated_at);
+        let seat = seats::seat_of(&mut seats, &holder.role, claimed_at);
+        if seat.is_absent() {
+            seat.bind(&holder, claimed_at);
+        }
+    }
+    (seats != roster.seats()).then(|| [roster.text.clone(), roster.with_seats(&seats, false)])
+}
+
+/// The reports that a stash or a clean would take. Only a ledger's first commit looks for them.
+fn uncommitted(ledger: &Ledger) -> Vec<File> {
+    if ledger.checkout.is_none() {
+        return vec![];
+    }
+    Git::at(&ledger.root)
+        .uncommitted_reports()
+        .into_iter()
+        .filter_map(|path| checked_out(ledger, path))
+        .filter(|file| versions::is_sound(file, &ledger.settings))
         .collect()
 }
 
@@ -126,7 +170,7 @@ pub fn take_over(ledger: &Ledger) -> Result<()> {
     state::make_private_folder(root, layout::STATE)?;
     let journal = Journal::open(root)?;
     let mut appender = Appender::open(&journal, |remark| ledger.remark(remark))?;
-    let mut add = |path: &str, text: Option<&str>, shared: bool| {
+    let add = |appender: &mut Appender<'_>, path: &str, text: Option<&str>, shared: bool| {
         let state = if text.is_some() {
             State::Present
         } else {
@@ -144,21 +188,32 @@ pub fn take_over(ledger: &Ledger) -> Result<()> {
     };
     let mut synced_versions = HashMap::new();
     for file in synced_files(ledger).unwrap_or_default() {
-        add(&file.0, Some(&file.1), true)?;
+        add(&mut appender, &file.0, Some(&file.1), true)?;
         let version = versions::document(&file, &ledger.settings)
             .map_or(0, |document| document.report().version);
         synced_versions.insert(layout::key(&file.0).to_owned(), version);
     }
-    for ((path, text), version) in claims(ledger) {
+    let claims = claims(ledger);
+    for ((path, text), claim) in &claims {
         if synced_versions
-            .get(layout::key(&path))
-            .is_none_or(|synced| version > *synced)
+            .get(layout::key(path))
+            .is_none_or(|synced| claim.version > *synced)
         {
-            add(&path, Some(&text), false)?;
+            add(&mut appender, path, Some(text), false)?;
         }
     }
     for (path, text) in interrupted(root) {
-        add(&path, text.as_deref(), false)?;
+        add(&mut appender, &path, text.as_deref(), false)?;
+    }
+    if appender.slot(layout::ROSTER).is_none() {
+        for text in reseated(ledger, &claims).into_iter().flatten() {
+            add(&mut appender, layout::ROSTER, Some(&text), false)?;
+        }
+    }
+    for (path, text) in uncommitted(ledger) {
+        if appender.slot(layout::key(&path)).is_none() {
+            add(&mut appender, &path, Some(&text), false)?;
+        }
     }
     // Any stash may be the one that took a claim away.
     let position = ledger.checkout.as_ref().map(|checkout| Position {
