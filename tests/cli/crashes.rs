@@ -90,6 +90,15 @@ impl Write {
             .sh("rm -rf agent-reports .teamctl; cp -R ../saved/. .");
     }
 
+    /// Whether the journal has grown while the files are not yet all written.
+    fn is_under_way(&self) -> bool {
+        let length = |root: &str| {
+            let journal = self.team.root.join(root).join(".teamctl/state/journal");
+            journal.metadata().unwrap().len()
+        };
+        length(".") > length("../saved") && self.team.files() != self.states[1]
+    }
+
     /// Whether the write took effect. It must have done so wholly or not at all.
     #[track_caller]
     fn recover(&self, context: &str) -> bool {
@@ -100,7 +109,8 @@ impl Write {
             .filter(|path| path.ends_with("/issue-a.md"))
             .count();
         assert_eq!(copies, 1, "{context}");
-        self.team.assert_valid();
+        let checked = self.team.run("validate --strict");
+        assert_eq!(checked.code, 0, "{context}: {checked:?}");
         // An id that could not be looked up counts as taken.
         let plain = |text: &str| text.replace("solution-a-2", "solution-a");
         let files = self
@@ -139,13 +149,13 @@ fn a_kill_at_a_random_moment_tears_nothing() {
         child.kill().unwrap();
         let status = child.wait().unwrap();
         kills += usize::from(status.code().is_none());
-        in_commit += usize::from(write.team.exists(".teamctl/state/journal.json"));
+        in_commit += usize::from(write.is_under_way());
         assert!(write.recover("a kill") || !status.success());
     }
-    println!("{kills} kills, {in_commit} of them with a journal to recover");
+    println!("{kills} kills, {in_commit} of them between the journal and the last file");
 }
 
-const CALLS: &str = "openat,read,write,fsync,fdatasync,fchmod,rename,renameat,renameat2,unlink,unlinkat,mkdir,mkdirat,flock,getdents64,statx,access,faccessat,faccessat2";
+const CALLS: &str = "openat,read,write,pwrite64,lseek,ftruncate,link,linkat,newfstatat,fsync,fdatasync,fchmod,rename,renameat,renameat2,unlink,unlinkat,mkdir,mkdirat,flock,getdents64,statx,access,faccessat,faccessat2";
 
 /// Runs the write once for each file operation that it makes, with `fault` injected there.
 fn at_every_operation(write: &Write, fault: &str, mut judge: impl FnMut(Ran, &str)) {
@@ -220,4 +230,49 @@ fn a_hand_edit_between_crash_and_recovery_stays() {
         assert_eq!(write.team.json("validate")["errors"], 0, "{context}");
         write.reset();
     });
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_claim_waits_for_the_disk_once() {
+    let team = Team::in_git();
+    team.ok("report new a");
+    team.sh(
+        "strace -f -y -o ../trace -e trace=fsync,fdatasync,sync,syncfs,sync_file_range,msync teamctl report claim a --as dev --agent w1",
+    );
+    let trace = team.read("../trace");
+    let syncs: Vec<_> = trace.lines().filter(|line| line.contains("sync")).collect();
+    assert_eq!(syncs.len(), 1, "{trace}");
+    has(syncs[0], ".teamctl/state/journal>");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs setpriv when run as root"]
+fn a_claim_is_made_and_kept_where_the_git_folder_is_read_only() {
+    for has_journal in [true, false] {
+        let team = Team::in_git();
+        team.ok("report new a");
+        team.commit();
+        if !has_journal {
+            team.sh("rm -rf .teamctl/state .git/teamctl .git/info/exclude");
+        }
+        let as_user = if team.sh("id -u") == "0\n" {
+            "chown -R 65534:65534 ..; setpriv --reuid=65534 --regid=65534 --clear-groups"
+        } else {
+            ""
+        };
+        // The journal's spare name shares its mode, so only git's own files lose theirs.
+        team.sh(&format!(
+            "cp '{BINARY}' ../teamctl
+             find .git ! -name journal -exec chmod a-w {{}} +
+             {as_user} ../teamctl report claim a --as dev --agent w1
+             chown -R $(id -u) ..
+             chmod -R u+w .git"
+        ));
+        has(&team.read("agent-reports/assigned/issue-a.md"), "w1");
+        team.assert_valid();
+        team.sh("git reset -q --hard; git clean -qfdx");
+        assert_eq!(team.report("a")["agent_id"], "w1");
+    }
 }
