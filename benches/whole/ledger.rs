@@ -41,10 +41,15 @@ pub fn title(number: usize) -> String {
 /// `reports` files of about 3.5 KB. Of the `active` issues one in five is claimed, and each has a
 /// scope; the rest are verified issues and their solutions. Active issues are `issue-n0` upward.
 pub fn seed(reports: usize, active: usize, archived: bool) -> Site {
+    seed_with(reports, active, archived, "")
+}
+
+/// The same, with further flags for each `report new`.
+pub fn seed_with(reports: usize, active: usize, archived: bool, flags: &str) -> Site {
     let site = Site::new(TEAMCTL);
     site.run("init");
     for kind in ["open", "held", "done"] {
-        site.run(&format!("report new TITLE --slug seed-{kind} --body PROSE --file src/main.rs --scope src/seed-{kind}/** --accept 'It exports' --as test"));
+        site.run(&format!("report new TITLE --slug seed-{kind} --body PROSE --file src/main.rs --scope src/seed-{kind}/** --accept 'It exports' {flags} --as test"));
     }
     site.run("report claim seed-held --as dev --agent holder");
     site.run("report claim seed-done --as dev --agent holder");

@@ -1,19 +1,24 @@
 //! Times whole processes on generated ledgers. Run `cargo bench`, or `cargo bench -- SECTION…`.
 //! The `peers` section needs peas, mb and br on PATH, and `keep` runs only when named.
+//! TEAMCTL_BENCH_WRITES lowers the number of writes in `journal`.
 
 mod commands;
+mod contention;
 mod fronts;
+mod journal;
 mod ledger;
 mod measure;
 mod peers;
 mod shapes;
 
-const SECTIONS: [(&str, fn()); 7] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("peers", peers::tables),
     ("plans", shapes::plans),
     ("shapes", shapes::odd),
     ("fronts", fronts::table),
     ("run", fronts::run),
+    ("contention", contention::table),
+    ("journal", journal::tables),
     // Last, since the disk stays busy for a while after its 100,000 files are removed.
     ("commands", commands::table),
     ("keep", keep),
