@@ -26,16 +26,6 @@ pub struct Position {
     pub stash: Option<String>,
 }
 
-impl Position {
-    /// Whether a switch or a stash has been made since `earlier`, and is still to be taken back.
-    pub fn has_left(&self, earlier: &Self) -> bool {
-        let has_switched = self.branch != earlier.branch
-            || (self.branch.is_none() && self.commit != earlier.commit);
-        let has_stashed = self.stash.is_some() && self.stash != earlier.stash;
-        has_switched || has_stashed
-    }
-}
-
 /// What git keeps in its folder while a command runs, or has stopped part of the way.
 const UNFINISHED: [&str; 7] = [
     "index.lock",
@@ -89,7 +79,7 @@ impl Checkout {
     }
 
     pub fn position(&self) -> Position {
-        if self.common_dir.join("reftable").exists() {
+        if self.has_reftable() {
             let git = Git::at(&self.top);
             return Position {
                 branch: git
@@ -110,6 +100,31 @@ impl Checkout {
             commit: self.commit(),
             stash,
         }
+    }
+
+    /// Whether a switch or a stash has led from `earlier` to `now`, and can still be taken back.
+    pub fn can_return(&self, now: &Position, earlier: &Position) -> bool {
+        let has_stashed = now.stash.is_some() && now.stash != earlier.stash;
+        let has_switched =
+            now.branch != earlier.branch || (now.branch.is_none() && now.commit != earlier.commit);
+        let exists = |branch: &String| {
+            self.has_reftable() || self.resolve(&format!("refs/heads/{branch}")).is_some()
+        };
+        has_stashed || (has_switched && earlier.branch.as_ref().is_none_or(exists))
+    }
+
+    fn has_reftable(&self) -> bool {
+        self.common_dir.join("reftable").exists()
+    }
+
+    /// What a ref that is kept as a file, or packed, holds.
+    fn resolve(&self, name: &str) -> Option<String> {
+        line(&self.common_dir.join(name)).or_else(|| {
+            let packed = line(&self.common_dir.join("packed-refs"))?;
+            packed
+                .lines()
+                .find_map(|entry| Some(entry.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
+        })
     }
 
     pub fn is_in_progress(&self) -> bool {
@@ -164,12 +179,7 @@ impl Checkout {
         let head = line(&self.git_dir.join("HEAD"))?;
         let commit = match head.strip_prefix("ref: ") {
             None => head,
-            Some(name) => line(&self.common_dir.join(name)).or_else(|| {
-                let packed = line(&self.common_dir.join("packed-refs"))?;
-                packed
-                    .lines()
-                    .find_map(|entry| Some(entry.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
-            })?,
+            Some(name) => self.resolve(name)?,
         };
         (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
             .then_some(commit)

@@ -1,32 +1,15 @@
 //! The states that the ledger's files have had in the commits behind a revision.
 
-use super::Git;
+use super::{Git, objects::blob_id};
 use crate::format::{
     layout::{self, File},
     splice,
 };
-use sha1::{Digest, Sha1};
-use sha2::Sha256;
+
 use std::collections::HashMap;
 
 /// Only this many states of one file are read back.
 const STATES_READ: usize = 64;
-
-/// The id that git gives `text`, in a repository whose ids are as long as `like`.
-pub fn blob_id(text: &str, like: &str) -> String {
-    fn hash<D: Digest>(text: &str) -> String {
-        let hash = D::new()
-            .chain_update(format!("blob {}\0", text.len()))
-            .chain_update(text)
-            .finalize();
-        hash.iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-    if like.len() == 64 {
-        hash::<Sha256>(text)
-    } else {
-        hash::<Sha1>(text)
-    }
-}
 
 /// What one commit did to one file.
 struct Change {

@@ -5,10 +5,28 @@ use crate::{
     format::layout,
     model::{Code, Result},
 };
+use sha1::{Digest, Sha1};
+use sha2::Sha256;
 use std::collections::BTreeMap;
 
 /// Object ids by path, from the folder that git is run in.
 pub type Tree = BTreeMap<String, String>;
+
+/// The id that git gives `text`, in a repository whose ids are as long as `like`.
+pub fn blob_id(text: &str, like: &str) -> String {
+    fn hash<D: Digest>(text: &str) -> String {
+        let hash = D::new()
+            .chain_update(format!("blob {}\0", text.len()))
+            .chain_update(text)
+            .finalize();
+        hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+    if like.len() == 64 {
+        hash::<Sha256>(text)
+    } else {
+        hash::<Sha1>(text)
+    }
+}
 
 impl Git {
     /// The commit that a user's revision names.
@@ -68,6 +86,17 @@ impl Git {
             ))
         };
         Ok(self.entries(args)?.iter().filter_map(file).collect())
+    }
+
+    /// Whether the repository has a file with each of these texts.
+    pub fn has_blobs(&self, texts: &[String]) -> Result<bool> {
+        let like = self.text(&["hash-object", "--stdin"])?;
+        let ids: String = texts
+            .iter()
+            .map(|text| blob_id(text, &like) + "\n")
+            .collect();
+        let found = Self::succeed(self.command(&["cat-file", "--batch-check"]), ids.as_bytes())?;
+        Ok(!String::from_utf8_lossy(&found).contains(" missing"))
     }
 
     /// The contents of these objects, in order.

@@ -8,7 +8,6 @@ use crate::{
     store::{
         Ledger, Transaction, View, beats, disk,
         root::{self, Location},
-        state,
         transaction::diff,
     },
     workflow::{Turn, liveness::Beat},
@@ -175,10 +174,6 @@ impl Context {
     }
 
     fn watch_over_state(&self) {
-        let has_only_spare = |checkout| state::has_only_spare(checkout, self.root());
-        if self.ledger.checkout.as_ref().is_some_and(has_only_spare) {
-            self.remark("the journal was removed, as by `git clean -ff`; until the next write, `teamctl restore` brings it back");
-        }
         if self.ledger.has_recalled_sharing {
             self.remark("the checked-out settings are older than those that share this ledger, which still hold");
         } else if !self.dry_run {

@@ -135,8 +135,8 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
                 // Git left this one alone, so it may hold changes that are not committed.
                 versions.sides[0] = present.into_iter().next();
             } else if versions.base == versions.sides[0]
-                && present.len() == 1
-                && !splice::has_conflict(&present[0].1)
+                && unmerged.iter().all(|path| layout::key(path) != *key)
+                && matches!(&present[..], [file] if versions::is_sound(file, context.settings()))
             {
                 // Git took their side whole, and someone may have edited it since.
                 versions.sides[1] = present.into_iter().next();

@@ -4,7 +4,7 @@ use super::{Context, Entry, merge};
 use crate::{
     format::layout,
     model::{Code, Handle, ReportId, Result},
-    store::{Filing, Transaction, state, transaction::Lagging},
+    store::{Filing, Transaction, transaction::Lagging},
     workflow::{
         merging::{
             Picks, Side,
@@ -36,14 +36,6 @@ pub struct Restored {
 }
 
 pub fn restore(context: &Context, handle: Option<&Handle>, winner: Winner) -> Result<Restored> {
-    if let Some(checkout) = context
-        .ledger
-        .checkout
-        .as_ref()
-        .filter(|_| winner == Winner::Journal && !context.dry_run)
-    {
-        state::use_spare(checkout, context.root())?;
-    }
     let restored = context.write_here(|transaction| match handle {
         Some(handle) => restore_one(context, transaction, handle, winner),
         None => restore_all(transaction, winner),

@@ -9,7 +9,7 @@ use super::{
     disk::{self, At},
     journal::{self, Appender, Digest},
     recorder::{Recorder, Shared, Task},
-    state,
+    spare, state,
     survey::Survey,
 };
 use crate::{
@@ -163,7 +163,7 @@ impl Changes {
         let mut appender =
             Appender::open(&comparison.journal, |remark| view.ledger.remark(remark))?;
         let mut replacements = Vec::new();
-        for (key, task) in self.tasks(survey, &verdicts) {
+        for (key, mut task) in self.tasks(survey, &verdicts) {
             let conflict = task
                 .verdict
                 .and_then(Verdict::lag)
@@ -175,6 +175,7 @@ impl Changes {
                 _ if key == layout::QUEUE && !is_filed(key) => continue,
                 _ => {}
             }
+            task.is_filed = is_filed(key);
             let replacement = Recorder::new(comparison, &mut appender, key).record(&task)?;
             if is_filed(key) {
                 replacements.extend(replacement.map(|replacement| (key, replacement)));
@@ -200,7 +201,7 @@ impl Changes {
             )?
         };
         if let Some(checkout) = &view.ledger.checkout {
-            state::shield(checkout, root);
+            spare::keep(checkout, root);
         }
 
         // The protocol's order: reports, then the roster, then the queue.

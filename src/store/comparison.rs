@@ -15,7 +15,11 @@ use crate::{
         layout::{self, File},
         splice,
     },
-    git::{Git, head::Position, history::History},
+    git::{
+        Git,
+        head::{Checkout, Position},
+        history::History,
+    },
     model::{Code, Error, ReportId, Result, limits, settings::Layout},
     workflow::merging::{
         Side,
@@ -135,7 +139,9 @@ impl<'a> Comparison<'a> {
 
     /// Whether git may yet put the files back as they were, as `stash pop` or `switch -` would.
     pub fn has_way_back(&self) -> bool {
-        self.is_git_in_progress() || self.position().has_left(&self.journal.progress().position)
+        let earlier = &self.journal.progress().position;
+        let can_return = |checkout: &Checkout| checkout.can_return(self.position(), earlier);
+        self.is_git_in_progress() || self.ledger.checkout.as_ref().is_some_and(can_return)
     }
 
     /// Whether the last write ended before it had replaced all its files.
@@ -305,7 +311,7 @@ impl<'a> Comparison<'a> {
             let is_half_moved = known
                 .as_ref()
                 .is_some_and(|known| known.0 != path && known.1.as_bytes() == bytes)
-                && self.was_interrupted();
+                && (self.was_interrupted() || Surveyed::has_restarted(&self.ledger.root));
             let text = if is_cut_short || is_half_moved {
                 None
             } else {

@@ -15,6 +15,7 @@ mod released;
 mod replacement;
 pub mod root;
 mod sharing;
+mod spare;
 pub mod state;
 mod survey;
 mod surveyed;
@@ -59,12 +60,8 @@ impl Ledger {
     pub fn at(root: &Path) -> Result<Self> {
         let mut settings = read_settings(root)?;
         let checkout = Checkout::containing(root);
-        // A sparse checkout removes a tracked folder with all that is ignored in it.
-        if let Some(checkout) = checkout
-            .as_ref()
-            .filter(|checkout| checkout.has_been_sparse())
-        {
-            state::use_spare(checkout, root)?;
+        if let Some(checkout) = &checkout {
+            spare::recover(checkout, root)?;
         }
         let has_recalled_sharing = checkout
             .as_ref()

@@ -21,6 +21,8 @@ pub struct Task<'a> {
     /// The report's new version, if the actor took a step on it.
     pub step: Option<u64>,
     pub shared: Option<&'a Shared>,
+    /// Whether the files are then replaced.
+    pub is_filed: bool,
 }
 
 /// A state that the ledger's branch holds.
@@ -68,6 +70,10 @@ impl<'r, 'j> Recorder<'r, 'j> {
             ..Entry::default()
         };
         let before = match task.verdict {
+            // Once recorded, the file's side of a conflict would pass for an earlier state.
+            Some(Verdict::Behind(lag)) if lag.conflict.is_some() && !task.is_filed => {
+                lag.stands.iter().cloned().collect()
+            }
             Some(Verdict::Behind(lag)) => self.meet_lag(lag)?,
             Some(Verdict::Accepted { path, used }) => {
                 self.end(known_path, State::Forgotten)?;
@@ -150,8 +156,11 @@ impl<'r, 'j> Recorder<'r, 'j> {
         let mut reader = Reader::new(&ledger.root);
         let mut files = Vec::new();
         for path in paths {
-            let Ok(Some(text)) = reader.text(path) else {
-                continue;
+            let text = match reader.text(path) {
+                Ok(Some(text)) => text,
+                // A file that is not seen here would not be replaced after the commit point.
+                Err(unreadable) if staged.contains(path) => return Err(unreadable.into()),
+                _ => continue,
             };
             let file = (path.to_owned(), text.to_owned());
             if staged.contains(path) {

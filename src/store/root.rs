@@ -1,6 +1,6 @@
 //! Finds the ledger that a command means.
 
-use super::{disk::At, read_settings, state};
+use super::{disk::At, read_settings, spare, state};
 use crate::{
     format::layout,
     git::{Git, head::Checkout},
@@ -41,7 +41,7 @@ pub fn has_ledger(folder: &Path) -> bool {
     let has_spare = || {
         folder.join(".git").exists()
             && Checkout::containing(folder)
-                .is_some_and(|checkout| state::has_only_spare(&checkout, folder))
+                .is_some_and(|checkout| spare::is_all_that_is_left(&checkout, folder))
     };
     folder.join(layout::REPORTS).is_dir()
         || state::has_journal(folder)

@@ -21,8 +21,6 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-/// The files of the commits in this much of the journal's end are always compared.
-const RECENT_BYTES: u64 = 64 << 10;
 /// Some file systems keep times only to two seconds.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
 
@@ -43,9 +41,8 @@ impl Survey {
         let since = last
             .as_ref()
             .map_or(SystemTime::UNIX_EPOCH, |last| last.began - CLOCK_SLACK);
-        let recent = last
-            .as_ref()
-            .map_or(0, |last| last.end.1.saturating_sub(RECENT_BYTES));
+        // Entries from here on have not been seen in the files.
+        let unfiled = last.as_ref().map_or(0, |last| last.end.1);
         let is_whole =
             journal.exists() && last.is_none_or(|last| last.has_closed_work_changed(root));
         let is_active = |folder: Option<Status>| folder.is_some_and(Status::is_active);
@@ -80,7 +77,7 @@ impl Survey {
                 continue;
             };
             let is_unchanged =
-                !is_new && slot.offset < recent && slot.is_present && slot.folder == folder;
+                !is_new && slot.offset < unfiled && slot.is_present && slot.folder == folder;
             if is_unchanged
                 || comparison.accepts(
                     &path,
@@ -95,7 +92,7 @@ impl Survey {
             }
         }
         let is_expected = |slot: &Slot| {
-            slot.offset >= recent || (slot.is_present && (is_whole || is_active(slot.folder)))
+            slot.offset >= unfiled || (slot.is_present && (is_whole || is_active(slot.folder)))
         };
         for (_, slot) in journal
             .slots()

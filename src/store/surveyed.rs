@@ -57,6 +57,11 @@ impl Surveyed {
         let _ = fs::remove_file(state::path(root, DOUBT));
     }
 
+    /// Whether the machine has started again since the last write, whose renames may so be lost.
+    pub fn has_restarted(root: &Path) -> bool {
+        Self::load(root).is_some_and(|last| last.boot != boot())
+    }
+
     /// Has the next write compare every file.
     pub fn doubt(root: &Path) {
         state::hint(root, DOUBT, b"");

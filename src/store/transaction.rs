@@ -442,7 +442,7 @@ impl<'a> Transaction<'a> {
         self.ledger
             .checkout
             .iter()
-            .for_each(|checkout| super::state::shield(checkout, root));
+            .for_each(|checkout| super::spare::keep(checkout, root));
         let progress = journal.progress();
         self.survey
             .iter()

@@ -32,7 +32,7 @@ use std::{
 /// A thread costs about as much as reading this many files.
 const FILES_PER_THREAD: usize = 64;
 const RUN: usize = 16;
-const LAG_REMARK: &str = "ledger files went backwards, so the journal is used instead; `teamctl restore` writes them again";
+const LAG_REMARK: &str = "ledger files went backwards, so the journal is used instead; go back with git, or write them with `teamctl restore`";
 
 pub struct View<'a> {
     pub ledger: &'a Ledger,

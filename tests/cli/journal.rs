@@ -153,6 +153,27 @@ fn a_hand_edit_of_a_file_that_is_behind_is_merged_or_named() {
 }
 
 #[test]
+fn a_write_to_the_journal_alone_settles_no_conflict() {
+    let (team, worker) = project();
+    worker.ok("report edit a@1 --title Theirs");
+    team.sh("git stash -qu");
+    team.edit(OPEN, "# a\n", "# Mine\n");
+    worker.ok("report note a n");
+    assert_eq!(team.run("restore").code, 3);
+    has(&team.read(OPEN), "# Mine");
+}
+
+#[test]
+fn a_branch_that_was_deleted_is_no_way_back() {
+    let (team, worker) = project();
+    team.git("switch -qc side");
+    worker.ok("report note a n");
+    team.sh("git commit -qam note; git switch -q main; git branch -qD side");
+    worker.ok("report new b");
+    team.assert_valid();
+}
+
+#[test]
 fn a_hand_edit_that_a_write_has_met_outlives_a_checkout() {
     let (team, _) = project();
     team.edit(OPEN, "Two.", "Two, by hand.");
@@ -221,8 +242,7 @@ fn the_spare_name_outlives_the_state_folder() {
     let (team, worker) = project();
     finish(&worker);
     team.sh("git clean -qffdx");
-    has(&team.run("report list").err, "teamctl restore");
-    team.ok("restore");
+    worker.ok("report note a n");
     has(&team.read("agent-reports/open/issue-b.md"), "THE-BODY");
 }
 

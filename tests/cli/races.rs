@@ -72,12 +72,6 @@ fn claim_next_gives_each_worker_its_own_issue() {
 fn a_write_opens_no_closed_report_that_it_does_not_name() {
     let team = Team::in_git();
     team.all("report new closed1\nreport resolve closed1@1 --result r --evidence e\nreport archive --all\nreport new closed2\nreport resolve closed2@1 --result r --evidence e");
-    // The files of the journal's last 64 KiB are always compared.
-    team.ok(&format!(
-        "report new padding --body '{}'",
-        "word ".repeat(7_000)
-    ));
-    team.ok("report resolve padding@1 --result r --evidence e");
     for line in [
         "new a",
         "claim --next",

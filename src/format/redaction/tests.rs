@@ -115,10 +115,6 @@ fn text_that_overlaps_the_mark_is_gone_after_one_application() {
     );
 }
 
-const V2: &str = "- v2 2027-01-02T09:00:00Z Main Thread: noted";
-const V3: &str = "- v3 2027-01-02T09:05:00Z Main Thread: noted";
-
-/// Spells out `@` as the mark, and `V2` and `V3` as the starts of history lines.
 #[test]
 fn an_id_stays_whole() {
     let text = "report_id: issue-pw-hunter2\n# pw hunter2\n";

@@ -7,8 +7,9 @@ use crate::{
         queue, splice,
     },
     git::{
-        history::{History, blob_id},
+        history::History,
         ledger_branch::{LedgerBranch, Source},
+        objects::blob_id,
     },
     model::{ReportId, Result, Settings, settings::Layout},
     ops::{Context, merge},

@@ -48,20 +48,23 @@ pub struct Journal {
 
 impl Journal {
     pub fn open(root: &Path) -> Result<Self> {
-        let path = state::path(root, state::JOURNAL);
+        Self::open_at(root, &state::path(root, state::JOURNAL))
+    }
+
+    pub fn open_at(root: &Path, path: &Path) -> Result<Self> {
         let mut journal = Self {
             root: root.into(),
             ..Self::default()
         };
-        if !disk::metadata(&path)?.is_some_and(|found| found.is_file()) {
+        if !disk::metadata(path)?.is_some_and(|found| found.is_file()) {
             return Ok(journal);
         }
-        let file = disk::options().read(true).open(&path).at(&path)?;
-        let length = file.metadata().at(&path)?.len();
+        let file = disk::options().read(true).open(path).at(path)?;
+        let length = file.metadata().at(path)?.len();
         let (heading, start): (Heading, u64) =
             match unseal(&mut BufReader::with_capacity(256, &file)) {
                 Ok(found) => found,
-                Err(error) => return journal.stop_at(error).at(&path).map(|()| journal),
+                Err(error) => return journal.stop_at(error).at(path).map(|()| journal),
             };
         if heading.teamctl_journal != FORMAT {
             let message = format!("{} was written by a newer teamctl", path.display());
@@ -79,7 +82,7 @@ impl Journal {
             index.add(&entries, &commit, end)
         });
         journal.index = index;
-        journal.stop_at(ending).at(&path)?;
+        journal.stop_at(ending).at(path)?;
         Ok(journal)
     }
 
