@@ -95,17 +95,36 @@ impl History {
         self.changes.get(key).map_or(&[], Vec::as_slice)
     }
 
-    /// The place of the latest change that gave the file this text, whatever its line ends.
-    fn place(&self, (path, text): &File) -> Option<usize> {
+    /// The place of each change that gave the file this text, whatever its line ends, the latest first.
+    fn places(&self, (path, text): &File) -> Vec<usize> {
         let changes = self.of(layout::key(path));
-        let like = changes.iter().find_map(|change| change.blob.as_ref())?;
+        let Some(like) = changes.iter().find_map(|change| change.blob.as_ref()) else {
+            return vec![];
+        };
         let ids = [text, &splice::whole(text)].map(|text| Some(blob_id(text, like)));
-        changes.iter().position(|change| ids.contains(&change.blob))
+        (0..changes.len())
+            .filter(|place| ids.contains(&changes[*place].blob))
+            .collect()
+    }
+
+    fn place(&self, file: &File) -> Option<usize> {
+        self.places(file).first().copied()
     }
 
     /// Whether a commit held this text.
     pub fn has(&self, file: &File) -> bool {
         self.place(file).is_some()
+    }
+
+    /// How many commits gave the file this text.
+    pub fn times_held(&self, file: &File) -> usize {
+        self.places(file).len()
+    }
+
+    /// Whether a commit held `later` after the last one that held `earlier`.
+    pub fn has_after(&self, later: &File, earlier: &File) -> bool {
+        let places = self.place(later).zip(self.place(earlier));
+        places.is_some_and(|(later, earlier)| later < earlier)
     }
 
     /// Whether a commit held this text, and no later change to the file is a revert.

@@ -500,34 +500,67 @@ impl<'a> Comparison<'a> {
             if stands.is_ok() {
                 return (versions, stands);
             }
+            // The journal's edit replaced the committed one.
+            if self.filed_history().has(found) {
+                let base = Some(found.clone());
+                return (Versions { base, ..versions }, Ok(Some(known.clone())));
+            }
         }
         (versions, stands)
+    }
+
+    fn version(&self, file: &File) -> Option<u64> {
+        let document = versions::document(file, &self.ledger.settings)?;
+        Some(document.report().version)
+    }
+
+    /// The texts that the journal has of one file, the latest first.
+    fn states(&self, key: &str) -> impl Iterator<Item = File> {
+        let past = self.journal.past(key);
+        past.filter_map(|entry| self.journal.file(&entry))
+    }
+
+    /// Whether a commit holds `file` as an earlier state. A hand edit that was committed and that no
+    /// write has met is not one, unless a later commit took it out for good.
+    fn is_committed_past(&self, key: &str, file: &File) -> bool {
+        let filed = self.filed_history();
+        if !filed.has(file) {
+            return false;
+        }
+        let Some(version) = self.version(file) else {
+            return true;
+        };
+        let states: Vec<File> = self.states(key).collect();
+        let met: HashSet<&str> = states.iter().flat_map(|state| state.1.lines()).collect();
+        let is_unmet_edit = file.1.lines().any(|line| !met.contains(line))
+            && states
+                .iter()
+                .any(|state| self.version(state) == Some(version));
+        let was_taken_out = || {
+            states.iter().any(|state| filed.has_after(state, file))
+                && self.history().times_held(file) <= filed.times_held(file)
+        };
+        !is_unmet_edit || was_taken_out()
     }
 
     /// Whether `found` lacks a line that was typed into `base`, and git is likelier to have taken it out
     /// than a person.
     fn has_git_dropped_edit(&self, key: &str, base: &File, found: &File) -> bool {
-        let read = |file: &File| versions::document(file, &self.ledger.settings);
-        let version = |file: &File| Some(read(file)?.report().version);
-        let Some(base_version) = version(base).filter(|_| self.has_git_been_here()) else {
+        let Some(version) = self.version(base).filter(|_| self.has_git_been_here()) else {
             return false;
         };
-        let states = self
-            .journal
-            .past(key)
-            .filter_map(|entry| self.journal.file(&entry));
-        let Some(unedited) = states
-            .filter(|state| version(state) == Some(base_version))
-            .last()
-        else {
+        let is_alike = |state: &File| self.version(state) == Some(version);
+        let Some(unedited) = self.states(key).filter(is_alike).last() else {
             return false;
         };
         let kept: HashSet<&str> = unedited.1.lines().chain(found.1.lines()).collect();
         let lacks_line = base.1.lines().any(|line| !kept.contains(line));
-        let left = self
-            .filed_entry(key)
-            .and_then(|entry| self.journal.file(&entry));
-        let is_older = || version(found) < left.as_ref().and_then(version);
+        let is_older = || {
+            let left = self
+                .filed_entry(key)
+                .and_then(|entry| self.journal.file(&entry));
+            self.version(found) < left.and_then(|left| self.version(&left))
+        };
         lacks_line && (is_older() || !self.history().builds_on(base))
     }
 
@@ -586,7 +619,7 @@ impl Past for CheckoutPast<'_> {
         side == Side::Ours
             && (versions::is_cut_short(file.1.as_bytes(), self.known)
                 || comparison.journal.has_had(file)
-                || (is_suspect() && comparison.filed_history().has(file)))
+                || (is_suspect() && comparison.is_committed_past(self.key, file)))
     }
 
     fn kept(&self) -> impl Iterator<Item = File> {
