@@ -50,6 +50,8 @@ struct Judge<'a> {
     pick: Option<Side>,
     conflicts: Vec<String>,
     set_aside: Vec<String>,
+    /// With no ancestor, a text that only adds lines to the other side's stands.
+    keeps_additions: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -59,6 +61,7 @@ impl<'a> Judge<'a> {
             pick,
             conflicts: vec![],
             set_aside: vec![],
+            keeps_additions: false,
         }
     }
 
@@ -114,6 +117,11 @@ fn merge_text(
     base: Option<&str>,
     [ours, theirs]: [&str; 2],
 ) -> String {
+    let shorter = [[ours, theirs], [theirs, ours]]
+        .into_iter()
+        .find(|[short, long]| judge.keeps_additions && only_adds_lines(short, long))
+        .map(|[short, _]| short);
+    let base = base.or(shorter);
     if let Some(base) = base.filter(|base| ours != theirs && ![ours, theirs].contains(base)) {
         let merge = similar::TextMerge::from_lines(base, ours, theirs);
         if !merge.is_conflicted() {
@@ -123,4 +131,9 @@ fn merge_text(
     judge
         .choose(what, base.as_ref(), [ours, theirs], |text| text.to_string())
         .to_owned()
+}
+
+fn only_adds_lines(before: &str, after: &str) -> bool {
+    let mut lines = after.lines();
+    before.lines().all(|line| lines.any(|other| other == line))
 }

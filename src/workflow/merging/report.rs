@@ -239,6 +239,17 @@ pub fn unite(
     judge.pick = last_word
         .map(|side| [Side::Ours, Side::Theirs][side])
         .or(pick);
+    // Where no step changed the text, a line that the side ahead lacks was typed into the other.
+    judge.keeps_additions = last_word.is_some_and(|side| {
+        let mut steps = sides[side].history().into_iter();
+        !steps.any(|step| {
+            step.version > sides[1 - side].report().version
+                && matches!(
+                    step.action,
+                    Action::Edited | Action::Redacted | Action::Undid
+                )
+        })
+    });
 
     let (before, texts) = (
         base.map(|base| plain(base, &report.title)),

@@ -3,7 +3,7 @@
 //! [`ancestor`] finds what the two grew from, where git does not say, and [`stands`] decides. The
 //! ledger only moves forward, so an earlier state never replaces a later one.
 
-use super::{Judge, Side, merge_text, report, roster};
+use super::{Judge, Side, merge_text, only_adds_lines, report, roster};
 use crate::{
     format::{
         layout::{self, File},
@@ -141,7 +141,13 @@ pub fn is_same_report(ours: &Document, theirs: &Document) -> bool {
         .iter()
         .flatten()
         .any(|event| matches!(event.action, Action::Edited | Action::Redacted));
-    let asked = |side: &Document| (side.report().title.clone(), side.body().description());
+    let asked = [ours, theirs].map(|side| side.body().description());
+    let was_added_to =
+        |before: &str, after: &str| !before.is_empty() && only_adds_lines(before, after);
+    let asks_the_same = ours.report().title == theirs.report().title
+        && (asked[0] == asked[1]
+            || was_added_to(&asked[0], &asked[1])
+            || was_added_to(&asked[1], &asked[0]));
     let was_migrated_alike = ours.report().migrated_from.is_some()
         && ours.report().migrated_from == theirs.report().migrated_from;
     let began_alike = match (histories[0].first(), histories[1].first()) {
@@ -151,7 +157,7 @@ pub fn is_same_report(ours: &Document, theirs: &Document) -> bool {
     was_migrated_alike
         || (ours.report().created_at == theirs.report().created_at
             && began_alike
-            && (was_edited || asked(ours) == asked(theirs)))
+            && (was_edited || asks_the_same))
 }
 
 /// How much of their side comes over.
