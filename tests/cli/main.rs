@@ -11,6 +11,7 @@ mod crashes;
 mod docs;
 mod field;
 mod files;
+mod git_sequences;
 mod hooks;
 mod journal;
 mod limits;
