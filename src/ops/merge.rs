@@ -9,7 +9,7 @@ use crate::{
         splice,
     },
     git::{Git, objects::Tree},
-    model::{ReportId, Result, settings::Layout},
+    model::{ReportId, Result, Settings, settings::Layout},
     store::{Transaction, disk, state},
     workflow::merging::{
         Picks,
@@ -56,41 +56,77 @@ pub(super) fn texts<'a>(
         .collect())
 }
 
+/// The files of some commits by their key. Git can leave one report in two folders.
+type Copies = BTreeMap<String, Vec<(String, String)>>;
+
+fn copies(git: &Git, commits: &[String]) -> Result<Copies> {
+    let mut copies = Copies::new();
+    for commit in commits {
+        for (path, object) in git.ledger_tree(commit)? {
+            if layout::is_ledger_file(&path) {
+                copies
+                    .entry(layout::key(&path).into())
+                    .or_default()
+                    .push((path, object));
+            }
+        }
+    }
+    Ok(copies)
+}
+
+/// One key's file in the ancestor and on each side. `None` if one is not text, or if two copies in one
+/// commit cannot be united: those are left for a person.
+fn versions_of(
+    key: &str,
+    trees: &[Copies; 3],
+    texts: &BTreeMap<String, String>,
+    settings: &Settings,
+) -> Option<Versions> {
+    let united = |tree: &Copies| {
+        tree.get(key)
+            .into_iter()
+            .flatten()
+            .try_fold(None, |united, (path, object)| {
+                let copy = (path.clone(), texts.get(object)?.clone());
+                let versions = Versions {
+                    base: None,
+                    sides: [united, Some(copy)],
+                };
+                versions::stands(key, versions, None, Incoming::Everything, settings).ok()
+            })
+    };
+    Some(Versions {
+        base: united(&trees[0])?,
+        sides: [united(&trees[1])?, united(&trees[2])?],
+    })
+}
+
+/// The ledger's paths that a `git diff` with these options lists.
+fn listed(git: &Git, option: &str) -> Result<Vec<String>> {
+    git.entries(&[
+        "diff",
+        option,
+        "--name-only",
+        "--no-renames",
+        "--relative",
+        "-z",
+        "--",
+        layout::REPORTS,
+        layout::ROSTER,
+    ])
+}
+
 /// Give it the caller's own checkout: that is where git has stopped.
 pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
     let git = Git::at(context.root());
     let stopped = git.stopped()?;
-    let tree = |commits: &[String]| -> Result<Keyed> {
-        let trees = commits
-            .iter()
-            .map(|commit| git.ledger_tree(commit))
-            .collect::<Result<Vec<Tree>>>()?;
-        Ok(trees.into_iter().flat_map(by_key).collect())
-    };
     let trees = [
-        tree(stopped.base.as_slice())?,
-        tree(&["HEAD".into()])?,
-        tree(&stopped.theirs)?,
+        copies(&git, stopped.base.as_slice())?,
+        copies(&git, &["HEAD".into()])?,
+        copies(&git, &stopped.theirs)?,
     ];
-    let listed = |args: &[&str]| {
-        git.entries(
-            &[
-                args,
-                &[
-                    "--name-only",
-                    "--no-renames",
-                    "--relative",
-                    "-z",
-                    "--",
-                    layout::REPORTS,
-                    layout::ROSTER,
-                ],
-            ]
-            .concat(),
-        )
-    };
-    let unmerged = listed(&["diff", "--diff-filter=U"])?;
-    let touched = [listed(&["diff", "--cached"])?, unmerged.clone()].concat();
+    let unmerged = listed(&git, "--diff-filter=U")?;
+    let touched = [listed(&git, "--cached")?, unmerged.clone()].concat();
     let is_different = |key: &&String| {
         !unmerged.is_empty()
             && trees
@@ -102,17 +138,10 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
         .flat_map(BTreeMap::keys)
         .filter(is_different)
         .collect();
-    let texts = texts(
-        &git,
-        trees
-            .iter()
-            .flat_map(|tree| keys.iter().filter_map(|key| Some(&tree.get(*key)?.1))),
-    )?;
-    let file = |tree: usize, key: &String| {
-        trees[tree]
-            .get(key)
-            .and_then(|(path, object)| Some((path.clone(), texts.get(object)?.clone())))
-    };
+    let files = trees
+        .iter()
+        .flat_map(|tree| keys.iter().filter_map(|key| tree.get(*key)).flatten());
+    let texts = texts(&git, files.map(|(_, object)| object))?;
     let by_git: BTreeSet<String> = touched
         .iter()
         .map(|path| layout::key(path).to_owned())
@@ -120,15 +149,9 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
 
     let (mut settled, renamed) = context.write_past_journal(|transaction| {
         let mut differences = Differences::new();
-        for key in keys.iter().filter(|key| {
-            trees.iter().all(|tree| {
-                tree.get(**key)
-                    .is_none_or(|(_, object)| texts.contains_key(object))
-            })
-        }) {
-            let mut versions = Versions {
-                base: file(0, key),
-                sides: [file(1, key), file(2, key)],
+        for key in &keys {
+            let Some(mut versions) = versions_of(key, &trees, &texts, context.settings()) else {
+                continue;
             };
             let present = present(transaction, key)?;
             if !by_git.contains(*key) && versions.base == versions.sides[1] {

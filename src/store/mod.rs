@@ -1,5 +1,6 @@
 //! Files on disk: finding a ledger, reading it under a lock, and [`Transaction`], its only writer.
 
+mod ancestry;
 pub mod beats;
 mod commit;
 mod comparison;

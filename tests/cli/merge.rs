@@ -384,3 +384,18 @@ fn a_squash_is_not_taken_for_a_stash_and_an_edit_made_meanwhile_stays() {
     has(&team.ok("report show a"), "from-side");
     has(&team.read("agent-reports/open/issue-b.md"), "Meanwhile.");
 }
+
+#[test]
+fn both_copies_count_where_a_rebase_left_one_report_in_two_folders() {
+    let team = Team::in_git();
+    team.ok("report new a --body One.");
+    team.sh(
+        "git switch -qc side; teamctl report claim a --as main; sed -i.bak 's/^One.$/One.\\\nTyped./' agent-reports/assigned/issue-a.md
+         rm agent-reports/assigned/*.bak; git add agent-reports/assigned; git commit -qm side; git switch -q main; teamctl restore
+         teamctl report resolve a@2 --result r --evidence e; git add -A; git commit -qm resolved
+         teamctl report archive a; echo x > agent-reports/assigned/issue-b.txt; git add -A; git commit -qm archived
+         git switch -q side; echo y > agent-reports/assigned/issue-b.txt; git add -A; git commit -qm other; git switch -q main
+         git rebase side || teamctl merge",
+    );
+    has(&team.read("agent-reports/archived/issue-a.md"), "Typed.");
+}

@@ -218,7 +218,10 @@ impl Context {
 
     /// Gives a fresh clone the files of a ledger that has its own branch.
     pub(super) fn take_in_branch(&self) -> Result<()> {
-        if self.settings().ledger != Layout::Branch || self.root().join(marker(TAKEN_IN)).exists() {
+        if self.settings().ledger != Layout::Branch
+            || self.ledger.checkout.is_none()
+            || self.root().join(marker(TAKEN_IN)).exists()
+        {
             return Ok(());
         }
         let context = Self {

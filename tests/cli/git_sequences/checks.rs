@@ -137,7 +137,6 @@ impl Sequence {
         }
 
         let copy = Team::empty();
-        copy.git("init -q");
         copy.set_time("09:30");
         for (path, bytes) in self.main.files() {
             copy.write(&path, bytes);
