@@ -1,5 +1,7 @@
 //! teamctl: the codex-agent-team protocol as a tool. Each module uses only those listed above it.
 
+pub mod wording;
+
 pub mod model;
 
 pub mod format;
@@ -9,17 +11,33 @@ pub mod workflow;
 pub mod check;
 
 pub mod exec;
+
 pub mod git;
 
 pub mod store;
 
-pub mod ops;
+pub mod context;
 
-pub mod present;
+pub mod query;
+
+pub mod workspace;
+
+pub mod sharing;
+
+pub mod import;
+
+pub mod hosts;
+
+pub mod commands;
+
+pub mod render;
+
+pub mod hook;
+
+pub mod runner;
 
 pub mod board;
-pub mod hosts;
+
 pub mod mcp;
-pub mod runner;
 
 pub mod cli;

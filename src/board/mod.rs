@@ -7,9 +7,10 @@ mod server;
 pub use server::Server;
 
 use crate::{
+    context::Context,
     format::record::Document,
     model::{Code, Result},
-    ops::{Context, overview},
+    query::overview,
     store::disk::At,
 };
 use std::{

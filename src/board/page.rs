@@ -9,7 +9,7 @@ use crate::{
         splice,
     },
     model::{Code, Result, Roles},
-    ops::overview::Card,
+    query::overview::Card,
     workflow::{advice, evidence},
 };
 use serde::Serialize;
@@ -50,7 +50,7 @@ pub fn data(name: &str, value: &impl Serialize) -> String {
     let name: String = name.bytes().map(|byte| format!("{byte:02x}")).collect();
     format!(
         "<script type=\"application/json\" id=\"data-{name}\">{}</script>\n",
-        crate::present::to_json(value).replace('<', "\\u003c")
+        crate::render::to_json(value).replace('<', "\\u003c")
     )
 }
 

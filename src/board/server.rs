@@ -2,9 +2,10 @@
 
 use super::page;
 use crate::{
+    context::{Context, Options},
     model::{Code, Error, Handle, Report, Result},
-    ops::{Context, Options, overview},
-    present::{Failure, to_json},
+    query::overview,
+    render::{Failure, to_json},
     store::watch::Watch,
 };
 use axum::{

@@ -2,9 +2,9 @@
 
 use super::{args::file_twin, terminal};
 use crate::{
+    context::{Context, Options},
     model::{Code, Handle, Line, Result, Script, Span, Text, Time, Word, limits},
-    ops::{Context, Options},
-    present::{Look, Output, Present},
+    render::{Look, Output, Present},
     store::disk::At,
 };
 use clap::{ArgMatches, Command};

@@ -6,12 +6,14 @@ use super::{
     terminal,
 };
 use crate::{
-    model::{Result, text::visible, words::words},
-    ops::{
-        self, Context,
+    commands::{
+        self,
         validate::{Validate, Validation},
     },
-    present::{self, Look, Output, findings},
+    context::Context,
+    import,
+    model::{Result, text::visible, words::words},
+    render::{self, Look, Output, findings},
     store::watch::Watch,
 };
 use serde_json::json;
@@ -69,7 +71,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             // It draws only on a terminal.
             let bar = indicatif::ProgressBar::no_length();
             let migrated =
-                ops::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
+                import::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
                     bar.set_length(total as u64);
                     bar.set_position(done as u64);
                 });
@@ -88,7 +90,7 @@ fn validate(call: &Call<'_>) -> Result<Output> {
     if let Some(rule) = call.word("explain").map(findings::rule).transpose()? {
         let described = json!({ "rule": rule.name, "severity": rule.severity, "summary": rule.summary, "fix": rule.remedy });
         return Ok(Output::plain(if format == Format::Json {
-            present::to_json(&described)
+            render::to_json(&described)
         } else {
             findings::explain(rule)
         }));
@@ -119,7 +121,7 @@ fn validate(call: &Call<'_>) -> Result<Output> {
 }
 
 fn once(context: &Context, request: &Validate, format: Format) -> Result<(Output, Validation)> {
-    let validation = ops::validate::validate(context, request)?;
+    let validation = commands::validate::validate(context, request)?;
     let terminal = std::io::stdout().is_terminal();
     let mut output = Output::of(
         &validation,
@@ -132,8 +134,7 @@ fn once(context: &Context, request: &Validate, format: Format) -> Result<(Output
                 visible(&findings::github(&validation, &context.location.prefix())).into_owned()
         }
         Format::Sarif => {
-            output.text =
-                present::to_json(&findings::sarif(&validation, &context.location.prefix()))
+            output.text = render::to_json(&findings::sarif(&validation, &context.location.prefix()))
         }
         Format::Text if terminal && !context.dry_run && validation.findings.len() <= EXCERPTS => {
             output.text = validation

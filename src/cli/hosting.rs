@@ -5,9 +5,10 @@ use super::{
     args::{flag, one_of, positional},
 };
 use crate::{
+    context::Options,
+    hosts::{self, setup::Host},
     model::{Word, limits},
-    ops::{self, Options, setup::Host},
-    present::{self, Output},
+    render::{self, Output},
 };
 
 pub(super) const COMMANDS: &[Spec] = &[
@@ -24,7 +25,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             ])
         },
         run: |call| {
-            call.show(ops::setup::setup(
+            call.show(hosts::setup::setup(
                 call.context()?,
                 &call.all("host", Host::parse)?,
                 call.flag("remove"),
@@ -43,11 +44,11 @@ pub(super) const COMMANDS: &[Spec] = &[
                     thread: std::env::var("TEAMCTL_THREAD").ok(),
                     ..call.options().ok()?
                 };
-                crate::hosts::hook(options, &call.read("-", limits::FILE_BYTES).ok()?)
+                crate::hook::hook(options, &call.read("-", limits::FILE_BYTES).ok()?)
             };
             Ok(Output::plain(
                 answer()
-                    .map(|answer| present::to_json(&answer))
+                    .map(|answer| render::to_json(&answer))
                     .unwrap_or_default(),
             ))
         },

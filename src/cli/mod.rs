@@ -17,7 +17,7 @@ mod viewing;
 
 use crate::{
     model::{Code, Result},
-    present::Output,
+    render::Output,
 };
 use args::{flag, option};
 use call::Call;
@@ -145,6 +145,13 @@ fn usage(error: &clap::Error) -> crate::model::Error {
 
 /// Runs the command line and gives the exit status.
 pub fn main() -> u8 {
+    let chosen = std::env::var("TEAMCTL_LANG").ok();
+    if let Some(language) = chosen
+        .as_deref()
+        .and_then(<crate::model::Language as crate::model::Word>::read)
+    {
+        language.choose();
+    }
     let mut command = command();
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,

@@ -5,8 +5,10 @@ use super::{
     args::{id, option, positional},
 };
 use crate::{
+    import,
     model::limits,
-    ops::{self, brief::Mode},
+    query::{self, brief::Mode},
+    workspace,
 };
 
 const TASK_FIELDS: &str = "The plan: a JSON array of tasks, or `-` for standard input. A task has task_id, type, depends_on, \
@@ -20,7 +22,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         args: |command| command.arg(positional("file", "FILE", TASK_FIELDS)),
         run: |call| {
             let (context, name) = (call.context()?, call.required("file"));
-            call.show(ops::plan::plan(
+            call.show(import::plan::plan(
                 context,
                 name,
                 &call.read(name, limits::FILE_BYTES)?,
@@ -42,7 +44,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             ])
         },
         run: |call| {
-            call.show(ops::brief::brief(
+            call.show(query::brief::brief(
                 call.context()?,
                 &call.handle()?,
                 call.number("budget")?,
@@ -55,6 +57,6 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Compare what git shows as changed with an issue's scope",
         example: "teamctl scope login-loop",
         args: |command| command.arg(id()),
-        run: |call| call.show(ops::scope::scope(call.context()?, &call.handle()?)),
+        run: |call| call.show(workspace::scope::scope(call.context()?, &call.handle()?)),
     },
 ];

@@ -5,8 +5,9 @@ use super::{
     args::{flag, id, option},
 };
 use crate::{
+    commands::{self, restore::Winner},
     model::{Handle, limits},
-    ops::{self, restore::Winner},
+    query,
 };
 
 pub(super) const RESTORE: Spec = Spec {
@@ -29,7 +30,7 @@ pub(super) const RESTORE: Spec = Spec {
         } else {
             Winner::Journal
         };
-        call.show(ops::restore::restore(
+        call.show(commands::restore::restore(
             call.context()?,
             call.one("id", Handle::parse)?.as_ref(),
             winner,
@@ -49,7 +50,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             ])
         },
         run: |call| {
-            call.show(ops::log::log(
+            call.show(query::log::log(
                 call.context()?,
                 call.one("id", Handle::parse)?.as_ref(),
                 call.number("limit")?,
@@ -62,7 +63,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl undo --as dev --agent dev-1",
         args: |command| command.arg(id().required(false).help("Your last step on this report")),
         run: |call| {
-            call.show(ops::undo::undo(
+            call.show(commands::undo::undo(
                 call.context()?,
                 call.one("id", Handle::parse)?.as_ref(),
             ))
@@ -84,7 +85,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             )
         },
         run: |call| {
-            call.show(ops::redact::redact(
+            call.show(commands::redact::redact(
                 call.context()?,
                 &call.read(call.required("text-file"), limits::REPORT_BYTES)?,
             ))

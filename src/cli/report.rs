@@ -5,9 +5,11 @@ use super::{
     args::{Prose, flag, id, one_of, option, positional, repeated, versioned},
 };
 use crate::{
+    commands::{self, summary::Closing},
     model::{Code, Handle, Kind, Priority, Result, Status, Word, words::words},
-    ops::{self, capture::Offer, summary::Closing},
-    present::{Output, mermaid::Mermaid},
+    query,
+    render::{Output, mermaid::Mermaid},
+    workspace::capture::Offer,
 };
 use clap::{ArgAction, ArgGroup, Command};
 
@@ -144,7 +146,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Print one report",
         example: "teamctl report show login-loop",
         args: |command| command.arg(id()),
-        run: |call| call.show(ops::show::show(call.context()?, &call.handle()?)),
+        run: |call| call.show(commands::show::show(call.context()?, &call.handle()?)),
     },
     Spec {
         name: "assign",
@@ -156,7 +158,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 .prose(option("reason", "TEXT", "Why it moves"))
         },
         run: |call| {
-            call.show(ops::assign::assign(
+            call.show(commands::assign::assign(
                 call.context()?,
                 &call.handle()?,
                 call.required("to"),
@@ -181,7 +183,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 )
         },
         run: |call| {
-            call.show(ops::claim::claim(
+            call.show(commands::claim::claim(
                 call.context()?,
                 call.one("id", Handle::parse)?.as_ref(),
                 call.text("anyway")?.as_ref(),
@@ -193,7 +195,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Give up your claim",
         example: "teamctl report release login-loop@2 --as dev",
         args: |command| command.arg(versioned()),
-        run: |call| call.show(ops::claim::release(call.context()?, &call.handle()?)),
+        run: |call| call.show(commands::claim::release(call.context()?, &call.handle()?)),
     },
     Spec {
         name: "note",
@@ -207,7 +209,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 .override_usage(usage)
         },
         run: |call| {
-            call.show(ops::note::note(
+            call.show(commands::note::note(
                 call.context()?,
                 &call.handle()?,
                 &call.required_text("text")?,
@@ -251,7 +253,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 call.one("on", Handle::parse)?,
                 call.text("ask")?,
             );
-            call.show(ops::block::block(
+            call.show(commands::block::block(
                 call.context()?,
                 &call.handle()?,
                 &reason,
@@ -270,7 +272,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 .prose(option("answer", "TEXT", "The answer, or what changed").required(true))
         },
         run: |call| {
-            call.show(ops::block::unblock(
+            call.show(commands::block::unblock(
                 call.context()?,
                 &call.handle()?,
                 &call.required_text("answer")?,
@@ -319,7 +321,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             )
         },
         run: |call| {
-            call.show(ops::verify::verify(
+            call.show(commands::verify::verify(
                 call.context()?,
                 &call.handle()?,
                 call.flag("pass"),
@@ -333,7 +335,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         example: "teamctl report reopen login-loop@4 --reason \"It is back on Safari\"",
         args: |command| reason(command, "Why it is not done after all"),
         run: |call| {
-            call.show(ops::reopen::reopen(
+            call.show(commands::reopen::reopen(
                 call.context()?,
                 &call.handle()?,
                 &call.required_text("reason")?,
@@ -356,7 +358,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 call.required_text("reason")?,
                 call.one("superseded-by", Handle::parse)?,
             );
-            call.show(ops::reopen::drop(
+            call.show(commands::reopen::drop(
                 call.context()?,
                 &call.handle()?,
                 &reason,
@@ -380,7 +382,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         },
         run: |call| {
             let title = call.title()?.expect("clap requires it or its twin");
-            call.show(ops::summary::summary(
+            call.show(commands::summary::summary(
                 call.context()?,
                 &title,
                 call.text("body")?.as_ref(),
@@ -405,7 +407,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 .group(ArgGroup::new("which").args(["id", "all"]).required(true))
         },
         run: |call| {
-            call.show(ops::archive::archive(
+            call.show(commands::archive::archive(
                 call.context()?,
                 &call.all("id", Handle::parse)?,
             ))
@@ -415,7 +417,7 @@ pub(super) const COMMANDS: &[Spec] = &[
 ];
 
 fn new(call: &Call<'_>) -> Result<Output> {
-    let details = ops::new::Details {
+    let details = commands::new::Details {
         body: call.text("body")?,
         priority: call.choice("priority")?,
         suggest: call.word("suggest").map(Into::into),
@@ -427,7 +429,7 @@ fn new(call: &Call<'_>) -> Result<Output> {
         scope: call.lines("scope")?,
         checks: call.texts("check")?,
     };
-    call.show(ops::new::new(
+    call.show(commands::new::new(
         call.context()?,
         &call.title()?.expect("clap requires it or its twin"),
         &details,
@@ -435,7 +437,7 @@ fn new(call: &Call<'_>) -> Result<Output> {
 }
 
 fn list(call: &Call<'_>) -> Result<Output> {
-    let filter = ops::list::Filter {
+    let filter = query::list::Filter {
         status: call.all("status", Status::parse)?,
         owner: call.word("owner").map(Into::into),
         kind: call.choice("type")?,
@@ -444,8 +446,9 @@ fn list(call: &Call<'_>) -> Result<Output> {
         all: call.flag("all"),
         grep: call.word("grep").map(Into::into),
         file: call.lines("file")?.pop(),
+        ..Default::default()
     };
-    let listing = ops::list::list(call.context()?, &filter);
+    let listing = query::list::list(call.context()?, &filter);
     match call.choice("format")? {
         Some(Format::Mermaid) => call.show(listing.map(Mermaid)),
         Some(Format::Text) | None => call.show(listing),
@@ -464,7 +467,7 @@ fn edit(call: &Call<'_>) -> Result<Output> {
         }
     }
     let cleared = call.all("clear", List::parse)?;
-    let edit = ops::edit::Edit {
+    let edit = commands::edit::Edit {
         title: call.title()?,
         body: call.text("body")?,
         priority: call.choice("priority")?,
@@ -478,11 +481,15 @@ fn edit(call: &Call<'_>) -> Result<Output> {
         scope: replacing(&cleared, List::Scope, call.lines("scope")?)?,
         checks: replacing(&cleared, List::Check, call.texts("check")?)?,
     };
-    call.show(ops::edit::edit(call.context()?, &call.handle()?, &edit))
+    call.show(commands::edit::edit(
+        call.context()?,
+        &call.handle()?,
+        &edit,
+    ))
 }
 
 fn resolve(call: &Call<'_>) -> Result<Output> {
-    let request = ops::resolve::Resolve {
+    let request = commands::resolve::Resolve {
         handle: call.handle()?,
         result: call.required_text("result")?,
         offer: offer(call)?,
@@ -491,5 +498,5 @@ fn resolve(call: &Call<'_>) -> Result<Output> {
         changed: Some(call.lines("changed")?).filter(|paths| !paths.is_empty()),
         risk: call.text("risk")?,
     };
-    call.show(ops::resolve::resolve(call.context()?, &request))
+    call.show(commands::resolve::resolve(call.context()?, &request))
 }

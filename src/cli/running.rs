@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     model::{Code, Handle, ReportId, Result, agent::RunLimits, credentials::mask, text::visible},
-    ops::{self, stats::Period},
-    present::{self, Look, Output, Present},
+    query::{self, stats::Period},
+    render::{self, Look, Output, Present},
     runner::{Ran, Run},
 };
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -60,7 +60,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             )))
         },
         run: |call| {
-            call.show(ops::stats::stats(
+            call.show(query::stats::stats(
                 call.context()?,
                 call.choice("by")?.unwrap_or(Period::Week),
             ))
@@ -108,7 +108,7 @@ fn run(call: &Call<'_>) -> Result<Output> {
     if context.dry_run {
         let text = run.describe();
         return Ok(Output::plain(if call.is_json() {
-            present::to_json(&serde_json::json!({ "would_run": text }))
+            render::to_json(&serde_json::json!({ "would_run": text }))
         } else {
             visible(&text).into()
         }));

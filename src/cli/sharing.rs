@@ -2,8 +2,10 @@
 
 use super::{Call, Spec, args::repeated};
 use crate::{
+    commands,
+    context::Context,
     model::Result,
-    ops::{self, Context},
+    sharing,
     workflow::merging::{Picks, Side},
 };
 use clap::Command;
@@ -33,7 +35,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         about: "Say which ledger is in use, and why",
         example: "teamctl where",
         args: |command| command,
-        run: |call| call.show(Ok(ops::locate::locate(call.watchful_context()?))),
+        run: |call| call.show(Ok(commands::locate::locate(call.watchful_context()?))),
     },
     Spec {
         name: "merge",
@@ -48,7 +50,7 @@ pub(super) const COMMANDS: &[Spec] = &[
         },
         run: |call| {
             let context = Context::in_own_checkout(&call.options()?)?;
-            Ok(call.show_in(&context, ops::merge::merge(&context, &picks(call)?)?))
+            Ok(call.show_in(&context, sharing::merge::merge(&context, &picks(call)?)?))
         },
     },
     Spec {
@@ -62,6 +64,6 @@ pub(super) const COMMANDS: &[Spec] = &[
                 "The same for the remote's side",
             )
         },
-        run: |call| call.show(ops::sync::sync(call.context()?, &picks(call)?)),
+        run: |call| call.show(sharing::sync::sync(call.context()?, &picks(call)?)),
     },
 ];

@@ -5,9 +5,9 @@ use super::{
     args::{Prose, flag, id, one_of, option, positional},
 };
 use crate::{
+    commands,
     model::{Handle, Language, Line, SeatStatus, settings::Layout},
-    ops,
-    present::{self, Output},
+    render::{self, Output},
 };
 use clap_complete::Shell;
 
@@ -17,7 +17,7 @@ pub(super) const SEAT: &[Spec] = &[
         about: "List the seats, with holder and liveness",
         example: "teamctl seat list",
         args: |command| command,
-        run: |call| call.show(ops::seat::list(call.context()?)),
+        run: |call| call.show(commands::seat::list(call.context()?)),
     },
     Spec {
         name: "set",
@@ -41,7 +41,7 @@ pub(super) const SEAT: &[Spec] = &[
                 call.text("notes")?,
                 call.one("replaced-by", |name| Line::new(name))?,
             );
-            call.show(ops::seat::set(
+            call.show(commands::seat::set(
                 call.context()?,
                 call.required("role"),
                 call.choice("status")?,
@@ -70,7 +70,7 @@ pub(super) const COMMANDS: &[Spec] = &[
                 )))
         },
         run: |call| {
-            let (context, outcome) = ops::init::init(
+            let (context, outcome) = commands::init::init(
                 &call.options()?,
                 call.choice("lang")?,
                 call.flag("branch").then_some(Layout::Branch),
@@ -98,12 +98,12 @@ pub(super) const COMMANDS: &[Spec] = &[
             ])
         },
         run: |call| {
-            let request = ops::resume::Resume {
+            let request = commands::resume::Resume {
                 takeover: call.word("takeover").map(Into::into),
                 budget: call.number("budget")?,
                 peek: call.flag("peek"),
             };
-            call.show(ops::resume::resume(
+            call.show(commands::resume::resume(
                 if request.peek {
                     call.quiet_context()?
                 } else {
@@ -128,7 +128,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             ])
         },
         run: |call| {
-            call.show(ops::wait::wait(
+            call.show(commands::wait::wait(
                 call.context()?,
                 call.one("id", Handle::parse)?.as_ref(),
                 call.span("timeout")?,
@@ -157,7 +157,7 @@ pub(super) const COMMANDS: &[Spec] = &[
             clap_complete::generate(shell, &mut super::command(), "teamctl", &mut script);
             let script = String::from_utf8_lossy(&script).into_owned();
             Ok(Output::plain(if call.is_json() {
-                present::to_json(&serde_json::json!({ "script": script }))
+                render::to_json(&serde_json::json!({ "script": script }))
             } else {
                 script
             }))

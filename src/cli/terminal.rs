@@ -2,9 +2,9 @@
 
 use crate::{
     check::{Finding, Severity},
+    context::Context,
     model::{Error, text::visible},
-    ops::Context,
-    present::{self, Failure, Output},
+    render::{self, Failure, Output},
 };
 use miette::{GraphicalReportHandler, LabeledSpan, MietteDiagnostic, NamedSource};
 use std::io::{ErrorKind, IsTerminal, Write};
@@ -40,14 +40,14 @@ pub fn print(output: &Output) -> u8 {
 pub fn fail(error: Error, json: bool) -> u8 {
     let exit_code = error.code.exit_code();
     if json {
-        let _ = say(&present::to_json(&Failure { error }));
+        let _ = say(&render::to_json(&Failure { error }));
     } else if std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none() {
-        let text = present::error_text(&error)
+        let text = render::error_text(&error)
             .replacen("error[", "\x1b[1;31merror\x1b[0m[", 1)
             .replace("\nhint:", "\n\x1b[1;36mhint\x1b[0m:");
         let _ = writeln!(std::io::stderr(), "{text}");
     } else {
-        remark(&[present::error_text(&error)]);
+        remark(&[render::error_text(&error)]);
     }
     exit_code
 }

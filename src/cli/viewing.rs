@@ -3,9 +3,9 @@
 use super::{Call, Spec, args::option, terminal};
 use crate::{
     board::{self, Server},
+    context::{Context, Options},
     model::Result,
-    ops::{Context, Options},
-    present::{self, Output},
+    render::{self, Output},
 };
 use serde_json::json;
 
@@ -37,7 +37,7 @@ fn run(call: &Call<'_>) -> Result<Output> {
     };
     let said = |key: &str, value: &str, text: String| {
         if call.is_json() {
-            present::to_json(&json!({ key: value }))
+            render::to_json(&json!({ key: value }))
         } else {
             text
         }

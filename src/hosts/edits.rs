@@ -1,6 +1,6 @@
 //! The file edits in a host's tool call.
 
-use crate::ops::guard::FileEdit;
+use crate::hosts::guard::FileEdit;
 use serde_json::Value;
 
 pub fn of(tool: &str, input: &Value) -> Vec<FileEdit> {

@@ -4,9 +4,9 @@
 mod tools;
 
 use crate::{
+    context::Options,
     model::{Code, Result, credentials::mask},
-    ops::Options,
-    present::{self, Failure},
+    render::{self, Failure},
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -85,25 +85,24 @@ impl ServerHandler for Server {
             tool.call(options, request.arguments.unwrap_or_default())
         })
         .await;
-        let result = match called
-            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
-        {
-            // Hosts show structured content in place of the text, which is the shorter.
-            Ok(output) => CallToolResult::success(vec![ContentBlock::text(
-                [output.text]
-                    .into_iter()
-                    .chain(output.remarks)
-                    .collect::<Vec<_>>()
-                    .join("\n")
-                    .trim(),
-            )]),
-            Err(error) => {
-                let mut result =
-                    CallToolResult::error(vec![ContentBlock::text(present::error_text(&error))]);
-                result.structured_content = Some(serde_json::json!(Failure { error }));
-                result
-            }
-        };
+        let result =
+            match called.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
+                // Hosts show structured content in place of the text, which is the shorter.
+                Ok(output) => CallToolResult::success(vec![ContentBlock::text(
+                    [output.text]
+                        .into_iter()
+                        .chain(output.remarks)
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                        .trim(),
+                )]),
+                Err(error) => {
+                    let mut result =
+                        CallToolResult::error(vec![ContentBlock::text(render::error_text(&error))]);
+                    result.structured_content = Some(serde_json::json!(Failure { error }));
+                    result
+                }
+            };
         Ok(CallToolResponse::Complete(result))
     }
 }

@@ -1,9 +1,12 @@
 //! The table of tools: each turns JSON arguments into one operation's request.
 
 use crate::{
+    commands,
+    context::{Context, Options},
     model::{Code, Handle, Line, Priority, Result, Text, words::words},
-    ops::{self, Context, Options, brief::Mode, capture::Offer},
-    present::{Look, Output, Present},
+    query::{self, brief::Mode},
+    render::{Look, Output, Present},
+    workspace::capture::Offer,
 };
 use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::{Deserialize, de::DeserializeOwned};
@@ -165,25 +168,25 @@ pub static TOOLS: [Tool; 10] = [
         takeover: Option<String>,
         budget: Option<usize>,
         #[serde(default)] peek: bool,
-    }| ops::resume::resume(context, &ops::resume::Resume { takeover, budget, peek })),
+    }| commands::resume::resume(context, &commands::resume::Resume { takeover, budget, peek })),
     tool!("list", true, "List active issues, the most urgent first.", |context, {
-        #[serde(flatten)] filter: ops::list::Filter,
-    }| ops::list::list(context, &filter)),
-    tool!("show", true, "Read one report.", |context, { id: Handle }| ops::show::show(context, &id)),
+        #[serde(flatten)] filter: query::list::Filter,
+    }| query::list::list(context, &filter)),
+    tool!("show", true, "Read one report.", |context, { id: Handle }| commands::show::show(context, &id)),
     tool!("brief", true, "The brief to give a sub-agent for an issue.", |context, {
         id: Handle,
         budget: Option<usize>,
-    }| ops::brief::brief(context, &id, budget, Mode::Direct)),
+    }| query::brief::brief(context, &id, budget, Mode::Direct)),
     tool!("new", false, "File an issue, such as a finding outside your role. A title is enough.", |context, {
         title: Line,
-        #[serde(flatten)] details: ops::new::Details,
-    }| ops::new::new(context, &title, &details)),
+        #[serde(flatten)] details: commands::new::Details,
+    }| commands::new::new(context, &title, &details)),
     tool!("claim", false, "Become the one holder of an issue; with no id, of the next that is ready for your role.", |context, {
         id: Option<Handle>,
         /// Why to claim it although it is not ready
         anyway: Option<Text>,
-    }| ops::claim::claim(context, id.as_ref(), anyway.as_ref())),
-    tool!("note", false, "Add to a report's history.", |context, { id: Handle, text: Text }| ops::note::note(context, &id, &text)),
+    }| commands::claim::claim(context, id.as_ref(), anyway.as_ref())),
+    tool!("note", false, "Add to a report's history.", |context, { id: Handle, text: Text }| commands::note::note(context, &id, &text)),
     tool!("resolve", false, "Finish ID@V with evidence. Checks cannot run here: assign an issue that has them to main, saying where the work is.", |context, {
         id: Handle,
         result: Text,
@@ -196,13 +199,13 @@ pub static TOOLS: [Tool; 10] = [
         risk: Option<Text>,
     }| {
         let offer = Offer { written: evidence, ..Offer::default() };
-        ops::resolve::resolve(context, &ops::resolve::Resolve { handle: id, result, offer, unverifiable, cause, changed: Some(changed), risk })
+        commands::resolve::resolve(context, &commands::resolve::Resolve { handle: id, result, offer, unverifiable, cause, changed: Some(changed), risk })
     }),
     tool!("verify", false, "Pass or fail another role's work on ID@V. Give each finding a place, a severity and a suggestion.", |context, {
         id: Handle,
         pass: bool,
         evidence: Vec<Text>,
-    }| ops::verify::verify(context, &id, pass, &Offer { written: evidence, ..Offer::default() })),
+    }| commands::verify::verify(context, &id, pass, &Offer { written: evidence, ..Offer::default() })),
     tool!("update", false, "Another step on ID@V. assign takes `to`; block `on` or `ask`; edit title, body, priority or scope. All but release and edit take `reason`.", |context, {
         id: Handle,
         action: Step,
@@ -217,12 +220,12 @@ pub static TOOLS: [Tool; 10] = [
         priority: Option<Priority>,
         scope: Option<Vec<Line>>,
     }| match action {
-        Step::Assign => ops::assign::assign(context, &id, &needed(to, "to")?, reason.as_ref()),
-        Step::Release => ops::claim::release(context, &id),
-        Step::Block => ops::block::block(context, &id, &needed(reason, "reason")?, on.as_ref(), ask.as_ref()),
-        Step::Unblock => ops::block::unblock(context, &id, &needed(reason, "reason")?),
-        Step::Edit => ops::edit::edit(context, &id, &ops::edit::Edit { title, body, priority, scope, ..Default::default() }),
-        Step::Reopen => ops::reopen::reopen(context, &id, &needed(reason, "reason")?),
-        Step::Drop => ops::reopen::drop(context, &id, &needed(reason, "reason")?, None),
+        Step::Assign => commands::assign::assign(context, &id, &needed(to, "to")?, reason.as_ref()),
+        Step::Release => commands::claim::release(context, &id),
+        Step::Block => commands::block::block(context, &id, &needed(reason, "reason")?, on.as_ref(), ask.as_ref()),
+        Step::Unblock => commands::block::unblock(context, &id, &needed(reason, "reason")?),
+        Step::Edit => commands::edit::edit(context, &id, &commands::edit::Edit { title, body, priority, scope, ..Default::default() }),
+        Step::Reopen => commands::reopen::reopen(context, &id, &needed(reason, "reason")?),
+        Step::Drop => commands::reopen::drop(context, &id, &needed(reason, "reason")?, None),
     }),
 ];

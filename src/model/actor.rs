@@ -1,6 +1,7 @@
 //! Who is acting, and when two identities are the same worker.
 
 use super::{Code, Result, Role, credentials, text::shell_word};
+use crate::wording::Suggestion;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -52,6 +53,27 @@ impl Identity {
             roles.short(&self.role),
             agent.unwrap_or_default()
         )
+    }
+}
+
+impl Suggestion {
+    /// The same command, given by this role.
+    pub fn by_role(self, role: &Role, roles: &super::Roles) -> Self {
+        self.option(
+            "as",
+            roles.definition(role).map_or(&**role, |known| &known.short),
+        )
+    }
+
+    /// The same command, given by this worker.
+    pub fn by(self, worker: &Identity, roles: &super::Roles) -> Self {
+        let suggestion = self.by_role(&worker.role, roles);
+        worker
+            .agent_id
+            .iter()
+            .fold(suggestion, |suggestion, agent| {
+                suggestion.option("agent", agent)
+            })
     }
 }
 

@@ -203,6 +203,13 @@ impl Handle {
     }
 }
 
+impl std::str::FromStr for Handle {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
 impl TryFrom<String> for Handle {
     type Error = Error;
     fn try_from(text: String) -> Result<Self> {

@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::Deref;
 
+pub use crate::wording::shell_word;
+
 /// Prose of any number of lines. Never blank, and never holds a credential.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -55,6 +57,13 @@ impl Script {
 
     pub fn as_given(&self) -> &str {
         &self.0
+    }
+}
+
+impl std::str::FromStr for Script {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        Self::new(text)
     }
 }
 
@@ -142,16 +151,6 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `text` as one word of a shell command that a hint offers.
-pub fn shell_word(text: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_/.@:=+,".contains(c);
-    if !text.is_empty() && text.chars().all(plain) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
-}
-
 pub fn strings<T: Into<String>>(items: Vec<T>) -> Vec<String> {
     items.into_iter().map(Into::into).collect()
 }
@@ -161,6 +160,12 @@ macro_rules! string_conversions {
         impl TryFrom<String> for $name {
             type Error = Error;
             fn try_from(text: String) -> Result<Self> {
+                Self::new(text)
+            }
+        }
+        impl std::str::FromStr for $name {
+            type Err = Error;
+            fn from_str(text: &str) -> Result<Self> {
                 Self::new(text)
             }
         }

@@ -92,6 +92,13 @@ impl Span {
     }
 }
 
+impl std::str::FromStr for Span {
+    type Err = super::Error;
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
 impl TryFrom<String> for Span {
     type Error = super::Error;
     fn try_from(text: String) -> Result<Self> {

@@ -1,6 +1,7 @@
 //! The protocol's closed vocabularies, each with one spelling and a forgiving reader.
 
 use super::{Code, Result};
+use clap::builder::{PossibleValue, TypedValueParser};
 
 pub trait Word: Copy + PartialEq + 'static {
     const ALL: &'static [Self];
@@ -52,6 +53,20 @@ macro_rules! words {
         #[schemars(inline)]
         pub enum $name { $($(#[$attribute])* #[serde(rename = $text)] $variant),+ }
 
+        $crate::model::words::spellings!($name, $noun { $($variant = $text),+ });
+    };
+}
+
+/// Reading and writing a vocabulary that is declared elsewhere.
+macro_rules! spellings {
+    ($name:ident, $noun:literal { $($variant:ident = $text:literal),+ }) => {
+        impl clap::builder::ValueParserFactory for $name {
+            type Parser = $crate::model::words::WordParser<Self>;
+            fn value_parser() -> Self::Parser {
+                $crate::model::words::WordParser(std::marker::PhantomData)
+            }
+        }
+
         impl $crate::model::Word for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
             const NOUN: &'static str = $noun;
@@ -74,7 +89,30 @@ macro_rules! words {
         }
     };
 }
-pub(crate) use words;
+pub(crate) use {spellings, words};
+
+/// Offers a vocabulary in help and completions, and leaves reading it to the vocabulary.
+#[derive(Clone)]
+pub struct WordParser<W>(pub std::marker::PhantomData<W>);
+
+impl<W: Word + Send + Sync> TypedValueParser for WordParser<W> {
+    type Value = W;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> std::result::Result<W, clap::Error> {
+        W::parse.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            W::ALL.iter().map(|word| PossibleValue::new(word.as_str())),
+        ))
+    }
+}
 
 words!(Kind, "report type" { Issue = "issue", Solution = "solution", Summary = "integration-summary" });
 words!(Status, "status" { Open = "open", Assigned = "assigned", Blocked = "blocked", Resolved = "resolved", Archived = "archived" });
@@ -87,7 +125,8 @@ words!(SeatStatus, "seat status" {
     Rebuilding = "rebuilding", Replaced = "replaced", Missing = "missing",
 });
 words!(Gate, "gate" { Human = "human" });
-words!(#[derive(Default)] Language, "language" { #[default] English = "en", Chinese = "zh" });
+pub use crate::wording::Language;
+spellings!(Language, "language" { English = "en", Chinese = "zh" });
 
 impl Priority {
     /// Reads a priority as people write it outside the protocol. The first word decides, as in `P1 - high`.

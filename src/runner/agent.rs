@@ -2,14 +2,15 @@
 //! standard input, so no report text reaches a shell.
 
 use crate::{
+    context::Context,
     exec::{self, Ending},
     model::{
         ReportId, Result, Span,
         agent::{Agent, Cost, Preset},
         credentials::mask,
     },
-    ops::{Context, capture},
     store::disk::At,
+    workspace::capture,
 };
 use serde_json::Value;
 use std::{fs::File, io::Write, process::Command, time::Instant};

@@ -2,12 +2,13 @@
 
 use super::agent;
 use crate::{
+    context::Context,
     model::{
         Code, Handle, Report, ReportId, Result, Role, Status,
         agent::Agent,
         text::{counted, shell_word},
     },
-    ops::{Context, list},
+    query::list,
     workflow::{readiness, require_issue},
 };
 use std::collections::{BTreeMap, BTreeSet};

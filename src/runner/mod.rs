@@ -6,13 +6,15 @@ mod job;
 mod lineup;
 
 use crate::{
+    commands,
+    context::Context,
     format::layout,
     git::workshop::Workshop,
     model::{
         Actor, Code, Handle, Identity, Line, Report, ReportId, Result, Role, Status, Text,
         agent::RunLimits, text::counted,
     },
-    ops::{self, Context},
+    query,
     store::{disk, lock::Lock},
 };
 use lineup::Lineup;
@@ -164,9 +166,9 @@ impl<'a> Run<'a> {
             .filter(|task| !started.contains(&task.issue.id))
             .collect();
         waiting.sort_by_key(|task| task.issue.urgency());
-        let ready = ops::list::list(
+        let ready = query::list::list(
             self.context,
-            &ops::list::Filter {
+            &query::list::Filter {
                 ready: true,
                 ..Default::default()
             },
@@ -189,7 +191,7 @@ impl<'a> Run<'a> {
                 && ready.iter().any(|entry| entry.id == issue.id)
                 && !self.must_stop(&mut self.tally());
             match may_claim.then(|| {
-                ops::claim::claim(
+                commands::claim::claim(
                     &self.acting(role, &issue.id),
                     Some(&Handle::latest(&issue.id)),
                     None,
@@ -283,9 +285,14 @@ impl<'a> Run<'a> {
                 self.workshop.tip()?
             ))?;
             ran.summary = Some(
-                ops::summary::summary(&main, &title, Some(&body), ops::summary::Closing::EndOfRun)?
-                    .report
-                    .handle(),
+                commands::summary::summary(
+                    &main,
+                    &title,
+                    Some(&body),
+                    commands::summary::Closing::EndOfRun,
+                )?
+                .report
+                .handle(),
             );
         }
         Ok(ran)

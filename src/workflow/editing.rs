@@ -169,3 +169,17 @@ pub fn require_acyclic<'a>(
     }
     Ok(())
 }
+
+/// Refuses a glob that is not one, and a check that the settings do not name.
+pub fn require_usable(
+    scope: &[String],
+    checks: &[String],
+    settings: &crate::model::Settings,
+) -> Result<()> {
+    scope
+        .iter()
+        .try_for_each(|glob| super::scope::Scope::check(glob))?;
+    checks
+        .iter()
+        .try_for_each(|check| settings.command(check).map(drop))
+}

@@ -23,7 +23,7 @@ fn assert_current(path: &str, wanted: &str) {
 #[test]
 fn generated_files_match_the_code() {
     assert_current("docs/commands.md", &teamctl::cli::reference::page());
-    assert_current("docs/rules.md", &teamctl::present::findings::reference());
+    assert_current("docs/rules.md", &teamctl::render::findings::reference());
     for (name, schema) in teamctl::cli::schemas::all() {
         assert_current(
             &format!("schema/{name}.json"),
@@ -86,8 +86,27 @@ fn the_walk_through_ends_archived_and_valid() {
 #[test]
 fn modules_use_only_those_above_them() {
     let order = [
-        "model", "format", "workflow", "check", "exec", "git", "store", "ops", "present", "hosts",
-        "runner", "board", "mcp", "cli",
+        "wording",
+        "model",
+        "format",
+        "workflow",
+        "check",
+        "exec",
+        "git",
+        "store",
+        "context",
+        "query",
+        "workspace",
+        "sharing",
+        "import",
+        "hosts",
+        "commands",
+        "render",
+        "hook",
+        "runner",
+        "board",
+        "mcp",
+        "cli",
     ];
     let mut waiting = vec![Path::new(PROJECT).join("src")];
     while let Some(path) = waiting.pop() {
@@ -115,7 +134,7 @@ fn modules_use_only_those_above_them() {
                 path.display()
             );
             assert!(
-                level > 3
+                level > 4
                     || !["fs::", "env::", "process::", "::now()"]
                         .iter()
                         .any(|world| text.contains(world)),

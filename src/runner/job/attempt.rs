@@ -2,15 +2,13 @@
 
 use super::{Job, Setback, Step, text};
 use crate::{
+    commands,
     format::{layout, verdict::Outcome},
     model::{Line, text::gist},
-    ops::{
-        self,
-        capture::{self, Offer},
-    },
     runner::is_ours,
     store::disk::At,
     workflow::{evidence::Run as Check, scope::Scope},
+    workspace::capture::{self, Offer},
 };
 use std::io::Write;
 
@@ -117,9 +115,9 @@ impl Job<'_> {
         };
         // A worker may have resolved it itself. Verification checks that all the same.
         if is_ours(&self.run.name, self.read()?.report()) {
-            ops::resolve::resolve(
+            commands::resolve::resolve(
                 &worker,
-                &ops::resolve::Resolve {
+                &commands::resolve::Resolve {
                     handle: self.handle.clone(),
                     result: text(&verdict.summary),
                     offer,

@@ -2,6 +2,8 @@
 
 use super::{Job, Setback, Step, text};
 use crate::{
+    commands,
+    context::Context,
     exec::Ending,
     format::verdict::{Outcome, Verdict},
     model::{
@@ -9,7 +11,7 @@ use crate::{
         agent::{Agent, Cost},
         text::gist,
     },
-    ops::{self, Context, brief::Mode},
+    query::{self, brief::Mode},
     runner::agent,
 };
 use std::{
@@ -47,7 +49,7 @@ impl Job<'_> {
                 .filter(|event| event.actor.role == *role && retry == 0)
                 .filter_map(Cost::of)
                 .collect();
-            let brief = ops::brief::brief(&context, &self.handle, None, Mode::Managed)?.text
+            let brief = query::brief::brief(&context, &self.handle, None, Mode::Managed)?.text
                 + addition
                 + "\n";
             let answer = agent::call(
@@ -65,7 +67,7 @@ impl Job<'_> {
                 .chain(answer.cost.tokens)
                 .reduce(u64::saturating_add);
             drop(ran);
-            ops::attempt::record_call(&context, &self.handle, &answer.cost)?;
+            commands::attempt::record_call(&context, &self.handle, &answer.cost)?;
             if self.bench.come_home()? {
                 return Err(Setback::Failed(format!(
                     "{role} left the issue's branch, so its changes were dropped; stay on that branch"
@@ -110,14 +112,14 @@ impl Job<'_> {
     }
 
     fn file(&self, context: &Context, title: &str) {
-        let details = ops::new::Details {
+        let details = commands::new::Details {
             found_in: Some(self.handle.clone()),
             body: Some(text(title)).filter(|_| title.len() > 200),
             ..Default::default()
         };
         // A finding that is already filed is refused as a twin, which is as it should be.
-        if let Ok(filed) =
-            Line::new(gist(title, 200)).and_then(|title| ops::new::new(context, &title, &details))
+        if let Ok(filed) = Line::new(gist(title, 200))
+            .and_then(|title| commands::new::new(context, &title, &details))
         {
             self.tell(&format!("filed {} for triage", filed.report.id));
         }

@@ -2,9 +2,10 @@
 
 use super::{Job, Setback, Step, text};
 use crate::{
+    commands,
     format::verdict::{Outcome, Verdict},
     model::{Report, text::gist},
-    ops::{self, capture::Offer},
+    workspace::capture::Offer,
 };
 use std::sync::PoisonError;
 
@@ -91,7 +92,7 @@ impl Job<'_> {
             true => {}
             false if issue.gate.is_some() => return waits("it has a human gate"),
             false if !self.task.can_verify() => return waits("it has no checks and no reviewer"),
-            false => drop(ops::verify::verify(
+            false => drop(commands::verify::verify(
                 &self.acting(&self.task.judge),
                 &self.handle,
                 true,

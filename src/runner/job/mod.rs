@@ -7,11 +7,13 @@ mod integration;
 
 use super::{Listener, Run, is_ours, lineup::Task};
 use crate::{
+    commands,
+    context::Context,
     format::record::Document,
     git::workshop::Bench,
     model::{Handle, Result, Role, Status, Text, credentials::mask, text::gist},
-    ops::{self, Context, capture::Offer},
     workflow::evidence,
+    workspace::capture::Offer,
 };
 use std::sync::atomic::Ordering;
 
@@ -70,7 +72,7 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
             // Each of these is refused if the claim is no longer ours, which is as it should be.
             let _ = if !is_cut_off {
                 run.tally().errors.push(format!("{id}: {why}"));
-                ops::block::block(
+                commands::block::block(
                     &worker,
                     &handle,
                     &text(&why),
@@ -78,10 +80,10 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
                     Some(&text(&format!("The run could not go on with it: {why}"))),
                 )
             } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
-                ops::claim::release(&worker, &handle)
+                commands::claim::release(&worker, &handle)
             } else {
                 // Work that was assigned stays with its role.
-                ops::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
+                commands::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
             };
             format!("stopped: {why}")
         },
@@ -155,8 +157,11 @@ impl Job<'_> {
                     ));
                 }
                 _ => {
-                    match ops::claim::claim(&self.acting(&self.task.role), Some(&self.handle), None)
-                    {
+                    match commands::claim::claim(
+                        &self.acting(&self.task.role),
+                        Some(&self.handle),
+                        None,
+                    ) {
                         Ok(_) => Ok(None),
                         Err(error) => return Ok(format!("left: {}", gist(&error.message, 300))),
                     }
@@ -190,9 +195,9 @@ impl Job<'_> {
                 let finding = text(&finding);
                 match issue.status {
                     _ if issue.is_verified() => {
-                        ops::reopen::reopen(&judge, &self.handle, &finding)?
+                        commands::reopen::reopen(&judge, &self.handle, &finding)?
                     }
-                    Status::Resolved => ops::verify::verify(
+                    Status::Resolved => commands::verify::verify(
                         &judge,
                         &self.handle,
                         false,
@@ -201,14 +206,14 @@ impl Job<'_> {
                             ..Offer::default()
                         },
                     )?,
-                    _ => ops::attempt::fail_attempt(
+                    _ => commands::attempt::fail_attempt(
                         &self.acting(&self.task.role),
                         &self.handle,
                         &finding,
                     )?,
                 };
             }
-            Setback::Blocked(reason, question) => drop(ops::block::block(
+            Setback::Blocked(reason, question) => drop(commands::block::block(
                 &self.acting(&self.task.role),
                 &self.handle,
                 &text(&reason),

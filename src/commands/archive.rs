@@ -1,0 +1,159 @@
+//! `report archive`: moves verified work and its solutions, under a summary that covers them.
+
+use crate::{
+    context::Context,
+    format::{layout, record::Document},
+    model::{Code, Handle, Kind, Report, ReportId, Result, Status},
+    query::round::{self, Round},
+    store::Transaction,
+    workflow::closing,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeSet, HashSet};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Archived {
+    /// The handles of the issues, their solutions, and the summaries whose work is now all archived.
+    pub archived: Vec<String>,
+}
+
+/// Archives the named reports, or with none named all verified work.
+pub fn archive(context: &Context, handles: &[Handle]) -> Result<Archived> {
+    let git = round::git_state(context);
+    context.write(|transaction| {
+        let round = Round::read(transaction)?;
+        let work = if handles.is_empty() {
+            everything(&round)
+        } else {
+            named(transaction, &round, handles)?
+        };
+        let uncovered: Vec<&Report> = work
+            .iter()
+            .copied()
+            .filter(|report| !round.is_covered(transaction, report))
+            .collect();
+        let summaries = if uncovered.is_empty() {
+            vec![]
+        } else {
+            round.summarize(transaction, &uncovered, None, "", git.as_ref())?
+        };
+        if let Some(waiting) = round
+            .reports()
+            .find(|report| handles.is_empty() && report.awaits_verification())
+        {
+            context.remark(format!(
+                "work such as {} still waits: teamctl report list --to-verify",
+                waiting.id
+            ));
+        }
+        let ids = to_move(&round, &work, &summaries);
+        drop(round);
+        Ok(Archived {
+            archived: move_all(transaction, &ids)?,
+        })
+    })
+}
+
+/// Verified issues, and solutions that belong to no issue.
+pub(crate) fn everything(round: &Round) -> Vec<&Report> {
+    let owned: HashSet<&ReportId> = round.solutions().into_values().flatten().collect();
+    round
+        .verified()
+        .chain(
+            round
+                .reports()
+                .filter(|report| report.kind == Kind::Solution && !owned.contains(&report.id)),
+        )
+        .collect()
+}
+
+/// A solution or a summary stands for its issues.
+fn named<'a>(
+    transaction: &Transaction<'_>,
+    round: &'a Round,
+    handles: &[Handle],
+) -> Result<Vec<&'a Report>> {
+    let mut ids = BTreeSet::new();
+    for handle in handles {
+        let report = transaction.load(handle)?.record.report;
+        closing::may_archive(&report, transaction.turn)?;
+        for id in report
+            .depends_on
+            .iter()
+            .filter(|id| report.kind != Kind::Issue && id.kind() == Some(Kind::Issue))
+        {
+            if let Some(issue) = transaction
+                .get(id)?
+                .filter(|issue| issue.report().status != Status::Archived)
+            {
+                closing::may_archive(issue.report(), transaction.turn)?;
+                ids.insert(id.clone());
+            }
+        }
+        if report.kind == Kind::Issue
+            || (report.kind == Kind::Solution
+                && !report.depends_on.iter().any(|id| ids.contains(id)))
+        {
+            ids.insert(report.id);
+        }
+    }
+    let misplaced = |id: &ReportId| {
+        Code::InvalidFile.error(
+            format!("{id} is not in resolved/"),
+            "run `teamctl validate --fix`",
+        )
+    };
+    ids.iter()
+        .map(|id| round.get(id).ok_or_else(|| misplaced(id)))
+        .collect()
+}
+
+/// What goes with `work`. `written` are summaries that this transaction has staged.
+pub(crate) fn to_move(round: &Round, work: &[&Report], written: &[Document]) -> Vec<ReportId> {
+    let solutions = round.solutions();
+    let ids: Vec<&ReportId> = work
+        .iter()
+        .flat_map(|report| {
+            [&report.id]
+                .into_iter()
+                .chain(solutions.get(&report.id).into_iter().flatten().copied())
+        })
+        .collect();
+    let moving: HashSet<&ReportId> = ids.iter().copied().collect();
+    // A summary stays in resolved/ while work that it covers does, which is how the next round knows.
+    let is_spent = |summary: &&Report| {
+        summary.depends_on.iter().all(|id| {
+            moving.contains(id)
+                || round
+                    .get(id)
+                    .is_none_or(|other| other.kind == Kind::Summary)
+        })
+    };
+    let summaries = round
+        .reports()
+        .filter(|report| report.kind == Kind::Summary)
+        .chain(written.iter().map(Document::report));
+    ids.iter()
+        .copied()
+        .chain(summaries.filter(is_spent).map(|summary| &summary.id))
+        .cloned()
+        .collect()
+}
+
+/// Stages the moves, and gives the new handles.
+pub(crate) fn move_all(transaction: &mut Transaction<'_>, ids: &[ReportId]) -> Result<Vec<String>> {
+    let mut moved = Vec::new();
+    for id in ids {
+        if let Some(document) = transaction.document(&layout::path(Status::Resolved, id))? {
+            document.record.require_writable()?;
+            moved.push(
+                transaction
+                    .change(&document, closing::archive(document.report()))?
+                    .report()
+                    .handle(),
+            );
+        }
+    }
+    Ok(moved)
+}

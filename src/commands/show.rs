@@ -1,0 +1,52 @@
+//! `report show`.
+
+use crate::{
+    context::Context,
+    format::splice,
+    model::{Event, Expected, Handle, Result},
+    query::Entry,
+    workflow::advice,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Shown {
+    pub report: Entry,
+    /// Everything below the front matter.
+    pub body: String,
+    /// The text between the title and the first section, as it was given.
+    pub description: String,
+    pub history: Vec<Event>,
+    /// The command that usually comes next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+}
+
+pub fn show(context: &Context, handle: &Handle) -> Result<Shown> {
+    let view = context.read()?;
+    // Reading is how a caller catches up, so an old handle is no reason to refuse.
+    let document = view.find(&Handle::latest(&handle.name))?;
+    let report = document.report();
+    if matches!(handle.expected, Expected::Version(had) if had != report.version) {
+        context.remark(format!("this is the current version, {}", report.handle()));
+    }
+    for (_, why) in view.conflicts() {
+        context.remark(why);
+    }
+    if let Err(trouble) = document.record.require_writable() {
+        context.remark(format!("{trouble}; {}", trouble.hint));
+    }
+    Ok(Shown {
+        body: splice::plain(
+            &document.text,
+            document.record.body_start..document.text.len(),
+        )
+        .trim_start_matches(splice::BOM)
+        .into(),
+        description: document.body().description(),
+        history: document.history(),
+        next: advice::next_step(report, &context.settings().roles),
+        report: context.entry(document.record),
+    })
+}

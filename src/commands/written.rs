@@ -1,0 +1,78 @@
+//! The outcome of a step on one report.
+
+use crate::{
+    context::Context,
+    format::{record::Document, verdict::Verdict},
+    model::Action,
+    query::Entry,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The outcome of a step on one report.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Written {
+    pub report: Entry,
+    pub action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<Entry>,
+    /// The handles of issues whose block this step lifted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unblocked: Vec<String>,
+    /// The command that usually comes next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Verdict>,
+}
+
+impl Written {
+    pub(crate) fn new(context: &Context, action: Action, document: Document) -> Self {
+        let next = crate::workflow::advice::next_step(document.report(), &context.settings().roles);
+        Self {
+            report: context.entry(document.record),
+            action,
+            solution: None,
+            unblocked: vec![],
+            next,
+            result: None,
+        }
+    }
+
+    /// Adds the result block.
+    pub(crate) fn concluding(
+        self,
+        status: crate::format::verdict::Outcome,
+        artifacts: Vec<String>,
+        summary: &str,
+    ) -> Self {
+        let (report, need_human_decision) =
+            (self.report.path.clone(), self.report.needs_human.clone());
+        Self {
+            result: Some(Verdict {
+                status,
+                report,
+                artifacts,
+                summary: summary.into(),
+                need_human_decision,
+                findings: vec![],
+            }),
+            ..self
+        }
+    }
+}
+
+/// Stages a change of `document`, and reports it.
+pub(crate) fn apply(
+    context: &Context,
+    transaction: &mut crate::store::Transaction<'_>,
+    document: &Document,
+    change: crate::workflow::Change,
+) -> crate::model::Result<Written> {
+    let action = change.action;
+    Ok(Written::new(
+        context,
+        action,
+        transaction.change(document, change)?,
+    ))
+}

@@ -1,0 +1,320 @@
+//! What every operation runs in: a ledger, an actor, a clock, and the one way to write.
+
+use crate::{
+    format::layout,
+    git::{Git, head::Checkout},
+    model::{Actor, Origin, Result, Role, Settings, Time},
+    store::{
+        Ledger, Transaction, View, beats, disk,
+        root::{self, Location},
+        transaction::diff,
+    },
+    workflow::{Turn, liveness::Beat},
+};
+use std::{
+    path::{Component, Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
+};
+
+/// What a front end knows about its caller.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub cwd: PathBuf,
+    pub root: Option<PathBuf>,
+    pub role: Option<String>,
+    pub agent: Option<String>,
+    pub thread: Option<String>,
+    /// The issue for which `teamctl run` started the caller.
+    pub managed: Option<String>,
+    /// A fixed time in place of the clock.
+    pub now: Option<Time>,
+    pub dry_run: bool,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub ledger: Arc<Ledger>,
+    pub location: Location,
+    pub actor: Actor,
+    pub cwd: PathBuf,
+    pub managed: Option<String>,
+    pub dry_run: bool,
+    /// Ends the commands that this context runs.
+    pub cancelled: Arc<AtomicBool>,
+    /// Hears of a long step before it starts.
+    pub progress: fn(&str),
+    pub(crate) now: Option<Time>,
+    pub(crate) diff: Arc<Mutex<String>>,
+}
+
+impl Context {
+    pub fn open(options: &Options) -> Result<Self> {
+        let context = Self::at(root::find(&options.cwd, options.root.as_deref())?, options)?;
+        context.take_in_branch().map(|()| context)
+    }
+
+    /// The caller's own copy of the ledger, even in a worktree that otherwise shares one.
+    pub fn in_own_checkout(options: &Options) -> Result<Self> {
+        let location = root::for_init(&options.cwd, options.root.as_deref())?;
+        // Git stops at the top of the repository, although the ledger may be further down.
+        let below = || {
+            let unmerged = Git::at(&location.work)
+                .entries(&["diff", "--name-only", "--diff-filter=U", "--relative", "-z"])
+                .ok()?;
+            let folder = unmerged
+                .iter()
+                .find_map(|path| Some(path.split_once(&format!("/{}/", layout::REPORTS))?.0))?;
+            root::find(&location.work, Some(folder.as_ref())).ok()
+        };
+        Self::at(
+            root::find(&options.cwd, Some(&location.work)).or_else(|error| below().ok_or(error))?,
+            options,
+        )
+    }
+
+    pub fn at(location: Location, options: &Options) -> Result<Self> {
+        let ledger = Ledger::at(&location.root)?;
+        ledger.settings.language.choose();
+        let role = options
+            .role
+            .as_deref()
+            .filter(|role| !role.trim().is_empty());
+        let role = role
+            .map(|role| ledger.settings.roles.parse(role))
+            .transpose()?;
+        Ok(Self {
+            actor: Actor::new(role, options.agent.as_deref(), options.thread.as_deref())?,
+            ledger: Arc::new(ledger),
+            location,
+            cwd: options.cwd.clone(),
+            managed: options.managed.clone(),
+            dry_run: options.dry_run,
+            cancelled: Arc::default(),
+            progress: |_| {},
+            now: options.now,
+            diff: Arc::default(),
+        })
+    }
+
+    pub fn acting_as(&self, actor: Actor) -> Self {
+        Self {
+            actor,
+            ..self.clone()
+        }
+    }
+
+    /// The same ledger, seen from another worktree.
+    pub fn in_checkout(mut self, checkout: Checkout) -> Self {
+        self.cwd = checkout
+            .top
+            .join(self.location.prefix())
+            .components()
+            .collect();
+        (self.location.work, self.location.checkout) = (self.cwd.clone(), Some(checkout));
+        self
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+            .unwrap_or_else(|| Time::new(jiff::Timestamp::now()))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.ledger.settings
+    }
+
+    pub fn role(&self, name: &str) -> Result<Role> {
+        self.settings().roles.parse(name)
+    }
+
+    pub fn turn(&self) -> Turn<'_> {
+        Turn {
+            actor: &self.actor,
+            now: self.now(),
+            settings: self.settings(),
+        }
+    }
+
+    /// The flags that repeat this actor in a suggested command.
+    pub fn flags(&self) -> String {
+        self.actor.identity.flags(&self.settings().roles)
+    }
+
+    /// Git in the caller's own checkout.
+    pub fn git(&self) -> Git {
+        Git::at(&self.location.work)
+    }
+
+    pub fn origin(&self) -> Origin {
+        let checkout = self.location.checkout.as_ref();
+        checkout.map_or_else(Origin::default, |checkout| Origin {
+            branch: checkout.branch(),
+            commit: checkout.commit(),
+        })
+    }
+
+    /// The same without the commit, which takes further reads to find.
+    pub fn branch(&self) -> Origin {
+        Origin {
+            branch: self.location.checkout.as_ref().and_then(Checkout::branch),
+            commit: None,
+        }
+    }
+
+    /// What precedes any command: a sign of life, and a look at what may have gone astray.
+    pub fn arrive(&self, thorough: bool) {
+        self.beat();
+        self.watch_over_state();
+        self.finish_pending_push();
+        self.watch_over_copy(thorough);
+    }
+
+    fn watch_over_state(&self) {
+        if self.ledger.has_recalled_sharing {
+            self.remark("the checked-out settings are older than those that share this ledger, which still hold");
+        } else if !self.dry_run {
+            self.ledger.remember_sharing();
+        }
+    }
+
+    /// Renews the actor's liveness.
+    pub fn beat(&self) {
+        let me = self.actor.identity.clone();
+        if !self.dry_run && (self.actor.stated || me.thread_id.is_some()) {
+            let role = self.actor.stated.then_some(me.role);
+            beats::record(
+                self.root(),
+                &Beat {
+                    role,
+                    agent_id: me.agent_id,
+                    thread_id: me.thread_id,
+                    at: self.now(),
+                },
+            );
+        }
+    }
+
+    pub fn read(&self) -> Result<View<'_>> {
+        self.ledger.read()
+    }
+
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
+        Transaction::begin(&self.ledger, &self.actor, || self.now())
+    }
+
+    /// Writes without any remote.
+    pub(crate) fn write_here<T>(
+        &self,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.conclude(self.begin()?, decide)
+    }
+
+    /// Writes the files as they are, while git is in the middle of merging them.
+    pub(crate) fn write_past_journal<T>(
+        &self,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.conclude(
+            Transaction::begin_past_journal(&self.ledger, &self.actor, || self.now())?,
+            decide,
+        )
+    }
+
+    fn conclude<T>(
+        &self,
+        mut transaction: Transaction<'_>,
+        decide: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let outcome = decide(&mut transaction)?;
+        match self.dry_run {
+            true => self.add_diff(&transaction.preview()?),
+            false => transaction.commit()?,
+        }
+        Ok(outcome)
+    }
+
+    /// Writes or removes a file that is not the ledger's, such as AGENTS.md. `old` is what it holds.
+    pub fn put_file(&self, path: &str, old: Option<&str>, new: Option<&str>) -> Result<()> {
+        match new {
+            _ if self.dry_run => self.add_diff(&diff(
+                old.map(|old| (path, old)),
+                new.map(|new| (path, new)),
+            )),
+            Some(new) => disk::replace(self.root(), path, new)?,
+            None => disk::remove(self.root(), path)?,
+        }
+        Ok(())
+    }
+
+    pub fn add_diff(&self, diff: &str) {
+        self.diff
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push_str(diff);
+    }
+
+    /// What a dry run would have changed.
+    pub fn take_diff(&self) -> String {
+        std::mem::take(&mut self.diff.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn remark(&self, remark: impl Into<String>) {
+        self.ledger.remark(remark.into());
+    }
+
+    /// A path of the ledger, written so that it opens from where the caller stands.
+    pub fn shown(&self, path: &str) -> String {
+        if self.cwd == self.root() {
+            path.into()
+        } else {
+            self.root().join(path).display().to_string()
+        }
+    }
+
+    /// A path that the caller gave, as tracked files hold it: from the project root, with `/`.
+    pub fn project_path(&self, given: &str) -> String {
+        let path = Path::new(given);
+        let here = Some(self.cwd.join(path))
+            .filter(|here| path.is_absolute() || (self.cwd != self.location.work && here.exists()));
+        let tidy = |here: PathBuf| {
+            here.components().fold(PathBuf::new(), |mut tidy, part| {
+                if part == Component::ParentDir {
+                    _ = tidy.pop()
+                } else {
+                    tidy.push(part)
+                }
+                tidy
+            })
+        };
+        let inside = here.map(tidy).and_then(|here| {
+            let below = [&self.location.work, &self.location.root]
+                .into_iter()
+                .find_map(|top| here.strip_prefix(top).ok())?;
+            Some(
+                below
+                    .iter()
+                    .map(|name| name.to_string_lossy())
+                    .collect::<Vec<_>>()
+                    .join("/"),
+            )
+        });
+        inside
+            .filter(|inside| !inside.is_empty())
+            .unwrap_or_else(|| {
+                given
+                    .strip_prefix("./")
+                    .filter(|rest| !rest.is_empty())
+                    .unwrap_or(given)
+                    .into()
+            })
+    }
+
+    pub fn project_paths(&self, given: &[crate::model::Line]) -> Vec<String> {
+        given.iter().map(|path| self.project_path(path)).collect()
+    }
+}

@@ -1,0 +1,160 @@
+//! What a host's hooks ask: may this file be edited, and has this thread left a claim unanswered.
+
+use crate::{
+    context::Context,
+    format::{layout, queue, splice},
+    git::head::Checkout,
+    model::{Action, Report, Result, Status},
+    store::disk,
+    workflow::readiness::Claims,
+};
+
+/// An edit that an agent is about to make.
+#[derive(Debug, Default)]
+pub struct FileEdit {
+    pub path: String,
+    /// The whole new text, if the file is replaced or removed.
+    pub whole: Option<String>,
+    /// Otherwise the pieces that go, and those that come.
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+}
+
+/// Who is editing, as far as the host can tell.
+pub struct Editor {
+    /// Each thread id that the editor's own claims could have recorded.
+    pub threads: Vec<String>,
+    pub agent: Option<String>,
+}
+
+impl Editor {
+    fn is_provably_not(&self, issue: &Report) -> bool {
+        match (&issue.agent_id, &self.agent, &issue.thread_id) {
+            (Some(holder), Some(own), _) => holder != own,
+            (.., Some(thread)) => !self.threads.is_empty() && !self.threads.contains(thread),
+            (.., None) => false,
+        }
+    }
+}
+
+impl FileEdit {
+    fn changes_table(&self, text: &str) -> bool {
+        let table = |text: &str| queue::find(text).map(|table| splice::plain(text, table));
+        let Some(old) = table(text) else { return false };
+        let around = text.replace("\r\n", "\n").replacen(&old, "", 1);
+        let has_row = |piece: &String| piece.lines().any(queue::is_row);
+        let is_within = |piece: &String| {
+            !piece.trim().is_empty() && old.contains(&**piece) && !around.contains(&**piece)
+        };
+        match &self.whole {
+            Some(new) => table(new) != Some(old),
+            None => {
+                self.removed.iter().any(is_within)
+                    || self.removed.iter().chain(&self.added).any(has_row)
+            }
+        }
+    }
+}
+
+/// Why these edits must not be made, if there is a reason.
+pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Result<Option<String>> {
+    let view = context.read()?;
+    let active = view.active()?;
+    let claims = Claims::new(active.items.iter().map(|record| &record.report));
+    for edit in edits {
+        let place = context.cwd.join(&edit.path);
+        let is_related = |other: &Checkout| {
+            context
+                .location
+                .checkout
+                .as_ref()
+                .is_some_and(|own| own.common_dir == other.common_dir)
+        };
+        let seen_from = Checkout::containing(&place)
+            .filter(is_related)
+            .map_or(context.clone(), |checkout| {
+                context.clone().in_checkout(checkout)
+            });
+        let path = seen_from.project_path(&place.to_string_lossy());
+        if path == layout::QUEUE
+            && edit.changes_table(&view.text(layout::QUEUE)?.unwrap_or_default())
+        {
+            return Ok(Some("The table in QUEUE.md is derived from the reports. Change a report with `teamctl report …`, or rebuild the table with `teamctl validate --fix`.".into()));
+        }
+        let holders = if layout::is_contained(&path) {
+            claims.holding(&path)
+        } else {
+            vec![]
+        };
+        if let Some(issue) = holders
+            .first()
+            .filter(|_| holders.iter().all(|issue| editor.is_provably_not(issue)))
+        {
+            return Ok(Some(format!(
+                "{path} is in the scope of {}, which {} holds. Do not change it; file a report instead: teamctl report new TITLE --file {} --as ROLE",
+                issue.handle(),
+                issue.worker(),
+                crate::model::text::shell_word(&path)
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// The claims that record the actor's thread.
+pub fn thread_claims(context: &Context) -> Result<Vec<Report>> {
+    let thread = &context.actor.identity.thread_id;
+    let mut claims: Vec<Report> = context
+        .read()?
+        .active()?
+        .items
+        .into_iter()
+        .map(|record| record.report)
+        .collect();
+    claims.retain(|issue| issue.is_claimed() && thread.is_some() && issue.thread_id == *thread);
+    claims.sort_by(|a, b| a.urgency().cmp(&b.urgency()));
+    Ok(claims)
+}
+
+/// A reminder of the claims that this thread has written nothing to. Each is mentioned once, and
+/// not at all where that cannot be remembered.
+pub fn reminder(context: &Context) -> Result<Option<String>> {
+    let mut lines = Vec::new();
+    for issue in thread_claims(context)?
+        .iter()
+        .filter(|issue| issue.status == Status::Assigned)
+    {
+        let history = context
+            .read()?
+            .get(&issue.id)?
+            .map_or(vec![], |document| document.steps_in_force());
+        let last = history
+            .iter()
+            .rfind(|event| issue.worker().is_held_by(&event.actor));
+        let Some(claim) =
+            last.filter(|event| matches!(event.action, Action::Claimed | Action::Recovered))
+        else {
+            continue;
+        };
+        let (mark, stamp) = (
+            format!("{}/reminded/{}", layout::STATE, issue.id),
+            format!("{} {}", claim.version, claim.at),
+        );
+        if disk::read_file(context.root(), &mark)? != Some(stamp.clone()) {
+            crate::store::state::make_private_folder(context.root(), layout::STATE)?;
+            disk::replace(context.root(), &mark, &stamp)?;
+            lines.push(format!(
+                "{} ({})",
+                issue.handle(),
+                issue.worker().flags(&context.settings().roles)
+            ));
+        }
+    }
+    let advice = "Before you stop, resolve, block or release it, or leave a note with `teamctl report note ID TEXT`.";
+    Ok((!lines.is_empty()).then(|| {
+        format!(
+            "You hold {} and have written nothing back. {advice}",
+            lines.join(", ")
+        )
+    }))
+}

@@ -1,0 +1,5 @@
+//! Bringing work and older files into the ledger.
+
+pub mod migrate;
+pub mod plan;
+pub mod repair;

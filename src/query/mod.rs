@@ -1,0 +1,15 @@
+//! Reading the ledger, for every command and front end that does.
+
+pub mod attention;
+pub mod brief;
+pub mod entry;
+pub mod inspect;
+pub mod list;
+pub mod log;
+pub mod overview;
+pub mod ready;
+pub mod round;
+pub mod seats;
+pub mod stats;
+
+pub use entry::Entry;

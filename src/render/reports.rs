@@ -1,0 +1,169 @@
+//! The text of the `report` commands.
+
+use super::{Look, Present, some_of, table};
+use crate::{
+    commands::{Written, archive::Archived, show::Shown, summary::Summarized},
+    model::{
+        Kind, Word,
+        text::{counted, gist},
+    },
+    query::{Entry, list::Listing},
+    workflow::advice,
+};
+use serde_json::Value;
+
+pub(super) fn state(entry: &Entry, look: &Look<'_>) -> String {
+    let who = advice::who(entry, &look.context.settings().roles);
+    who.map_or_else(
+        || entry.status.to_string(),
+        |who| format!("{}, {who}", entry.status),
+    )
+}
+
+impl Present for Written {
+    fn text(&self, look: &Look<'_>) -> String {
+        let mut lines = vec![format!(
+            "{} {} ({})",
+            self.action,
+            self.report.handle(),
+            state(&self.report, look)
+        )];
+        lines.extend(
+            self.unblocked
+                .iter()
+                .map(|handle| format!("unblocked {handle}")),
+        );
+        lines.extend(self.next.iter().map(|next| format!("next: {next}")));
+        lines.extend(self.result.iter().map(ToString::to_string));
+        lines.join("\n")
+    }
+}
+
+impl Present for Listing {
+    fn text(&self, look: &Look<'_>) -> String {
+        let row = |entry: &Entry| {
+            vec![
+                entry.handle(),
+                entry.priority.to_string(),
+                state(entry, look),
+                gist(&entry.title, 200),
+            ]
+        };
+        table(self.reports.iter().map(row), look)
+    }
+
+    fn exit_code(&self) -> u8 {
+        u8::from(!self.unreadable.is_empty())
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks: Vec<String> = self
+            .unreadable
+            .iter()
+            .take(10)
+            .map(|error| format!("{error}; {}", error.hint))
+            .collect();
+        remarks.extend((self.unreadable.len() > 10).then(|| {
+            format!(
+                "{} cannot be read: teamctl validate",
+                counted(self.unreadable.len(), "file")
+            )
+        }));
+        remarks.extend(
+            self.reports
+                .is_empty()
+                .then(|| "no report matches; --all includes closed ones".into()),
+        );
+        remarks
+    }
+}
+
+impl Present for Shown {
+    fn text(&self, look: &Look<'_>) -> String {
+        const IN_HEADING: [&str; 6] = [
+            "schema_version",
+            "report_id",
+            "report_type",
+            "status",
+            "priority",
+            "version",
+        ];
+        let report = &self.report;
+        let mut text = format!(
+            "{} [{}] ({})\npath: {}\n",
+            report.handle(),
+            report.priority,
+            state(report, look),
+            report.path
+        );
+        let one = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), |text| text.replace('\n', "\n    "))
+        };
+        for (key, value) in report
+            .record
+            .values()
+            .iter()
+            .filter(|(key, _)| !IN_HEADING.contains(&key.as_str()))
+        {
+            match value {
+                Value::Null => {}
+                Value::Array(items) if items.is_empty() => {}
+                Value::Array(items) => {
+                    text += &format!(
+                        "{key}:{}\n",
+                        items
+                            .iter()
+                            .map(|item| format!("\n  - {}", one(item)))
+                            .collect::<String>()
+                    )
+                }
+                single => text += &format!("{key}: {}\n", one(single)),
+            }
+        }
+        let next = self.next.as_ref().map(|next| format!("\n\nnext: {next}"));
+        format!(
+            "{text}\n{}{}",
+            self.body.trim_matches('\n'),
+            next.unwrap_or_default()
+        )
+    }
+}
+
+impl Present for Summarized {
+    fn text(&self, _: &Look<'_>) -> String {
+        let rest = match self.archived.len() {
+            0 => "next: teamctl report archive --all".into(),
+            count => format!("archived {}", counted(count, "report")),
+        };
+        format!(
+            "created {}, covering {}\n{rest}",
+            self.report.handle(),
+            counted(self.issues, "issue")
+        )
+    }
+}
+
+impl Present for Archived {
+    fn text(&self, _: &Look<'_>) -> String {
+        let line = |kind: Kind| {
+            let handles: Vec<String> = self
+                .archived
+                .iter()
+                .filter(|handle| handle.starts_with(kind.as_str()))
+                .cloned()
+                .collect();
+            (!handles.is_empty()).then(|| format!("archived {}", some_of(&handles, 5)))
+        };
+        let lines: Vec<String> = [Kind::Issue, Kind::Solution, Kind::Summary]
+            .into_iter()
+            .filter_map(line)
+            .collect();
+        if lines.is_empty() {
+            "nothing to archive".into()
+        } else {
+            lines.join("\n")
+        }
+    }
+}

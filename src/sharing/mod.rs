@@ -1,0 +1,4 @@
+//! One ledger in several places: branches and clones.
+
+pub mod merge;
+pub mod sync;

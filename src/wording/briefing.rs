@@ -1,0 +1,1 @@
+//! What briefings, briefs and other readings of the ledger say.
