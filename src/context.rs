@@ -5,11 +5,12 @@ use crate::{
     git::{Git, head::Checkout},
     model::{Actor, Origin, Result, Role, Settings, Time},
     store::{
-        Ledger, Transaction, View, beats, disk,
+        Ledger, Transaction, View, disk, heartbeats,
         root::{self, Location},
         transaction::diff,
     },
-    workflow::{Turn, liveness::Beat},
+    wording::store as say,
+    workflow::{Turn, liveness::Heartbeat},
 };
 use std::{
     path::{Component, Path, PathBuf},
@@ -110,7 +111,8 @@ impl Context {
             .join(self.location.prefix())
             .components()
             .collect();
-        (self.location.work, self.location.checkout) = (self.cwd.clone(), Some(checkout));
+        self.location.work = self.cwd.clone();
+        self.location.checkout = Some(checkout);
         self
     }
 
@@ -175,7 +177,7 @@ impl Context {
 
     fn watch_over_state(&self) {
         if self.ledger.has_recalled_sharing {
-            self.remark("the checked-out settings are older than those that share this ledger, which still hold");
+            self.remark(say::settings_are_older());
         } else if !self.dry_run {
             self.ledger.remember_sharing();
         }
@@ -186,9 +188,9 @@ impl Context {
         let me = self.actor.identity.clone();
         if !self.dry_run && (self.actor.stated || me.thread_id.is_some()) {
             let role = self.actor.stated.then_some(me.role);
-            beats::record(
+            heartbeats::record(
                 self.root(),
-                &Beat {
+                &Heartbeat {
                     role,
                     agent_id: me.agent_id,
                     thread_id: me.thread_id,
@@ -276,42 +278,43 @@ impl Context {
         }
     }
 
-    /// A path that the caller gave, as tracked files hold it: from the project root, with `/`.
+    /// A path or glob that the caller gave, as tracked files hold it: from the project root, with `/`.
+    /// It starts where the caller stands if it exists there. A glob is judged by its folder before the
+    /// first wildcard.
     pub fn project_path(&self, given: &str) -> String {
-        let path = Path::new(given);
-        let here = Some(self.cwd.join(path))
-            .filter(|here| path.is_absolute() || (self.cwd != self.location.work && here.exists()));
-        let tidy = |here: PathBuf| {
-            here.components().fold(PathBuf::new(), |mut tidy, part| {
-                if part == Component::ParentDir {
-                    _ = tidy.pop()
-                } else {
-                    tidy.push(part)
-                }
-                tidy
-            })
+        let fixed = match given.find(['*', '?', '[', '{']) {
+            Some(wildcard) => given[..wildcard]
+                .rsplit_once('/')
+                .map_or("", |(folder, _)| folder),
+            None => given,
         };
-        let inside = here.map(tidy).and_then(|here| {
-            let below = [&self.location.work, &self.location.root]
-                .into_iter()
-                .find_map(|top| here.strip_prefix(top).ok())?;
-            Some(
-                below
-                    .iter()
-                    .map(|name| name.to_string_lossy())
-                    .collect::<Vec<_>>()
-                    .join("/"),
-            )
-        });
-        inside
-            .filter(|inside| !inside.is_empty())
-            .unwrap_or_else(|| {
-                given
-                    .strip_prefix("./")
-                    .filter(|rest| !rest.is_empty())
-                    .unwrap_or(given)
-                    .into()
-            })
+        let is_here = self.cwd != self.location.work && self.cwd.join(fixed).exists();
+        if (is_here || Path::new(given).is_absolute())
+            && let Some(inside) = self.below_top(&self.cwd.join(given))
+            && !inside.is_empty()
+        {
+            return inside;
+        }
+        match given.strip_prefix("./") {
+            None | Some("") => given.into(),
+            Some(rest) => rest.into(),
+        }
+    }
+
+    /// An absolute path from the top of the project, if it is inside.
+    fn below_top(&self, path: &Path) -> Option<String> {
+        let mut tidy = PathBuf::new();
+        for part in path.components() {
+            if part == Component::ParentDir {
+                tidy.pop();
+            } else {
+                tidy.push(part);
+            }
+        }
+        let tops = [&self.location.work, &self.location.root];
+        let below = tops.iter().find_map(|top| tidy.strip_prefix(top).ok())?;
+        let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).collect();
+        Some(names.join("/"))
     }
 
     pub fn project_paths(&self, given: &[crate::model::Line]) -> Vec<String> {

@@ -264,7 +264,7 @@ fn agents_block(context: &Context, language: Language) -> Result<String> {
     let all = &context.settings().roles;
     let render = |duties: bool, most: usize| {
         let roles = all.iter().take(most).map(
-            |role| json!({ "short": role.short, "duty": if duties { &*role.duty } else { "" } }),
+            |role| json!({ "short": role.short, "duty": if duties { language.speak(|| role.duty()) } else { String::new() } }),
         );
         Template::Agents.render(&source, &json!({ "roles": roles.collect::<Vec<_>>() }))
     };

@@ -289,8 +289,8 @@ fn heading(context: &Context, situation: &Situation<'_>) -> String {
     };
     let definition = context.settings().roles.definition(&me.role);
     let duty = definition
-        .filter(|role| !role.duty.is_empty())
-        .map(|role| format!(" ({})", gist(&role.duty, 200)))
+        .filter(|role| !role.duty().is_empty())
+        .map(|role| format!(" ({})", gist(&role.duty(), 200)))
         .unwrap_or_default();
     let files = definition
         .filter(|role| !role.context.is_empty())

@@ -12,7 +12,7 @@ use std::{
 };
 
 /// How often a wait looks at the cancellation flag.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -22,6 +22,7 @@ pub enum Ending {
     Cancelled,
 }
 
+/// As evidence and the records of a run store it, which is the same in every language.
 impl std::fmt::Display for Ending {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -90,7 +91,7 @@ pub fn run(mut command: Command, timeout: Duration, cancelled: &AtomicBool) -> i
     let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
     std::thread::spawn(move || sender.send(child.wait()));
     loop {
-        match receiver.recv_timeout(GLANCE.min(timeout.saturating_sub(started.elapsed()))) {
+        match receiver.recv_timeout(POLL_INTERVAL.min(timeout.saturating_sub(started.elapsed()))) {
             Ok(status) => return Ok(status?.code().map_or(Ending::Signalled, Ending::Exited)),
             Err(_) if cancelled.load(Ordering::Relaxed) => return Ok(Ending::Cancelled),
             Err(_) if started.elapsed() >= timeout => return Ok(Ending::TimedOut),

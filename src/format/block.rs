@@ -4,7 +4,10 @@ use super::{
     sections,
     splice::{self, Edit},
 };
-use crate::model::{Code, Result};
+use crate::{
+    model::{Code, Result},
+    wording::format as say,
+};
 use std::ops::Range;
 
 pub struct Markers {
@@ -33,11 +36,8 @@ impl Markers {
                 Ok(Some(begin.start..end.end()))
             }
             _ => Code::BadInput.fail(
-                format!(
-                    "`{}` and `{}` must each appear once, in that order",
-                    self.begin, self.end
-                ),
-                "restore the missing marker or remove the extra one, then repeat the command",
+                say::bad_markers(self.begin, self.end),
+                say::correct_the_markers(),
             ),
         }
     }

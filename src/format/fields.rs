@@ -5,7 +5,10 @@ use super::{
     scalar::yaml_would_misread,
     splice::line_number,
 };
-use crate::model::{ReportId, Role, Roles, Time, Word, text::gist};
+use crate::{
+    model::{ReportId, Role, Roles, Time, Word, text::gist},
+    wording::format as say,
+};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +111,7 @@ impl<'a, 'e> Fields<'a, 'e> {
         let Some(index) = found else {
             if self.required {
                 let at = self.entries.first().map_or(0, |entry| entry.span.start);
-                self.flaw(FlawKind::MissingKey, key, at, format!("`{key}` is missing"));
+                self.flaw(FlawKind::MissingKey, key, at, say::key_missing(key));
                 self.as_typed.push((key.into(), Value::Null));
             }
             return None;
@@ -124,7 +127,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                 FlawKind::Spelling,
                 key,
                 entry.span.start,
-                format!("the key should be written `{key}: `"),
+                say::key_spelling(key),
             );
         }
         Some(entry)
@@ -148,10 +151,10 @@ impl<'a, 'e> Fields<'a, 'e> {
         }
         let Some((value, exact)) = scalar.as_ref().and_then(|scalar| read(&scalar.text)) else {
             let typed = scalar.map(|scalar| scalar.text.into_owned());
-            let message = format!(
-                "`{key}` is `{}`, which is not {}",
+            let message = say::bad_value(
+                key,
                 gist(typed.as_deref().unwrap_or("null"), 60),
-                expected()
+                expected(),
             );
             self.flaw(kind, key, entry.span.start, message);
             self.as_typed.push((key.into(), typed.into()));
@@ -162,14 +165,14 @@ impl<'a, 'e> Fields<'a, 'e> {
                 FlawKind::Spelling,
                 key,
                 entry.span.start,
-                format!("`{key}` should be written `{}`", value.to_string()),
+                say::value_spelling(key, value.to_string()),
             );
         }
         Some(value)
     }
 
     pub fn word<W: Word + ToString>(&mut self, key: &'static str) -> Option<W> {
-        let expected = || format!("one of {}", W::choices());
+        let expected = || say::one_of(W::choices());
         self.typed(key, (FlawKind::BadValue, &expected), |text| {
             W::read(text).map(|word| (word, word.as_str() == text))
         })
@@ -184,9 +187,7 @@ impl<'a, 'e> Fields<'a, 'e> {
         };
         self.typed(
             key,
-            (FlawKind::BadValue, &|| {
-                format!("a whole number from {least}")
-            }),
+            (FlawKind::BadValue, &|| say::whole_number_from(least)),
             |text| Some((read(text)?, !text.starts_with('+'))),
         )
     }
@@ -194,7 +195,7 @@ impl<'a, 'e> Fields<'a, 'e> {
     pub fn flag(&mut self, key: &'static str) -> Option<bool> {
         self.typed(
             key,
-            (FlawKind::BadValue, &|| "true or false".into()),
+            (FlawKind::BadValue, &|| say::true_or_false()),
             |text| match text.to_ascii_lowercase().as_str() {
                 "true" | "yes" => Some((true, text == "true")),
                 "false" | "no" => Some((false, text == "false")),
@@ -231,7 +232,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                 ]
             )
         };
-        let expected = || "a time with its zone, such as 2026-07-11T11:08:45Z".into();
+        let expected = || say::time_with_zone();
         self.typed(key, (FlawKind::BadValue, &expected), |text| {
             Some((Time::read(text)?, exact(text)))
         })
@@ -245,7 +246,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                 .map(|role| (*role == *text, role))
                 .map(|(exact, role)| (role, exact))
         };
-        let known = self.typed(key, (FlawKind::UnknownRole, &|| "a role".into()), read);
+        let known = self.typed(key, (FlawKind::UnknownRole, &|| say::a_role()), read);
         known.or_else(|| {
             self.as_typed
                 .last()
@@ -265,7 +266,7 @@ impl<'a, 'e> Fields<'a, 'e> {
     }
 
     pub fn id(&mut self, key: &'static str) -> Option<String> {
-        self.typed(key, (FlawKind::BadValue, &|| "an id".into()), |text| {
+        self.typed(key, (FlawKind::BadValue, &|| say::an_id()), |text| {
             Some((text.to_owned(), true))
         })
     }
@@ -279,10 +280,7 @@ impl<'a, 'e> Fields<'a, 'e> {
 
     fn note_ambiguity(&mut self, key: &str, scalar: &Scalar<'_>) {
         if scalar.plain && yaml_would_misread(&scalar.text) {
-            let message = format!(
-                "a YAML reader would misread `{}` in `{key}`",
-                gist(&scalar.text, 60)
-            );
+            let message = say::yaml_would_misread(gist(&scalar.text, 60), key);
             self.flaw(FlawKind::YamlAmbiguous, key, scalar.at, message);
         }
     }
@@ -299,7 +297,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                 FlawKind::Spelling,
                 key,
                 entry.span.start,
-                format!("`{key}` should be written as `[]` or as `  - item` lines"),
+                say::list_spelling(key),
             );
         }
         list.items
@@ -319,12 +317,7 @@ impl<'a, 'e> Fields<'a, 'e> {
         let link = |item: Scalar<'_>| {
             let id = ReportId::named_by(&item.text);
             if !item.plain || *id != *item.text {
-                self.flaw(
-                    FlawKind::Spelling,
-                    key,
-                    item.at,
-                    format!("`{key}` should hold bare ids, such as `{id}`"),
-                );
+                self.flaw(FlawKind::Spelling, key, item.at, say::bare_ids(key, &id));
             }
             id
         };
@@ -349,7 +342,9 @@ impl<'a, 'e> Fields<'a, 'e> {
             if self.taken[index] {
                 continue;
             }
-            let (key, at, value) = (&*entry.key, entry.span.start, entry.value()?);
+            let key = &*entry.key;
+            let at = entry.span.start;
+            let value = entry.value()?;
             let known = taken.iter().copied().find(|other| other.key == key);
             let (is_known, first) = (
                 known.is_some(),
@@ -360,11 +355,8 @@ impl<'a, 'e> Fields<'a, 'e> {
             );
             match first {
                 Some(first) if first.value()? != value || !is_known => {
-                    let message = format!(
-                        "`{key}` is given twice: `{}` and `{}`",
-                        gist(first.inline, 40),
-                        gist(entry.inline, 40)
-                    );
+                    let message =
+                        say::key_given_twice(key, gist(first.inline, 40), gist(entry.inline, 40));
                     self.flaw(
                         FlawKind::Contradiction,
                         key,
@@ -372,12 +364,7 @@ impl<'a, 'e> Fields<'a, 'e> {
                         message,
                     );
                 }
-                Some(_) => self.flaw(
-                    FlawKind::Spelling,
-                    key,
-                    at,
-                    format!("`{key}` should be written once"),
-                ),
+                Some(_) => self.flaw(FlawKind::Spelling, key, at, say::write_key_once(key)),
                 None => self.as_typed.push((key.into(), value)),
             }
             if self.flaws.len() > 64 {

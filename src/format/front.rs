@@ -6,11 +6,9 @@ use super::{
     scalar,
     splice::{self, Edit},
 };
-use crate::model::limits;
+use crate::{model::limits, wording::format as say};
 use serde_json::{Map, Value};
 use std::ops::Range;
-
-pub const CR_ALONE: &str = "lines end with CR alone; save the file with LF or CRLF line ends";
 
 pub type Values = Map<String, Value>;
 
@@ -34,16 +32,13 @@ pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
     }
     if open.text.trim_end() != "---" {
         return match open.text.starts_with("---\r") {
-            true => Err(Fault::syntax(open.start, CR_ALONE)),
+            true => Err(Fault::syntax(open.start, say::cr_alone())),
             false => Ok(None),
         };
     }
     for line in lines {
         if line.start - open.next > limits::FRONT_MATTER_BYTES {
-            return Err(Fault::syntax(
-                open.start,
-                "the front matter is over the limit of 256 KiB",
-            ));
+            return Err(Fault::syntax(open.start, say::front_matter_too_large()));
         }
         if line.text.starts_with("---") && line.text.trim_end().len() == 3 {
             let inside = open.next..line.start;
@@ -54,10 +49,7 @@ pub fn find(text: &str) -> Result<Option<Front<'_>>, Fault> {
             }));
         }
     }
-    Err(Fault::syntax(
-        open.start,
-        "the front matter has no closing `---`",
-    ))
+    Err(Fault::syntax(open.start, say::front_matter_unclosed()))
 }
 
 /// The line of a front matter key.

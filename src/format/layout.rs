@@ -47,9 +47,10 @@ pub fn places(id: &ReportId) -> impl Iterator<Item = String> {
 /// What a file is known by, wherever it moves: a report by its id, and any other file by its path.
 pub fn key(path: &str) -> &str {
     let name = &path[path.rfind('/').map_or(0, |slash| slash + 1)..];
-    name.strip_suffix(".md")
-        .filter(|_| is_report(path))
-        .unwrap_or(path)
+    match name.strip_suffix(".md") {
+        Some(id) if is_report(path) => id,
+        _ => path,
+    }
 }
 
 /// Whether this key is a report's id.

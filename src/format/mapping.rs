@@ -6,6 +6,7 @@ use super::{
     splice::{self, Edit, SourceLine},
     yaml,
 };
+use crate::wording::format as say;
 use serde_json::Value;
 use std::{borrow::Cow, ops::Range};
 
@@ -36,7 +37,7 @@ impl Fault {
         Self {
             at,
             cause: Cause::ConflictMarker,
-            message: "git left conflict markers in this file".into(),
+            message: say::conflict_markers(),
         }
     }
 }
@@ -137,13 +138,13 @@ impl<'a> Entry<'a> {
                     rest,
                     false,
                 ),
-                _ => return Err(Fault::syntax(line.start, "this line is not `key: value`")),
+                _ => return Err(Fault::syntax(line.start, say::not_key_and_value())),
             },
         };
         tidy &= rest.is_empty() || rest.starts_with(' ');
         let inline = rest.trim();
         if is_anchor_or_alias(inline) {
-            return Err(Fault::syntax(line.start, yaml::NO_ALIASES));
+            return Err(Fault::syntax(line.start, say::no_aliases()));
         }
         Ok(Self {
             key,
@@ -174,12 +175,8 @@ impl<'a> Entry<'a> {
             // People put a flow list's closing bracket at the margin, which strict YAML refuses.
             text.extend([" ", line.text, "\n"]);
         }
-        let parsed = yaml::parse(&text).map_err(|cause| {
-            Fault::syntax(
-                self.span.start,
-                format!("`{}` is not valid YAML: {cause}", self.key),
-            )
-        })?;
+        let parsed = yaml::parse(&text)
+            .map_err(|cause| Fault::syntax(self.span.start, say::invalid_yaml(&self.key, cause)))?;
         Ok(parsed.get("key").cloned().unwrap_or_default())
     }
 
@@ -194,10 +191,7 @@ impl<'a> Entry<'a> {
                     plain: false,
                     at,
                 })),
-                _ => Err(Fault::syntax(
-                    at,
-                    format!("`{}` takes one value, not a list or a map", self.key),
-                )),
+                _ => Err(Fault::syntax(at, say::takes_one_value(&self.key))),
             };
         }
         let bare = without_comment(self.inline);
@@ -238,10 +232,7 @@ impl<'a> Entry<'a> {
                 plain: false,
                 at,
             }),
-            _ => Err(Fault::syntax(
-                at,
-                format!("`{}` must be a list of text; quote each item", self.key),
-            )),
+            _ => Err(Fault::syntax(at, say::must_be_a_list(&self.key))),
         };
         let items = match self.yaml()? {
             Value::Array(items) => items,
@@ -264,7 +255,8 @@ impl<'a> Entry<'a> {
         };
         let mut first_depth = None;
         for line in splice::lines(self.source, self.below()).filter(|line| !is_filler(line.text)) {
-            let (item, depth) = (list_item(line.text)?, indent_of(line.text));
+            let item = list_item(line.text)?;
+            let depth = indent_of(line.text);
             let after_block_scalar = list
                 .items
                 .last()
@@ -303,7 +295,7 @@ impl<'a> Entry<'a> {
         }
         if self.inline.starts_with(['[', '{']) {
             match self.yaml() {
-                Err(fault) if !fault.message.ends_with(yaml::NO_ALIASES) => {}
+                Err(fault) if !fault.message.ends_with(&say::no_aliases()) => {}
                 parsed => return parsed,
             }
         }

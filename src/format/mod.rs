@@ -5,6 +5,7 @@ pub mod block;
 pub mod fields;
 pub mod front;
 pub mod history;
+mod history_line;
 pub mod json;
 pub mod layout;
 pub mod mapping;

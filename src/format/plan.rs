@@ -1,7 +1,10 @@
 //! A plan: a JSON array of tasks, each remembered with its place in the file.
 
 use super::splice;
-use crate::model::{Code, Error, Gate, Line, Priority, Result, Text, limits};
+use crate::{
+    model::{Code, Error, Gate, Line, Priority, Result, Text, limits},
+    wording::{Suggestion, format as say},
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -45,7 +48,9 @@ pub struct Plan<'a> {
     sources: Vec<&'a str>,
 }
 
-const HINT: &str = "correct the plan; `teamctl plan --help` lists a task's fields";
+fn hint() -> String {
+    say::correct_the_plan(Suggestion::to("plan").flag("help"))
+}
 
 /// serde_json's message without the position, which counts from the task and not the file.
 fn cause(error: &serde_json::Error) -> String {
@@ -66,21 +71,17 @@ impl<'a> Plan<'a> {
                     error.column(),
                     cause(&error)
                 ),
-                "a plan is a JSON array of tasks, with no comments or Markdown fence",
+                say::plan_is_an_array(),
             )
         })?;
         if raw.len() > limits::PLAN_TASKS {
             return Code::TooLarge.fail(
-                format!(
-                    "{name} has {} tasks; the limit is {}",
-                    raw.len(),
-                    limits::PLAN_TASKS
-                ),
-                "split the plan",
+                say::too_many_tasks(name, raw.len(), limits::PLAN_TASKS),
+                say::split_the_plan(),
             );
         }
         if raw.is_empty() {
-            return Code::BadInput.fail(format!("{name} has no task"), HINT);
+            return Code::BadInput.fail(say::no_task(name), hint());
         }
         let mut plan = Self {
             name,
@@ -102,12 +103,8 @@ impl<'a> Plan<'a> {
                         format!(", `{field}`")
                     };
                     Code::BadInput.error(
-                        format!(
-                            "{name}:{line}: task {}{field}: {}",
-                            index + 1,
-                            cause(error.inner())
-                        ),
-                        HINT,
+                        say::fault_in_task(name, line, index + 1, field, cause(error.inner())),
+                        hint(),
                     )
                 })?;
             plan.tasks.push(task);
@@ -130,9 +127,11 @@ impl<'a> Plan<'a> {
                 .find(&format!("\"{field}\""))
                 .unwrap_or(0),
         );
-        error.at(format!(
-            "{}:{line}: task {}, `{field}`",
-            self.name, self.tasks[index].task_id
+        error.at(say::field_of_task(
+            self.name,
+            line,
+            &self.tasks[index].task_id,
+            field,
         ))
     }
 }

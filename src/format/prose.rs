@@ -2,9 +2,9 @@
 //! unchanged inside a code fence, so it still reads back exactly.
 
 use super::{
-    history,
-    sections::{self, END_OF_DESCRIPTION, Fences, Section},
-    splice,
+    history_line,
+    sections::{self, Body, END_OF_DESCRIPTION, Fences, Section},
+    splice::{self, Edit},
 };
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -22,7 +22,7 @@ fn could_forge(text: &str, is_reserved: impl Fn(usize, &str) -> bool) -> bool {
             sections::heading(line).is_some_and(|(level, heading)| is_reserved(level, heading))
                 || line == END_OF_DESCRIPTION
                 || splice::is_conflict_marker(line)
-                || history::parse_line(line).is_some()
+                || history_line::parse_line(line).is_some()
         });
     by_lines
         || fences.unclosed().is_some()
@@ -89,6 +89,23 @@ pub fn description(text: &str) -> String {
     }
 }
 
+impl Body<'_> {
+    pub fn description(&self) -> String {
+        let stored = self.plain(self.description.clone());
+        unguard(
+            stored
+                .strip_suffix(END_OF_DESCRIPTION)
+                .and_then(|rest| rest.strip_suffix('\n'))
+                .map_or(&stored, |rest| rest.strip_suffix('\n').unwrap_or(rest)),
+        )
+        .to_owned()
+    }
+
+    pub fn set_description(&self, text: &str) -> Edit {
+        self.fill(self.description.clone(), &description(text))
+    }
+}
+
 /// The text that [`guard`] or [`description`] was given.
 pub fn unguard(stored: &str) -> &str {
     let inner = || {
@@ -113,7 +130,7 @@ pub fn list<T: AsRef<str>>(items: &[T]) -> String {
                 .replace(['\n', '\r'], ITEM_INDENT)
         );
         // Another bullet keeps an item that reads like a history line from being one.
-        if history::parse_line(&line).is_some() {
+        if history_line::parse_line(&line).is_some() {
             line.replacen('-', "*", 1)
         } else {
             line

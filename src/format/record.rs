@@ -7,9 +7,12 @@ use super::{
     mapping::{Cause, Fault},
     sections, splice,
 };
-use crate::model::{
-    Code, Error, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time,
-    report::SCHEMA_VERSION, words::words,
+use crate::{
+    model::{
+        Code, Error, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time,
+        report::SCHEMA_VERSION, words::words,
+    },
+    wording::{Suggestion, format as say},
 };
 
 use memchr::memmem::Finder;
@@ -70,8 +73,8 @@ impl Unreadable {
 impl From<Unreadable> for Error {
     fn from(file: Unreadable) -> Self {
         let hint = match file.cause {
-            Cause::Syntax => "correct the file by hand, then run `teamctl validate`",
-            Cause::ConflictMarker => "run `teamctl merge`, or settle the conflict by hand",
+            Cause::Syntax => say::correct_by_hand(Suggestion::to("validate")),
+            Cause::ConflictMarker => say::merge_or_settle(Suggestion::to("merge")),
         };
         Code::InvalidFile.error(
             format!("{}:{}: {}", file.path, file.line, file.message),
@@ -101,7 +104,7 @@ impl Record {
             .as_ref()
             .map_or((&[][..], 0), |front| (&front.entries, front.body_start));
         if splice::is_blank(text) {
-            return Err(Fault::syntax(0, "the file is empty"));
+            return Err(Fault::syntax(0, say::file_is_empty()));
         }
         let has = |key: &str| entries.iter().any(|entry| entry.key == key);
         let generation = match &front {
@@ -121,10 +124,7 @@ impl Record {
                 .iter()
                 .find(|entry| entry.key == "schema_version")
                 .map_or(0, |entry| entry.span.start);
-            return Err(Fault::syntax(
-                at,
-                format!("`schema_version` is {newer}; this teamctl reads only {SCHEMA_VERSION}"),
-            ));
+            return Err(Fault::syntax(at, say::newer_schema(newer, SCHEMA_VERSION)));
         }
         if let Some(stated) = fields.id("report_id").filter(|stated| *stated != *id) {
             let at = entries
@@ -135,7 +135,7 @@ impl Record {
                 FlawKind::BadValue,
                 "report_id",
                 at,
-                format!("`report_id` is `{stated}`, but the file is named `{id}.md`"),
+                say::id_differs_from_name(&stated, &id),
             );
         }
         let kind = fields
@@ -242,11 +242,8 @@ impl Record {
 
     pub fn require_writable(&self) -> Result<()> {
         if self.generation != Generation::Current {
-            let message = format!(
-                "{} is in an older format ({}), which can be read but not written",
-                self.path, self.generation
-            );
-            return Code::OlderFormat.fail(message, "run `teamctl migrate`");
+            let message = say::older_format(&self.path, self.generation);
+            return Code::OlderFormat.fail(message, say::run(Suggestion::to("migrate")));
         }
         let is_essential = |flaw: &&Flaw| match flaw.kind {
             FlawKind::Contradiction => true,

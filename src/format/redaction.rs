@@ -6,7 +6,10 @@ pub use crate::model::credentials::MARK;
 pub use hidden::hidden;
 
 use super::{prose::ITEM_INDENT, scalar};
-use crate::model::{Code, Kind, Result, text::is_line_break};
+use crate::{
+    model::{Code, Kind, Result, text::is_line_break},
+    wording::format as say,
+};
 use std::{collections::HashMap, ops::Range};
 
 const FEWEST_CHARACTERS: usize = 4;
@@ -82,15 +85,12 @@ impl Redaction {
         let text = text.trim().replace("\r\n", "\n");
         if text.chars().count() < FEWEST_CHARACTERS {
             return Code::BadInput.fail(
-                format!("the text to redact has fewer than {FEWEST_CHARACTERS} characters"),
-                "give the whole secret, or add some of the text around it",
+                say::secret_too_short(FEWEST_CHARACTERS),
+                say::give_whole_secret(),
             );
         }
         if MARK.contains(&text) {
-            return Code::BadInput.fail(
-                format!("the text to redact is part of {MARK}"),
-                "give the secret itself",
-            );
+            return Code::BadInput.fail(say::secret_is_the_mark(MARK), say::give_the_secret());
         }
         let mut known = HashMap::new();
         for c in text.chars() {

@@ -7,7 +7,10 @@ use super::{
     sections::{self, Body, Section},
     splice::{self, Edit},
 };
-use crate::model::{Code, Event, Language, Report, Result, Settings, limits};
+use crate::{
+    model::{Code, Event, Language, Report, Result, Settings, limits},
+    wording::{Suggestion, format as say},
+};
 
 #[derive(Clone, Debug)]
 pub enum BodyEdit {
@@ -110,7 +113,7 @@ fn with_values(
     }
     let front = front::find(text)
         .map_err(unreadable)?
-        .ok_or_else(|| Unreadable::new(&record.path, "there is no front matter"))?;
+        .ok_or_else(|| Unreadable::new(&record.path, say::no_front_matter()))?;
     let values = (&front::values(&record.report), &front::values(report));
     let edited = splice::apply(
         text,
@@ -168,26 +171,18 @@ pub fn finish(
         settings.language,
     );
     if text.len() > limits::REPORT_BYTES || body_start > limits::FRONT_MATTER_BYTES {
-        let limit = if body_start > limits::FRONT_MATTER_BYTES {
-            "256 KiB of front matter"
+        let message = if body_start > limits::FRONT_MATTER_BYTES {
+            say::front_matter_would_be_too_large(&report.id)
         } else {
-            "8 MiB"
+            say::report_would_be_too_large(&report.id)
         };
-        return Code::TooLarge.fail(
-            format!("{} would pass the limit of {limit}", report.id),
-            "keep long text in a file and name its path instead",
-        );
+        return Code::TooLarge.fail(message, say::keep_long_text_in_a_file());
     }
     let document = Document::parse(&layout::path_of(report), text, &settings.roles)?;
     if document.report() != report {
-        let message = format!(
-            "{} would not read back as it was meant, so it was left alone",
-            report.id
-        );
-        return Code::InvalidFile.fail(
-            message,
-            "run `teamctl validate` and correct what it finds in that file",
-        );
+        let message = say::would_not_read_back(&report.id);
+        return Code::InvalidFile
+            .fail(message, say::validate_that_file(Suggestion::to("validate")));
     }
     Ok(document)
 }

@@ -8,7 +8,10 @@ use super::{
     sections::Fences,
     splice::{self, Edit},
 };
-use crate::model::{Role, Roles, Seat, SeatStatus, report::SCHEMA_VERSION};
+use crate::{
+    model::{Role, Roles, Seat, SeatStatus, report::SCHEMA_VERSION},
+    wording::format as say,
+};
 use std::ops::Range;
 
 /// Where the dash of each seat stands in the protocol's spelling.
@@ -36,7 +39,8 @@ pub struct Roster {
 }
 
 fn find_block(text: &str) -> Result<Option<Range<usize>>, Fault> {
-    let (mut fences, mut start) = (Fences::default(), None);
+    let mut fences = Fences::default();
+    let mut start = None;
     for line in splice::lines(text, 0..text.len()) {
         let was_open = fences.unclosed().is_some();
         fences.hides(line.text);
@@ -54,7 +58,7 @@ fn find_block(text: &str) -> Result<Option<Range<usize>>, Fault> {
         }
     }
     start.map_or(Ok(None), |start| {
-        Err(Fault::syntax(start - 1, "the `yaml` block is never closed"))
+        Err(Fault::syntax(start - 1, say::yaml_block_unclosed()))
     })
 }
 
@@ -72,7 +76,7 @@ impl Roster {
             ..Self::default()
         };
         if text.contains("yaml\r") && !text.contains('\n') {
-            return Err(Fault::syntax(0, front::CR_ALONE));
+            return Err(Fault::syntax(0, say::cr_alone()));
         }
         let Some(block) = find_block(text)? else {
             return Ok(roster);
@@ -81,7 +85,7 @@ impl Roster {
         let list = entries
             .iter()
             .find(|entry| entry.key == "roles")
-            .ok_or_else(|| Fault::syntax(block.start, "the first `yaml` block has no `roles:`"))?;
+            .ok_or_else(|| Fault::syntax(block.start, say::no_roles_key()))?;
         let mut fields = Fields::new(text, &entries);
         if fields
             .number("schema_version", 1)
@@ -89,16 +93,13 @@ impl Roster {
         {
             return Err(Fault::syntax(
                 block.start,
-                format!("this teamctl reads only `schema_version: {SCHEMA_VERSION}`"),
+                say::other_roster_schema(SCHEMA_VERSION),
             ));
         }
         roster.flaws = fields.flaws;
         roster.list = Some(list.span.clone());
         if !(list.inline.is_empty() || list.inline.starts_with('#') || list.inline == "[]") {
-            return Err(Fault::syntax(
-                list.span.start,
-                "write each seat under `roles:` as `  - role: …` with one key a line",
-            ));
+            return Err(Fault::syntax(list.span.start, say::write_each_seat()));
         }
         let mut dashes = splice::lines(text, list.below())
             .filter(|line| mapping::list_item(line.text).is_some())
@@ -151,7 +152,8 @@ impl Roster {
     pub fn with_seats(&self, seats: &[Seat], tidy: bool) -> String {
         let mut edits = Vec::new();
         for (record, seat) in self.records.iter().zip(seats) {
-            let (before, after) = (front::values(&record.seat), front::values(seat));
+            let before = front::values(&record.seat);
+            let after = front::values(seat);
             let is_wanted = |flaw: &&Flaw| tidy && is_repairable(flaw);
             let respell: Vec<String> = record
                 .flaws
@@ -226,7 +228,7 @@ fn read_seat(
     let mut fields = Fields::new(text, entries);
     let role: Role = fields
         .role("role", roles)
-        .ok_or_else(|| Fault::syntax(at, "this seat has no `role`"))?;
+        .ok_or_else(|| Fault::syntax(at, say::seat_without_role()))?;
     let seat = Seat {
         role,
         status: fields.word("status").unwrap_or(SeatStatus::Missing),
@@ -240,7 +242,8 @@ fn read_seat(
         replaced_by: fields.text("replaced_by"),
         notes: fields.text("notes"),
     };
-    let (start, last) = (entries[0].span.start, entries[entries.len() - 1].span.end);
+    let start = entries[0].span.start;
+    let last = entries[entries.len() - 1].span.end;
     let end = text[last..]
         .find('\n')
         .map_or(text.len(), |length| last + length + 1);

@@ -1,10 +1,7 @@
 //! The body of a report: its title, its description and the sections that teamctl maintains.
 //! Only headings at the margin and outside fenced code count.
 
-use super::{
-    prose,
-    splice::{self, Edit, SourceLine},
-};
+use super::splice::{self, Edit, SourceLine};
 use crate::model::Language;
 use std::ops::Range;
 
@@ -163,7 +160,7 @@ pub struct Part<'a> {
 pub struct Body<'a> {
     pub text: &'a str,
     /// From the end of the title's line to the first section.
-    description: Range<usize>,
+    pub(super) description: Range<usize>,
     pub parts: Vec<Part<'a>>,
     unclosed_fence: Option<&'a str>,
 }
@@ -218,19 +215,8 @@ impl<'a> Body<'a> {
         first.start..filled.last().unwrap_or(first).end()
     }
 
-    fn plain(&self, range: Range<usize>) -> String {
+    pub(super) fn plain(&self, range: Range<usize>) -> String {
         splice::plain(self.text, self.trimmed(range))
-    }
-
-    pub fn description(&self) -> String {
-        let stored = self.plain(self.description.clone());
-        prose::unguard(
-            stored
-                .strip_suffix(END_OF_DESCRIPTION)
-                .and_then(|rest| rest.strip_suffix('\n'))
-                .map_or(&stored, |rest| rest.strip_suffix('\n').unwrap_or(rest)),
-        )
-        .to_owned()
     }
 
     /// What a section says now, as Markdown: its text before any subheading.
@@ -248,16 +234,12 @@ impl<'a> Body<'a> {
     }
 
     /// Replaces the blank or filled lines that follow a heading.
-    fn fill(&self, range: Range<usize>, markdown: &str) -> Edit {
+    pub(super) fn fill(&self, range: Range<usize>, markdown: &str) -> Edit {
         match self.trimmed(range.clone()) {
             old if markdown.is_empty() => Edit::replace(range.start..old.end, ""),
             old if old.is_empty() => Edit::insert(range.start, format!("\n\n{markdown}")),
             old => Edit::replace(old, markdown),
         }
-    }
-
-    pub fn set_description(&self, text: &str) -> Edit {
-        self.fill(self.description.clone(), &prose::description(text))
     }
 
     /// Replaces what a section holds, adding the section if there is none.

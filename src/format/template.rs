@@ -1,6 +1,9 @@
 //! The built-in templates, and rendering them or a project's overrides.
 
-use crate::model::{Code, Language, Result};
+use crate::{
+    model::{Code, Language, Result},
+    wording::format as say,
+};
 use minijinja::{Environment, UndefinedBehavior, value::Serde};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +60,7 @@ impl Template {
             .render_named_str(self.file_name(), &source, Serde(values))
             .map_err(|error| {
                 let path = format!("{}/{}", super::layout::TEMPLATES, self.file_name());
-                Code::BadSettings.error(
-                    format!("the template cannot be used: {error}"),
-                    format!("correct or remove {path}"),
-                )
+                Code::BadSettings.error(say::bad_template(error), say::correct_or_remove(path))
             })
     }
 }

@@ -1,9 +1,9 @@
 //! The forms that the flat scanner leaves to a YAML parser: quoted, flow and block values.
 
+use crate::wording::format as say;
 use granit_parser::{Event, Parser, ScalarStyle};
 use serde_json::{Map, Value};
 
-pub const NO_ALIASES: &str = "YAML anchors and aliases are not supported; write the value out";
 const MAX_DEPTH: usize = 32;
 
 /// Parses one YAML value. Every scalar is text, except a plain null.
@@ -14,7 +14,7 @@ pub fn parse(text: &str) -> Result<Value, String> {
     for event in Parser::new_from_str(text) {
         let value = match event.map_err(|error| error.info().to_string())?.0 {
             Event::Alias { .. } | Event::Anchor { .. } | Event::UnresolvedAlias { .. } => {
-                return Err(NO_ALIASES.into());
+                return Err(say::no_aliases());
             }
             Event::Scalar {
                 value,
@@ -23,7 +23,7 @@ pub fn parse(text: &str) -> Result<Value, String> {
             } if is_null(&value) => Value::Null,
             Event::Scalar { value, .. } => Value::String(value.into_owned()),
             Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() == MAX_DEPTH => {
-                return Err("the value is nested too deeply".into());
+                return Err(say::nested_too_deeply());
             }
             Event::SequenceStart { .. } => {
                 open.push((Value::Array(vec![]), None));
@@ -39,7 +39,7 @@ pub fn parse(text: &str) -> Result<Value, String> {
             _ => continue,
         };
         match open.last_mut() {
-            None if root.is_some() => return Err("more than one YAML document".into()),
+            None if root.is_some() => return Err(say::several_documents()),
             None => root = Some(value),
             Some((Value::Array(items), _)) => items.push(value),
             Some((Value::Object(map), waiting)) => match waiting.take() {

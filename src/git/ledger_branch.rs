@@ -7,6 +7,7 @@ use crate::{
     exec::{self, Ending},
     format::layout,
     model::{Code, Result, settings::SETTINGS_PATH, text::gist},
+    wording::{Suggestion, git as say},
 };
 use std::{
     collections::BTreeMap,
@@ -61,7 +62,7 @@ impl LedgerBranch<'_> {
             let ending = exec::run(command, NETWORK_TIMEOUT, &AtomicBool::new(false))?;
             log.rewind().and_then(|()| log.read_to_end(&mut said))?;
             let said = if ending == Ending::TimedOut {
-                "it did not answer".into()
+                say::no_answer()
             } else {
                 String::from_utf8_lossy(&said).into_owned()
             };
@@ -76,12 +77,8 @@ impl LedgerBranch<'_> {
             .find(|line| line.contains("rejected]"))
             .unwrap_or(said);
         Code::RemoteUnreachable.error(
-            format!(
-                "the remote `{}` cannot be used: {}",
-                self.remote.unwrap_or_default(),
-                gist(cause, 300)
-            ),
-            "a change of owner needs it; restore the connection, then repeat the command",
+            say::remote_unusable(self.remote.unwrap_or_default(), gist(cause, 300)),
+            say::restore_connection(),
         )
     }
 
@@ -95,12 +92,8 @@ impl LedgerBranch<'_> {
             .iter()
             .any(|commit| self.git.text(&["merge-base", "HEAD", commit]).is_ok())
         {
-            let message = format!(
-                "{} holds the project's own history, so the ledger cannot be shared through it",
-                self.name
-            );
-            return Code::BadSettings
-                .fail(message, "leave `branch` out of [sync], or name a new one");
+            let message = say::branch_holds_project(self.name);
+            return Code::BadSettings.fail(message, say::name_another_branch());
         }
         Ok(commits
             .into_iter()
@@ -139,10 +132,7 @@ impl LedgerBranch<'_> {
             .lines()
             .any(|known| known == name)
         {
-            return Code::RemoteUnreachable.fail(
-                format!("git has no remote called `{name}`"),
-                "add it with `git remote add`, or correct [sync] in the settings",
-            );
+            return Code::RemoteUnreachable.fail(say::no_such_remote(name), say::add_the_remote());
         }
         let quiet = [
             "fetch",
@@ -301,15 +291,8 @@ impl LedgerBranch<'_> {
 
     fn move_here(&self, commit: &str) -> Result<bool> {
         if let Some(folder) = self.git.worktree_of(&self.branch())? {
-            let message = format!(
-                "{} is checked out in {}, and this would move it",
-                self.name,
-                folder.display()
-            );
-            return Code::Git.fail(
-                message,
-                "switch to another branch there, then run `teamctl sync`",
-            );
+            let message = say::branch_checked_out(self.name, folder.display());
+            return Code::Git.fail(message, say::switch_and_sync(Suggestion::to("sync")));
         }
         let old = self.git.commit(&self.branch()).unwrap_or_default();
         let follows = old.is_empty() || self.git.is_ancestor(&old, commit);

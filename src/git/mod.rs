@@ -9,7 +9,10 @@ pub mod state;
 pub mod stopped;
 pub mod workshop;
 
-use crate::model::{Code, Result, text::gist};
+use crate::{
+    model::{Code, Result, text::gist},
+    wording::git as say,
+};
 use std::{
     ffi::OsStr,
     io::Write,
@@ -54,12 +57,8 @@ impl Git {
 
     /// Runs git to its end, whatever its exit status.
     pub fn attempt(mut command: Command, input: &[u8]) -> Result<Output> {
-        let failed = |error: std::io::Error| {
-            Code::Git.error(
-                format!("git could not be run: {error}"),
-                "install git and put it on PATH",
-            )
-        };
+        let failed =
+            |error: std::io::Error| Code::Git.error(say::cannot_run(error), say::install());
         let stdin = if input.is_empty() {
             Stdio::null()
         } else {
@@ -91,11 +90,8 @@ impl Git {
             return Ok(output.stdout);
         }
         Code::Git.fail(
-            format!(
-                "git {verb} failed: {}",
-                gist(&String::from_utf8_lossy(&output.stderr), 300)
-            ),
-            "correct what git reports, then repeat the command",
+            say::failed(verb, gist(&String::from_utf8_lossy(&output.stderr), 300)),
+            say::correct_and_repeat(),
         )
     }
 

@@ -4,6 +4,7 @@ use super::Git;
 use crate::{
     format::layout,
     model::{Code, Result},
+    wording::git as say,
 };
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
@@ -39,12 +40,7 @@ impl Git {
             "--end-of-options",
             &format!("{revision}^{{commit}}"),
         ])
-        .map_err(|_| {
-            Code::Git.error(
-                format!("`{revision}` is not a commit here"),
-                "name a branch or commit; a shallow clone may need to fetch it first",
-            )
-        })
+        .map_err(|_| Code::Git.error(say::not_a_commit(revision), say::name_a_commit()))
     }
 
     /// The regular files of the ledger in a commit.
@@ -106,19 +102,16 @@ impl Git {
             return Ok(vec![]);
         }
         let output = Self::succeed(self.command(&["cat-file", "--batch"]), input.as_bytes())?;
-        let (mut blobs, mut rest) = (Vec::new(), &output[..]);
+        let mut blobs = Vec::new();
+        let mut rest = &output[..];
         while let Some(end) = memchr::memchr(b'\n', rest) {
             let header = String::from_utf8_lossy(&rest[..end]);
             let content = header
                 .rsplit(' ')
                 .next()
                 .and_then(|size| rest[end + 1..].get(..size.parse().ok()?));
-            let content = content.ok_or_else(|| {
-                Code::Git.error(
-                    format!("git cannot read {header}"),
-                    "run `git fsck`, or fetch again",
-                )
-            })?;
+            let content = content
+                .ok_or_else(|| Code::Git.error(say::cannot_read(header), say::fsck_or_fetch()))?;
             blobs.push(content.to_vec());
             rest = rest.get(end + content.len() + 2..).unwrap_or_default();
         }

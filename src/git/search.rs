@@ -1,7 +1,7 @@
 //! Finds where git keeps a version of the ledger's files that holds something.
 
 use super::Git;
-use crate::{format::layout, model::Result};
+use crate::{format::layout, model::Result, wording::git as say};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Blobs are read this many at a time.
@@ -73,7 +73,7 @@ impl Git {
             .collect();
         let mut places = Vec::new();
         if staged.values().any(|blob| holding.contains(blob)) {
-            places.push("the index".into());
+            places.push(say::the_index());
         }
         if !commits.is_empty() {
             let contains = commits
@@ -86,7 +86,7 @@ impl Git {
                 .collect();
             places.extend(self.text(&args)?.lines().map(String::from));
         }
-        places.extend(commits.into_iter().map(|(_, id)| format!("commit {id}")));
+        places.extend(commits.into_iter().map(|(_, id)| say::commit(id)));
         Ok(places)
     }
 }

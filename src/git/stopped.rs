@@ -1,7 +1,10 @@
 //! What git has stopped in, and the commits that it was merging.
 
 use super::Git;
-use crate::model::{Code, Result};
+use crate::{
+    model::{Code, Result},
+    wording::git as say,
+};
 use std::path::PathBuf;
 
 pub struct Stopped {
@@ -61,12 +64,7 @@ impl Git {
             .filter(|squash| unmerged.is_empty() || is_cause(squash));
         squash
             .or_else(|| self.stashes().into_iter().find(is_cause))
-            .ok_or_else(|| {
-                Code::NotFound.error(
-                    "git has not stopped in a merge, squash, rebase, cherry-pick or stash pop",
-                    "start one of those; markers left by anything else are settled by hand",
-                )
-            })
+            .ok_or_else(|| Code::NotFound.error(say::not_stopped(), say::start_a_merge()))
     }
 
     /// A squash names its commits only in the message that it prepares, the latest first.
@@ -85,9 +83,7 @@ impl Git {
             let (commit, name) = line.split_once(' ')?;
             let untracked = self.commit(&format!("{commit}^3")).ok();
             Some(Stopped {
-                next: format!(
-                    "see that the stash's other files are here too, and only then: git stash drop '{name}'"
-                ),
+                next: say::drop_the_stash(name),
                 base: self.commit(&format!("{commit}^")).ok(),
                 theirs: [commit.to_owned()].into_iter().chain(untracked).collect(),
                 is_replaying: false,
@@ -115,7 +111,8 @@ impl Git {
         let before = blobs(candidate.base.as_ref());
         let after = blobs(candidate.theirs.first());
         let has = |blobs: &[String], blob: &str| blobs.iter().any(|own| own == blob);
-        let (ancestors, incoming) = (stage("1"), stage("3"));
+        let ancestors = stage("1");
+        let incoming = stage("3");
         let brings_incoming = incoming
             .iter()
             .any(|blob| has(&after, blob) && !has(&before, blob));

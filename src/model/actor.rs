@@ -1,7 +1,7 @@
 //! Who is acting, and when two identities are the same worker.
 
 use super::{Code, Result, Role, credentials, text::shell_word};
-use crate::wording::Suggestion;
+use crate::wording::{Suggestion, model as say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -104,17 +104,16 @@ impl Actor {
                 if id.len() > 200
                     || id.contains(|c: char| c.is_control() || super::text::is_line_break(c)) =>
             {
-                Code::BadInput.fail(
-                    "an agent or thread id is one line of at most 200 bytes",
-                    "check --agent and --thread",
-                )
+                Code::BadInput.fail(say::bad_agent_id(), say::check_agent_and_thread())
             }
             Some(id) => {
-                credentials::require_none(id)
-                    .map_err(|error| error.at("the agent or thread id"))?;
+                credentials::require_none(id).map_err(|error| error.at(say::the_agent_id()))?;
                 Ok(Some(id.to_owned()))
             }
         };
+        if agent.map(str::trim) == Some("NAME") {
+            return Code::BadInput.fail(say::placeholder("NAME"), say::name_your_agent());
+        }
         let stated = role.is_some();
         Ok(Self {
             identity: Identity {
@@ -146,9 +145,6 @@ impl Actor {
         if self.stated {
             return Ok(());
         }
-        Code::RoleRequired.fail(
-            format!("say which role you are to {step}"),
-            "repeat it with --as ROLE (main, dev, test, …), or set TEAMCTL_ROLE",
-        )
+        Code::RoleRequired.fail(say::role_required(step), say::repeat_with_role())
     }
 }

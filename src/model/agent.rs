@@ -70,11 +70,10 @@ impl fmt::Display for Cost {
 
 impl Cost {
     pub fn of(event: &super::Event) -> Option<Self> {
-        let words: Vec<&str> = event
-            .object
-            .split(' ')
-            .filter(|_| event.action == super::Action::Ran)
-            .collect();
+        if event.action != super::Action::Ran {
+            return None;
+        }
+        let words: Vec<&str> = event.object.split(' ').collect();
         let ["for", seconds, "with", tokens, "tokens", rest @ ..] = &words[..] else {
             return None;
         };

@@ -2,6 +2,7 @@
 //! recorded commands. Every command's text comes through here, so this is one pass with no regex.
 
 use super::{Code, Result};
+use crate::wording::model as say;
 use std::{
     borrow::Cow,
     ops::{Range, RangeInclusive},
@@ -22,7 +23,7 @@ const DASHES: &str = "-----";
 
 /// A token: one of the prefixes, then a body of ASCII letters, digits and `punctuation`.
 struct Shape {
-    kind: &'static str,
+    kind: fn() -> String,
     prefixes: &'static [&'static str],
     punctuation: &'static str,
     length: RangeInclusive<usize>,
@@ -31,7 +32,7 @@ struct Shape {
 }
 
 const fn shape(
-    kind: &'static str,
+    kind: fn() -> String,
     prefixes: &'static [&'static str],
     punctuation: &'static str,
     length: RangeInclusive<usize>,
@@ -50,107 +51,113 @@ const ANY: usize = usize::MAX;
 
 const SHAPES: &[Shape] = &[
     shape(
-        "a GitHub token",
+        say::github_token,
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"],
         "",
         36..=ANY,
         |_| true,
     ),
     shape(
-        "a GitHub token",
+        say::github_token,
         &["github_pat_"],
         "_",
         50..=ANY,
         has_both_cases,
     ),
     shape(
-        "a GitLab token",
+        say::gitlab_token,
         &["glpat-"],
         "-_.",
         20..=ANY,
         has_both_cases,
     ),
     shape(
-        "an AWS access key id",
+        say::aws_access_key_id,
         &["AKIA", "ASIA"],
         "",
         16..=16,
         has_no_lower_case,
     ),
     shape(
-        "an Anthropic API key",
+        say::anthropic_api_key,
         &["sk-ant-"],
         "-_",
         32..=ANY,
         has_both_cases,
     ),
     shape(
-        "an OpenAI API key",
+        say::openai_api_key,
         &["sk-proj-", "sk-svcacct-", "sk-admin-", "sk-None-"],
         "-_",
         32..=ANY,
         has_both_cases,
     ),
     shape(
-        "an OpenAI-style API key",
+        say::openai_style_api_key,
         &["sk-", "sk-or-v1-"],
         "",
         32..=ANY,
         |_| true,
     ),
     shape(
-        "a Slack token",
+        say::slack_token,
         SLACK_PREFIXES,
         "-",
         24..=ANY,
         is_slack_token,
     ),
     shape(
-        "a Slack webhook URL",
+        say::slack_webhook_url,
         &["hooks.slack.com/"],
         "/",
         40..=ANY,
         is_slack_webhook,
     ),
     shape(
-        "a Stripe live key",
+        say::stripe_live_key,
         &["sk_live_", "rk_live_"],
         "",
         20..=ANY,
         |_| true,
     ),
-    shape("a Google API key", &["AIza"], "-_", 35..=35, has_both_cases),
-    shape("an npm token", &["npm_"], "", 36..=48, has_both_cases),
     shape(
-        "a PyPI token",
+        say::google_api_key,
+        &["AIza"],
+        "-_",
+        35..=35,
+        has_both_cases,
+    ),
+    shape(say::npm_token, &["npm_"], "", 36..=48, has_both_cases),
+    shape(
+        say::pypi_token,
         &["pypi-AgE"],
         "-_",
         50..=ANY,
         has_both_cases,
     ),
     shape(
-        "a Hugging Face token",
+        say::hugging_face_token,
         &["hf_"],
         "",
         34..=40,
         has_both_cases,
     ),
     shape(
-        "an Aliyun access key id",
+        say::aliyun_access_key_id,
         &["LTAI"],
         "",
         12..=22,
         has_both_cases,
     ),
     shape(
-        "a Tencent Cloud secret id",
+        say::tencent_cloud_secret_id,
         &["AKID"],
         "",
         32..=32,
         has_both_cases,
     ),
     shape(
-        "a JSON Web Token",
+        say::json_web_token,
         &["eyJ"],
         "-_.",
         40..=ANY,
@@ -211,7 +218,7 @@ fn is_filler(body: &str) -> bool {
 }
 
 struct Found {
-    kind: &'static str,
+    kind: fn() -> String,
     range: Range<usize>,
 }
 
@@ -295,7 +302,7 @@ fn private_key(text: &str, at: usize) -> Option<Found> {
         }
     };
     Some(Found {
-        kind: "a private key",
+        kind: say::private_key,
         range: at..text.len() - rest.len() + length,
     })
 }
@@ -317,7 +324,7 @@ fn url_password(text: &str, at: usize) -> Option<Found> {
     }
     let start = at + user.len() + 1;
     Some(Found {
-        kind: "a password in a URL",
+        kind: say::password_in_url,
         range: start..start + password.len(),
     })
 }
@@ -355,10 +362,10 @@ fn find(text: &str) -> Vec<Found> {
 }
 
 /// The kind of the first credential in `text`, and where it starts.
-pub fn first(text: &str) -> Option<(&'static str, usize)> {
+pub fn first(text: &str) -> Option<(String, usize)> {
     find(text)
         .first()
-        .map(|found| (found.kind, found.range.start))
+        .map(|found| ((found.kind)(), found.range.start))
 }
 
 /// Refuses text that holds a credential, naming its kind and nothing of the text.
@@ -366,10 +373,7 @@ pub fn require_none(text: &str) -> Result<()> {
     let Some((kind, _)) = first(text) else {
         return Ok(());
     };
-    Code::BadInput.fail(
-        format!("the text holds what looks like {kind}, and the ledger is shared through git"),
-        format!("write {MARK} or a variable such as $TOKEN in its place, and repeat the command"),
-    )
+    Code::BadInput.fail(say::holds_credential(kind), say::replace_credential(MARK))
 }
 
 /// `text` with [`MARK`] in place of each credential.

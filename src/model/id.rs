@@ -1,6 +1,7 @@
 //! Report ids, and the handles by which people and agents name a report at a version.
 
-use super::{Code, Error, Kind, Result, Word, credentials};
+use super::{Code, Error, Kind, Result, Status, Word, credentials, limits};
+use crate::wording::{Suggestion, model as say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{fmt, ops::Deref};
@@ -36,16 +37,13 @@ impl ReportId {
     }
 
     pub fn from_slug(kind: Kind, chosen: &str) -> Result<Self> {
-        credentials::require_none(chosen).map_err(|error| error.at("the slug"))?;
+        credentials::require_none(chosen).map_err(|error| error.at(say::the_slug()))?;
         let id = Self(format!("{kind}-{chosen}"));
         if id.is_well_formed(kind) && chosen.len() <= CHOSEN_SLUG_BYTES {
             return Ok(id);
         }
-        let hint = format!(
-            "use up to {CHOSEN_SLUG_BYTES} of a-z, 0-9 and single hyphens, as in `{}`",
-            Self::from_title(kind, chosen).slug()
-        );
-        Code::BadInput.fail(format!("`{chosen}` is not a slug"), hint)
+        let hint = say::slug_rules(CHOSEN_SLUG_BYTES, Self::from_title(kind, chosen).slug());
+        Code::BadInput.fail(say::not_a_slug(chosen), hint)
     }
 
     /// The id that `migrate` gives an older file. Deriving it lets old names work without an index.
@@ -160,7 +158,7 @@ pub enum Expected {
     Version(u64),
 }
 
-/// A report as a caller names it: `issue-login-loop@3`, `login-loop`, or a path.
+/// A report as a caller names it: `issue-login-loop@3`, `login-loop`, a path, or its exact title.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline, with = "String", description = "")]
@@ -169,30 +167,100 @@ pub struct Handle {
     pub expected: Expected,
 }
 
+/// A name may become part of a path, so a title's slashes are held as characters that look like them.
+const SLASHES: [(&str, &str); 2] = [("/", "\u{2215}"), ("\\", "\u{2216}")];
+
+/// The id that a path to a report names, or else the whole of `text`, which may be a title.
+fn name_in(text: &str) -> ReportId {
+    let text = text.trim();
+    let file = ReportId::named_by(text);
+    let is_ledger_folder = |folder: &str| {
+        folder == "agent-reports" || Status::ALL.iter().any(|status| status.folder() == folder)
+    };
+    let is_in_ledger = text.rsplit(['/', '\\']).skip(1).any(is_ledger_folder);
+    let is_one_word = !text.contains(' ');
+    let is_markdown = text.ends_with(".md");
+    if (is_in_ledger && (is_one_word || is_markdown))
+        || (is_one_word && (file.kind().is_some() || is_markdown))
+    {
+        return file;
+    }
+    let title = SLASHES.iter().fold(text.to_owned(), |text, (slash, held)| {
+        text.replace(slash, held)
+    });
+    ReportId::named_by(&title)
+}
+
+/// Takes a final `@3` or `@latest` off `text`. Any other `@` is part of a title.
+fn split_version(text: &str) -> (&str, Expected) {
+    match text.trim().rsplit_once('@') {
+        Some((name, "latest")) => (name, Expected::Latest),
+        Some((name, version)) if let Ok(version) = version.parse() => {
+            (name, Expected::Version(version))
+        }
+        _ => (text, Expected::Unstated),
+    }
+}
+
+/// How a handle spells a title, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TitleMatch {
+    /// What looked like a version is the end of the title, as in `Upgrade to react@18`.
+    WithVersion,
+    Name,
+    /// The same title, after [`Handle::latest`] has replaced that end.
+    VersionReplaced,
+}
+
 impl Handle {
     pub fn parse(text: &str) -> Result<Self> {
-        let file = ReportId::named_by(text);
-        let (name, expected) = match file.rsplit_once('@') {
-            None => (&*file, Expected::Unstated),
-            Some((name, "latest")) => (name, Expected::Latest),
-            Some((name, version)) => match version.parse() {
-                Ok(version) => (name, Expected::Version(version)),
-                Err(_) => {
-                    return Code::BadInput.fail(
-                        format!("`{version}` is not a version"),
-                        "write ID@3 or ID@latest",
-                    );
-                }
-            },
+        let (name, expected) = split_version(text);
+        let handle = Self {
+            name: name_in(name),
+            expected,
         };
-        let name = ReportId::named_by(name);
-        if name.is_empty() || name.len() > 240 || name.contains(char::is_control) {
-            return Code::BadInput.fail(
-                "that is not a report id",
-                "list the ids with `teamctl report list`",
-            );
+        if handle.name.is_empty()
+            || name.len() > limits::LINE_BYTES
+            || handle.name.contains(char::is_control)
+        {
+            return Code::BadInput
+                .fail(say::not_an_id(), say::list_the_ids(Suggestion::to("list")));
         }
-        Ok(Self { name, expected })
+        Ok(handle)
+    }
+
+    /// The name as it was typed, for messages.
+    pub fn typed_name(&self) -> String {
+        SLASHES
+            .iter()
+            .fold(self.name.to_string(), |name, (slash, held)| {
+                name.replace(held, slash)
+            })
+    }
+
+    /// Whether this is `title`, in any letter case.
+    pub fn matches_title(&self, title: &str) -> Option<TitleMatch> {
+        let folded = |text: &str| name_in(&text.to_lowercase());
+        let name = folded(&self.typed_name());
+        let is_name = |text: &str| folded(text) == name;
+        let (start, end) = split_version(title);
+        if is_name(title) {
+            Some(TitleMatch::Name)
+        } else if end == Expected::Unstated || !is_name(start) {
+            None
+        } else if end == self.expected {
+            Some(TitleMatch::WithVersion)
+        } else {
+            (self.expected == Expected::Latest).then_some(TitleMatch::VersionReplaced)
+        }
+    }
+
+    /// What the caller said about the version of the report with this title.
+    pub fn expected_of(&self, title: &str) -> Expected {
+        match self.matches_title(title) {
+            Some(TitleMatch::WithVersion) => Expected::Unstated,
+            _ => self.expected,
+        }
     }
 
     pub fn latest(id: &ReportId) -> Self {

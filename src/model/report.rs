@@ -168,12 +168,16 @@ impl Report {
             agent_id,
             thread_id,
         } = holder.clone();
-        (self.owner, self.agent_id, self.thread_id, self.claimed_at) =
-            (role, agent_id, thread_id, Some(now));
+        self.owner = role;
+        self.agent_id = agent_id;
+        self.thread_id = thread_id;
+        self.claimed_at = Some(now);
     }
 
     pub fn clear_holder(&mut self) {
-        (self.agent_id, self.thread_id, self.claimed_at) = (None, None, None);
+        self.agent_id = None;
+        self.thread_id = None;
+        self.claimed_at = None;
     }
 
     pub fn awaits_verification(&self) -> bool {

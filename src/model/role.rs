@@ -1,6 +1,7 @@
 //! Roles: the protocol's ten, and those a team adds in its settings.
 
 use super::{Code, Result, words::alike};
+use crate::wording::model as say;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{borrow::Cow, fmt, ops::Deref};
@@ -40,49 +41,75 @@ impl fmt::Display for Role {
     }
 }
 
-const BUILT_IN: [(Role, &str, &str); 10] = [
-    (Role::MAIN, "main", "triage, integration, delivery"),
-    (
-        Role(Cow::Borrowed("Product Agent")),
-        "product",
-        "scope and acceptance criteria",
-    ),
-    (
-        Role(Cow::Borrowed("Design Agent")),
-        "design",
-        "interface and interaction",
-    ),
-    (
-        Role(Cow::Borrowed("Design Standards Expert")),
-        "design-standards",
-        "the design system and its document",
-    ),
-    (Role::DEV, "dev", "implementation"),
-    (
-        Role(Cow::Borrowed("Development Standards Lead")),
-        "dev-standards",
-        "AGENTS.md and repository rules",
-    ),
-    (
-        Role::TEST,
-        "test",
-        "reproduction, verification, remaining risk",
-    ),
-    (
-        Role(Cow::Borrowed("Customer Support Agent")),
-        "support",
-        "README and user guidance",
-    ),
-    (
-        Role(Cow::Borrowed("Project Management Agent")),
-        "pm",
-        "git scope, versions, releases",
-    ),
-    (
-        Role(Cow::Borrowed("Skill Expert Agent")),
-        "skill",
-        "skill files",
-    ),
+struct BuiltIn {
+    role: Role,
+    short: &'static str,
+    duty: fn() -> String,
+    /// Other names that an argument may use, with spaces between them.
+    synonyms: &'static str,
+}
+
+static BUILT_IN: [BuiltIn; 10] = [
+    BuiltIn {
+        role: Role::MAIN,
+        short: "main",
+        duty: say::duty_of_main,
+        synonyms: "human user person lead coordinator orchestrator 主线程 主控 用户 人工",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Product Agent")),
+        short: "product",
+        duty: say::duty_of_product,
+        synonyms: "product-manager product-owner po 产品 产品经理",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Design Agent")),
+        short: "design",
+        duty: say::duty_of_design,
+        synonyms: "designer ui ux 设计 设计师",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Design Standards Expert")),
+        short: "design-standards",
+        duty: say::duty_of_design_standards,
+        synonyms: "design-system 设计规范",
+    },
+    BuiltIn {
+        role: Role::DEV,
+        short: "dev",
+        duty: say::duty_of_dev,
+        synonyms: "developer development engineer coder programmer implementer 开发 开发者 研发 工程师",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Development Standards Lead")),
+        short: "dev-standards",
+        duty: say::duty_of_dev_standards,
+        synonyms: "development-standards 开发规范",
+    },
+    BuiltIn {
+        role: Role::TEST,
+        short: "test",
+        duty: say::duty_of_test,
+        synonyms: "tester testing tests qa reviewer review verifier 测试 测试员 评审 审查",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Customer Support Agent")),
+        short: "support",
+        duty: say::duty_of_support,
+        synonyms: "docs doc documentation writer customer-support 客服 文档",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Project Management Agent")),
+        short: "pm",
+        duty: say::duty_of_pm,
+        synonyms: "project-manager project-management 项目管理 项目经理",
+    },
+    BuiltIn {
+        role: Role(Cow::Borrowed("Skill Expert Agent")),
+        short: "skill",
+        duty: say::duty_of_skill,
+        synonyms: "skills skill-expert 技能",
+    },
 ];
 
 /// One `[[roles]]` entry. Naming a built-in role changes its duty or gives it context files.
@@ -104,8 +131,20 @@ pub struct RoleSetting {
 pub struct Definition {
     pub role: Role,
     pub short: String,
-    pub duty: String,
+    /// The duty that the settings give.
+    duty: Option<String>,
     pub context: Vec<String>,
+}
+
+impl Definition {
+    /// What the role looks after. A built-in duty is in the current language. May be empty.
+    pub fn duty(&self) -> String {
+        let built_in = BUILT_IN.iter().find(|known| known.role == self.role);
+        self.duty
+            .clone()
+            .or_else(|| built_in.map(|known| (known.duty)()))
+            .unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -115,13 +154,13 @@ pub struct Roles(Vec<Definition>);
 
 impl Default for Roles {
     fn default() -> Self {
-        let define = |(role, short, duty): (Role, &str, &str)| Definition {
-            role,
-            short: short.into(),
-            duty: duty.into(),
+        let define = |known: &BuiltIn| Definition {
+            role: known.role.clone(),
+            short: known.short.into(),
+            duty: None,
             context: vec![],
         };
-        Self(BUILT_IN.map(define).into())
+        Self(BUILT_IN.iter().map(define).collect())
     }
 }
 
@@ -142,9 +181,7 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
                 .flatten()
                 .find(|name| !is_role_name(name))
             {
-                return Err(format!(
-                    "`{bad}` cannot name a role: start with a letter, use letters, digits, hyphens and single spaces, and avoid words that YAML reads as true, false or null"
-                ));
+                return Err(say::bad_role_name(bad));
             }
             let index = roles
                 .0
@@ -153,14 +190,14 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
                 .unwrap_or(roles.0.len());
             for wanted in [Some(&name), short.as_ref()].into_iter().flatten() {
                 if let Some(other) = roles.position(wanted).filter(|other| *other != index) {
-                    return Err(format!("`{wanted}` already names {}", roles.0[other].role));
+                    return Err(say::role_name_taken(wanted, &roles.0[other].role));
                 }
             }
             if index == roles.0.len() {
                 roles.0.push(Definition {
                     role: Role::as_typed(&name),
                     short: name,
-                    duty: String::new(),
+                    duty: None,
                     context: vec![],
                 });
             } else if index < BUILT_IN.len()
@@ -168,16 +205,13 @@ impl TryFrom<Vec<RoleSetting>> for Roles {
                     .as_ref()
                     .is_some_and(|short| *short != roles.0[index].short)
             {
-                return Err(format!(
-                    "the short name of {} is fixed",
-                    roles.0[index].role
-                ));
+                return Err(say::short_name_fixed(&roles.0[index].role));
             }
             let definition = &mut roles.0[index];
             definition.short = short
                 .unwrap_or_else(|| definition.short.to_lowercase())
                 .replace(' ', "-");
-            definition.duty = duty.unwrap_or_else(|| definition.duty.clone());
+            definition.duty = duty.or(definition.duty.take());
             definition.context = context;
         }
         Ok(roles)
@@ -215,15 +249,41 @@ impl Roles {
         self.position(name).map(|index| self.0[index].role.clone())
     }
 
+    /// Reads an argument, which unlike a file may use a common synonym.
     pub fn parse(&self, name: &str) -> Result<Role> {
-        self.read(name).ok_or_else(|| {
+        let is_meant = |known: &&BuiltIn| known.synonyms.split(' ').any(|word| alike(word, name));
+        let by_synonym = || Some(BUILT_IN.iter().find(is_meant)?.role.clone());
+        self.read(name).or_else(by_synonym).ok_or_else(|| {
             let known: Vec<&str> = self.iter().map(|known| known.short.as_str()).collect();
-            let hint = format!(
-                "use one of: {}; or add it under [[roles]] in .teamctl/config.toml",
-                known.join(", ")
-            );
-            Code::BadInput.error(format!("`{name}` is not a role"), hint)
+            let choices = say::choose_a_role(known.join(", "));
+            let hint = match self.nearest(name) {
+                Some(nearest) => say::did_you_mean_or(nearest, choices),
+                None => choices,
+            };
+            Code::BadInput.error(say::not_a_role(name), hint)
         })
+    }
+
+    /// The short name of the role that `name` is most likely a misspelling of.
+    fn nearest(&self, name: &str) -> Option<&str> {
+        let defined = self
+            .iter()
+            .flat_map(|known| [&*known.short, &*known.role].map(|word| (word, &*known.short)));
+        let synonyms = BUILT_IN
+            .iter()
+            .flat_map(|known| known.synonyms.split(' ').map(|word| (word, known.short)));
+        let name = name.to_lowercase();
+        defined
+            .chain(synonyms)
+            .map(|(word, short)| {
+                (
+                    strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &name),
+                    short,
+                )
+            })
+            .filter(|(likeness, _)| *likeness >= 0.5)
+            .min_by(|a, b| b.0.total_cmp(&a.0))
+            .map(|(_, short)| short)
     }
 
     pub fn definition(&self, role: &Role) -> Option<&Definition> {

@@ -5,6 +5,7 @@ use super::{
     agent::{Agent, RunLimits},
     words::words,
 };
+use crate::wording::model as say;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, num::NonZeroU64};
@@ -84,21 +85,18 @@ impl Settings {
                 .map_or(1, |span| text[..span.start].matches('\n').count() + 1);
             Code::BadSettings.error(
                 format!("{SETTINGS_PATH}:{line}: {}", error.message()),
-                format!("correct that line of {SETTINGS_PATH}"),
+                say::correct_that_line(SETTINGS_PATH),
             )
         })?;
         for (name, agent) in &settings.agents {
-            let fault = match name == "default" || settings.roles.read(name).is_some() {
-                false => "is neither `default` nor a role",
-                true if agent.command.is_empty() && agent.preset.is_none() => {
-                    "needs a `command` or a `preset`"
-                }
-                true => continue,
+            let fault = if name != "default" && settings.roles.read(name).is_none() {
+                say::agent_is_not_a_role(SETTINGS_PATH, name)
+            } else if agent.command.is_empty() && agent.preset.is_none() {
+                say::agent_needs_a_command(SETTINGS_PATH, name)
+            } else {
+                continue;
             };
-            return Code::BadSettings.fail(
-                format!("{SETTINGS_PATH}: [agents.{name}] {fault}"),
-                "name it after a role, such as dev; the reviewer is [agents.test]",
-            );
+            return Code::BadSettings.fail(fault, say::name_agent_after_role());
         }
         Ok(settings)
     }
@@ -123,8 +121,8 @@ impl Settings {
         };
         self.checks.get(name).map(String::as_str).ok_or_else(|| {
             Code::BadInput.error(
-                format!("the check `{check}` is not defined"),
-                format!("add `{name} = \"COMMAND\"` under [checks] in {SETTINGS_PATH}"),
+                say::check_not_defined(check),
+                say::define_the_check(name, SETTINGS_PATH),
             )
         })
     }
@@ -133,7 +131,7 @@ impl Settings {
 /// The text of the settings with another word under a top-level key, and everything else as it was.
 pub fn with_word(text: &str, key: &str, word: impl std::fmt::Display) -> Result<String> {
     let stated: BTreeMap<String, toml::Spanned<toml::Value>> = toml::from_str(text)
-        .map_err(|error| Code::BadSettings.error(error.message(), "correct the file"))?;
+        .map_err(|error| Code::BadSettings.error(error.message(), say::correct_the_file()))?;
     Ok(match stated.get(key).map(|value| value.span()) {
         Some(span) => format!("{}\"{word}\"{}", &text[..span.start], &text[span.end..]),
         None => format!(

@@ -1,13 +1,14 @@
 //! Prose from a user, checked once where it enters.
 
 use super::{Code, Error, Result, credentials, limits};
+use crate::wording::model as say;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::ops::Deref;
 
 pub use crate::wording::shell_word;
 
-/// Prose of any number of lines. Never blank, and never holds a credential.
+/// Prose of any number of lines. Never blank or a placeholder, and never holds a credential.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline, description = "")]
@@ -31,26 +32,54 @@ impl Text {
     }
 }
 
+/// What hints and the block in AGENTS.md leave for their reader to fill in.
+const PLACEHOLDERS: [&str; 16] = [
+    "TEXT",
+    "WHY",
+    "REASON",
+    "QUESTION",
+    "CMD",
+    "PLACE, SEVERITY, SUGGESTION",
+    "...",
+    "…",
+    "how you know",
+    "what you checked",
+    "what changed",
+    "what you learned",
+    "证据",
+    "验证方式",
+    "处理结果",
+    "进展",
+];
+
+/// Whether `text` is one of [`PLACEHOLDERS`], or a few words in angle brackets.
+fn is_placeholder(text: &str) -> bool {
+    let bracketed = text
+        .strip_prefix('<')
+        .and_then(|rest| rest.strip_suffix('>'));
+    let is_words = |inner: &str| {
+        inner.len() <= 60
+            && inner
+                .chars()
+                .all(|c| c.is_alphabetic() || " -_.,…".contains(c))
+    };
+    PLACEHOLDERS.contains(&text) || bracketed.is_some_and(is_words)
+}
+
 impl Script {
     pub fn new(text: impl Into<String>) -> Result<Self> {
         let text = text.into();
         if text.trim().is_empty() {
-            return Code::BadInput.fail(
-                "the text is empty",
-                "give some text, or leave the option out",
-            );
+            return Code::BadInput.fail(say::text_is_empty(), say::give_some_text());
         }
         if text.len() > limits::REPORT_BYTES {
-            return Code::TooLarge.fail(
-                "the text is over the 8 MiB limit of a report",
-                "keep it in a file and name the path",
-            );
+            return Code::TooLarge.fail(say::text_too_large(), say::keep_in_a_file());
         }
         if text.contains('\0') {
-            return Code::BadInput.fail(
-                "the text holds a NUL byte",
-                "give UTF-8 text; name a binary file by its path",
-            );
+            return Code::BadInput.fail(say::text_holds_nul(), say::give_utf8());
+        }
+        if is_placeholder(text.trim()) {
+            return Code::BadInput.fail(say::placeholder(text.trim()), say::fill_in_placeholder());
         }
         Ok(Self(text))
     }
@@ -72,18 +101,11 @@ impl Line {
         let text = Text::new(text)?;
         let line = text.trim();
         if line.contains(is_line_break) {
-            return Code::BadInput.fail(
-                "the text has a line break where one line is needed",
-                "keep it to one line; put the rest in the body",
-            );
+            return Code::BadInput.fail(say::not_one_line(), say::keep_to_one_line());
         }
         if line.len() > limits::LINE_BYTES {
-            let message = format!(
-                "the line is {} bytes; the limit is {}",
-                line.len(),
-                limits::LINE_BYTES
-            );
-            return Code::TooLarge.fail(message, "shorten it; put the rest in the body");
+            let message = say::line_too_long(line.len(), limits::LINE_BYTES);
+            return Code::TooLarge.fail(message, say::shorten_the_line());
         }
         Ok(Self(line.to_owned()))
     }
@@ -115,28 +137,28 @@ pub fn gist(text: &str, bytes: usize) -> String {
 }
 
 /// Whether a character could steer a terminal or reorder a line.
-pub fn steers(c: char) -> bool {
+pub fn is_display_control(c: char) -> bool {
     (c.is_control() && !matches!(c, '\n' | '\t'))
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-pub fn may_steer(text: &str) -> bool {
+pub fn has_display_control(text: &str) -> bool {
     // Looking at first bytes is several times faster than decoding, and nearly always settles it.
     let is_suspect = |byte: &u8| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2 | 0xe2);
     text.as_bytes()
         .iter()
         .fold(false, |found, byte| found | is_suspect(byte))
-        && text.contains(steers)
+        && text.contains(is_display_control)
 }
 
-/// `text` with each character that [`steers`] spelled out.
+/// `text` with each [display control](is_display_control) spelled out.
 pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
-    if !may_steer(text) {
+    if !has_display_control(text) {
         return text.into();
     }
     text.chars()
         .map(|c| {
-            if steers(c) {
+            if is_display_control(c) {
                 c.escape_default().to_string()
             } else {
                 c.into()

@@ -1,6 +1,7 @@
 //! Instants in the protocol's spelling (UTC, whole seconds) and lengths of time such as `2h`.
 
 use super::{Code, Result};
+use crate::wording::model as say;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
@@ -56,7 +57,7 @@ impl Serialize for Time {
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
         Self::read(&String::deserialize(input)?)
-            .ok_or_else(|| serde::de::Error::custom("not a time"))
+            .ok_or_else(|| serde::de::Error::custom(say::not_a_time()))
     }
 }
 
@@ -83,12 +84,7 @@ impl Span {
             .ok()
             .and_then(|duration| Duration::try_from(duration).ok())
             .map(Self)
-            .ok_or_else(|| {
-                Code::BadInput.error(
-                    format!("`{text}` is not a length of time"),
-                    "write it like 90s, 15m, 2h or 1d",
-                )
-            })
+            .ok_or_else(|| Code::BadInput.error(say::not_a_span(text), say::write_a_span()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The protocol's closed vocabularies, each with one spelling and a forgiving reader.
 
 use super::{Code, Result};
+use crate::wording::model as say;
 use clap::builder::{PossibleValue, TypedValueParser};
 
 pub trait Word: Copy + PartialEq + 'static {
@@ -18,6 +19,11 @@ pub trait Word: Copy + PartialEq + 'static {
             .or_else(|| all.find(|word| alike(word.as_str(), text)))
     }
 
+    /// Reads what people say in place of a word. Arguments may use that, and reports may not.
+    fn read_synonym(_text: &str) -> Option<Self> {
+        None
+    }
+
     fn choices() -> String {
         Self::ALL
             .iter()
@@ -27,12 +33,14 @@ pub trait Word: Copy + PartialEq + 'static {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        Self::read(text).ok_or_else(|| {
-            Code::BadInput.error(
-                format!("`{text}` is not a {}", Self::NOUN),
-                format!("use one of: {}", Self::choices()),
-            )
-        })
+        Self::read(text)
+            .or_else(|| Self::read_synonym(text))
+            .ok_or_else(|| {
+                Code::BadInput.error(
+                    say::not_a_word(text, Self::NOUN),
+                    say::use_one_of(Self::choices()),
+                )
+            })
     }
 }
 
@@ -47,19 +55,19 @@ pub fn alike(left: &str, right: &str) -> bool {
 }
 
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident, $noun:literal { $($(#[$attribute:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
+    ($(#[$doc:meta])* $name:ident, $noun:literal { $($(#[$attribute:meta])* $variant:ident = $text:literal),+ $(,)? } $(or $synonyms:path)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, schemars::JsonSchema)]
         #[schemars(inline)]
         pub enum $name { $($(#[$attribute])* #[serde(rename = $text)] $variant),+ }
 
-        $crate::model::words::spellings!($name, $noun { $($variant = $text),+ });
+        $crate::model::words::spellings!($name, $noun { $($variant = $text),+ } $(or $synonyms)?);
     };
 }
 
 /// Reading and writing a vocabulary that is declared elsewhere.
 macro_rules! spellings {
-    ($name:ident, $noun:literal { $($variant:ident = $text:literal),+ }) => {
+    ($name:ident, $noun:literal { $($variant:ident = $text:literal),+ } $(or $synonyms:path)?) => {
         impl clap::builder::ValueParserFactory for $name {
             type Parser = $crate::model::words::WordParser<Self>;
             fn value_parser() -> Self::Parser {
@@ -73,6 +81,9 @@ macro_rules! spellings {
             fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $text),+ }
             }
+            $(fn read_synonym(text: &str) -> Option<Self> {
+                $synonyms(text)
+            })?
         }
 
         impl std::fmt::Display for $name {
@@ -84,7 +95,7 @@ macro_rules! spellings {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
                 <Self as $crate::model::Word>::parse(&String::deserialize(input)?)
-                    .map_err(|error| serde::de::Error::custom(format!("{error}; {}", error.hint)))
+                    .map_err(|error| serde::de::Error::custom($crate::wording::model::with_hint(&error, &error.hint)))
             }
         }
     };
@@ -115,8 +126,8 @@ impl<W: Word + Send + Sync> TypedValueParser for WordParser<W> {
 }
 
 words!(Kind, "report type" { Issue = "issue", Solution = "solution", Summary = "integration-summary" });
-words!(Status, "status" { Open = "open", Assigned = "assigned", Blocked = "blocked", Resolved = "resolved", Archived = "archived" });
-words!(Priority, "priority" { Low = "low", Medium = "medium", High = "high", Critical = "critical" });
+words!(Status, "status" { Open = "open", Assigned = "assigned", Blocked = "blocked", Resolved = "resolved", Archived = "archived" } or Status::read_informal);
+words!(Priority, "priority" { Low = "low", Medium = "medium", High = "high", Critical = "critical" } or Priority::read_informal);
 words!(Verification, "verification status" {
     NotStarted = "not_started", Passed = "passed", Failed = "failed", NotApplicable = "not_applicable",
 });
@@ -151,6 +162,27 @@ impl Priority {
 }
 
 impl Status {
+    /// Reads a status as other trackers name it.
+    fn read_informal(text: &str) -> Option<Self> {
+        let synonyms = [
+            (Self::Open, "todo new backlog pending 待办 待处理"),
+            (
+                Self::Assigned,
+                "in-progress doing wip started claimed 进行中 已认领",
+            ),
+            (Self::Blocked, "stuck on-hold 阻塞 已阻塞"),
+            (
+                Self::Resolved,
+                "closed done fixed complete completed finished 完成 已完成 已解决 已关闭",
+            ),
+            (Self::Archived, "archive 归档 已归档"),
+        ];
+        synonyms
+            .into_iter()
+            .find(|(_, words)| words.split(' ').any(|word| alike(word, text)))
+            .map(|(status, _)| status)
+    }
+
     pub fn is_active(self) -> bool {
         match self {
             Self::Open | Self::Assigned | Self::Blocked => true,

@@ -240,8 +240,10 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         id: issue.id.to_string(),
         handle: issue.handle(),
         role_name: definition
-            .filter(|role| !role.duty.is_empty())
-            .map_or(role.to_string(), |known| format!("{role} ({})", known.duty)),
+            .filter(|role| !role.duty().is_empty())
+            .map_or(role.to_string(), |known| {
+                format!("{role} ({})", known.duty())
+            }),
         mission: mission
             .filter(|part| !part.is_empty())
             .collect::<Vec<_>>()

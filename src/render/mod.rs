@@ -100,12 +100,12 @@ impl Output {
 /// JSON that a terminal can be shown: serde_json leaves the C1 controls as they are.
 pub fn to_json(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("outcomes are plain data");
-    if !crate::model::text::may_steer(&json) {
+    if !crate::model::text::has_display_control(&json) {
         return json;
     }
     json.chars()
         .map(|c| {
-            if crate::model::text::steers(c) {
+            if crate::model::text::is_display_control(c) {
                 format!("\\u{:04x}", c as u32)
             } else {
                 c.into()

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     format::layout,
-    model::{Code, Identity, Result, text::counted},
+    model::{Code, Identity, Result},
+    wording::{Suggestion, store as say},
 };
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -86,10 +87,8 @@ impl Changes {
                 .map(|text| journal::digest(path, text.as_bytes()))
                 != *read
             {
-                let message = format!(
-                    "{path} was changed by something else during this write, so nothing was written"
-                );
-                return Code::ChangedMeanwhile.fail(message, "repeat the command");
+                let message = say::changed_meanwhile(path);
+                return Code::ChangedMeanwhile.fail(message, say::repeat());
             }
         }
         Ok(())
@@ -206,20 +205,28 @@ impl Changes {
 
         // The protocol's order: reports, then the roster, then the queue.
         replacements.sort_by_key(|(key, _)| (*key == layout::QUEUE, *key == layout::ROSTER));
-        match replacements.iter().try_for_each(|(_, replacement)| replacement.make(root)) {
+        match replacements
+            .iter()
+            .try_for_each(|(_, replacement)| replacement.make(root))
+        {
             Ok(()) if is_held => {}
             Ok(()) => {
                 survey.finish(root, end);
                 view.catch_up();
-                let is_brought_back = |verdict: &&Arc<Verdict>| verdict.lag().is_some_and(|lag| lag.is_taken_back && lag.conflict.is_none());
+                let is_brought_back = |verdict: &&Arc<Verdict>| {
+                    verdict
+                        .lag()
+                        .is_some_and(|lag| lag.is_taken_back && lag.conflict.is_none())
+                };
                 let count = verdicts.values().filter(is_brought_back).count();
                 if count > 0 && self.filing == Filing::WhenSafe {
-                    view.ledger.remark(format!("the journal brought back {} that had gone backwards", counted(count, "file")));
+                    view.ledger
+                        .remark(say::brought_back(crate::wording::model::files(count)));
                 }
             }
-            Err(error) if self.filing == Filing::WhenSafe => view.ledger.remark(format!(
-                "the change is committed in the journal, but not yet in the files: {error}; `teamctl restore` writes them"
-            )),
+            Err(error) if self.filing == Filing::WhenSafe => view
+                .ledger
+                .remark(say::not_yet_in_files(error, Suggestion::to("restore"))),
             Err(error) => return Err(error),
         }
         Ok(())

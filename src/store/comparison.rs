@@ -20,6 +20,7 @@ use crate::{
         history::History,
     },
     model::{Code, Error, ReportId, limits, settings::Layout},
+    wording::{Suggestion, store as say},
     workflow::merging::versions::{self, Incoming, Versions},
 };
 use std::{
@@ -75,8 +76,8 @@ pub struct Conflict {
 impl Conflict {
     pub fn error(&self, key: &str) -> Error {
         Code::MergeConflict.error(
-            format!("the journal (ours) and the file (theirs) disagree about {}", self.why),
-            format!("take the journal's side with `teamctl report restore {key}`, or the file's by adding --forget --as main"),
+            say::journal_and_file_disagree(&self.why),
+            say::take_a_side(Suggestion::to("restore").id(key)),
         )
     }
 }

@@ -3,6 +3,7 @@
 use crate::{
     format::{layout, record::Unreadable},
     model::{Code, Error, Result, limits},
+    wording::store as say,
 };
 use std::{
     fs::{self, File, OpenOptions},
@@ -14,12 +15,13 @@ use std::{
 pub fn io_error(path: &Path, error: &io::Error) -> Error {
     let message = format!("{}: {error}", path.display());
     match error.kind() {
-        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Code::NotWritable.error(
-            message,
-            "this process may not write there; in a sandbox, use teamctl's MCP tools or add the ledger's root to the writable folders (codex --add-dir)",
-        ),
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Code::Io.error(message, "free some disk space, then repeat the command"),
-        _ => Code::Io.error(message, "check that path, then repeat the command"),
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+            Code::NotWritable.error(message, say::may_not_write())
+        }
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            Code::Io.error(message, say::free_disk_space())
+        }
+        _ => Code::Io.error(message, say::check_that_path()),
     }
 }
 
@@ -149,9 +151,7 @@ impl<'a> Reader<'a> {
         let file = match self.open(path) {
             Err(error) if is_absence(&error) => return Ok(None),
             Err(_) if self.root.join(path).is_symlink() => {
-                return Err(io::Error::other(
-                    "it is a symlink, which teamctl does not follow",
-                ));
+                return Err(io::Error::other(say::symlink_not_followed()));
             }
             other => other?,
         };
@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         if self.buffer.len() > limit {
             return Err(io::Error::new(
                 ErrorKind::FileTooLarge,
-                format!("it is over the limit of {} MiB", limit >> 20),
+                say::over_the_limit(limit >> 20),
             ));
         }
         Ok(Some(&self.buffer))
@@ -175,16 +175,16 @@ impl<'a> Reader<'a> {
         };
         let bytes = self
             .bytes(path, limit)
-            .map_err(|error| Unreadable::new(path, format!("the file cannot be read: {error}")))?;
+            .map_err(|error| Unreadable::new(path, say::cannot_be_read(error)))?;
         bytes.map(|bytes| decode(path, bytes)).transpose()
     }
 }
 
 pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> std::result::Result<&'a str, Unreadable> {
-    let text = simdutf8::basic::from_utf8(bytes)
-        .ok()
-        .filter(|_| memchr::memchr(0, bytes).is_none());
-    text.ok_or_else(|| Unreadable::new(path, "the file is not UTF-8 text; save it as UTF-8"))
+    match simdutf8::basic::from_utf8(bytes) {
+        Ok(text) if memchr::memchr(0, bytes).is_none() => Ok(text),
+        _ => Err(Unreadable::new(path, say::not_utf8())),
+    }
 }
 
 pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>, Unreadable> {
@@ -193,7 +193,8 @@ pub fn read_file(root: &Path, path: &str) -> std::result::Result<Option<String>,
 
 /// Every file below `folder`, at any depth, as paths from the root. Symlinks are listed, not followed.
 pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
-    let (mut files, mut waiting) = (Vec::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut waiting = vec![folder.to_owned()];
     while let Some(folder) = waiting.pop() {
         let path = root.join(&folder);
         let entries = match fs::read_dir(&path) {
@@ -217,11 +218,8 @@ pub fn list(root: &Path, folder: &str) -> Result<Vec<String>> {
 
 pub fn refuse_symlink(path: &Path) -> Error {
     Code::Io.error(
-        format!(
-            "{} is a symlink, and teamctl writes through none",
-            path.display()
-        ),
-        "replace it with a real file or folder",
+        say::symlink_not_written(path.display()),
+        say::replace_the_symlink(),
     )
 }
 

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     format::layout,
     model::{Code, Result},
+    wording::store as say,
 };
 use std::{
     fs::{File, TryLockError},
@@ -85,8 +86,8 @@ impl Lock {
 fn wait_for(file: File, root: &Path, access: Access, timeout: Duration) -> Result<File> {
     let failed = |why: String| {
         Code::Lock.error(
-            format!("the ledger at {} cannot be locked: {why}", root.display()),
-            "look for a stopped teamctl process and end it, then repeat the command",
+            say::cannot_lock(root.display(), why),
+            say::end_stopped_process(),
         )
     };
     match if access == Access::Read {
@@ -112,9 +113,6 @@ fn wait_for(file: File, root: &Path, access: Access, timeout: Duration) -> Resul
     });
     match receiver.recv_timeout(timeout) {
         Ok(locked) => locked.map_err(|error| failed(error.to_string())),
-        Err(_) => Err(failed(format!(
-            "another process has held it for {} seconds",
-            timeout.as_secs()
-        ))),
+        Err(_) => Err(failed(say::lock_held_for(timeout.as_secs()))),
     }
 }

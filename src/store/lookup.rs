@@ -1,4 +1,4 @@
-//! Finding one report by what someone called it, without reading any other.
+//! Finding one report by what someone called it. An id is found without reading any other report.
 
 use super::View;
 use crate::{
@@ -7,10 +7,13 @@ use crate::{
         Action, Code, Error, Event, Expected, Handle, Kind, Report, ReportId, Result, Word,
         text::gist,
     },
+    wording::{Suggestion, store as say},
     workflow::readiness::Standing,
 };
 
 const EVENTS_SHOWN: usize = 10;
+/// A longer name is too long for a file, and can only be a title.
+const ID_BYTES: usize = 240;
 
 impl View<'_> {
     pub fn is_taken(&self, id: &ReportId) -> bool {
@@ -38,8 +41,8 @@ impl View<'_> {
             [] => Ok(None),
             [path] => self.document(path),
             [first, second, ..] => Code::Duplicate.fail(
-                format!("{id} exists twice: {first} and {second}"),
-                "remove or rename the wrong copy, then run `teamctl validate --fix`",
+                say::exists_twice(id, first, second),
+                say::remove_wrong_copy(Suggestion::to("validate").flag("fix")),
             ),
         }
     }
@@ -84,12 +87,15 @@ impl View<'_> {
     /// The report that a caller names, at the version that the caller expects.
     pub fn find(&self, handle: &Handle) -> Result<Document> {
         let name = &handle.name;
-        let found = match self.follow(name)? {
-            None => self.get(&name.with_issue_prefix())?,
-            found => found,
+        let found = if name.len() > ID_BYTES {
+            None
+        } else if let Some(found) = self.follow(name)? {
+            Some(found)
+        } else {
+            self.get(&name.with_issue_prefix())?
         };
-        let document = found.map_or_else(|| self.search(name), Ok)?;
-        match handle.expected {
+        let document = found.map_or_else(|| self.search(handle), Ok)?;
+        match handle.expected_of(&document.report().title) {
             Expected::Version(version)
                 if version != document.report().version && document.report().version != 0 =>
             {
@@ -114,8 +120,35 @@ impl View<'_> {
         Ok(document)
     }
 
-    /// Looks through every file name: for a report in an unusual folder, or else for near misses.
-    fn search(&self, name: &ReportId) -> Result<Document> {
+    /// The report whose title a handle is. An issue comes before its solution, and active work before closed.
+    fn titled(&self, handle: &Handle, paths: &[String]) -> Result<Option<Document>> {
+        let scan = self.scan(paths, |record, _| {
+            let report = record.report;
+            let rank = (
+                handle.matches_title(&report.title)?,
+                report.kind,
+                !report.status.is_active(),
+            );
+            Some((rank, report.id, record.path))
+        });
+        let mut found = scan.items;
+        found.sort();
+        match found.chunk_by(|a, b| a.0 == b.0).next() {
+            None => Ok(None),
+            Some([(_, _, path)]) => self.document(path),
+            Some(equals) => {
+                let ids: Vec<&str> = equals.iter().map(|(_, id, _)| &**id).collect();
+                Code::Duplicate.fail(
+                    say::ambiguous_title(gist(&handle.typed_name(), 100)),
+                    say::use_one_id(ids.join(", ")),
+                )
+            }
+        }
+    }
+
+    /// Looks through every report: for one in an unusual folder, for a title, or else for near misses.
+    fn search(&self, handle: &Handle) -> Result<Document> {
+        let name = &handle.name;
         let paths = self.all_reports()?;
         if let Some(found) = paths
             .iter()
@@ -125,6 +158,16 @@ impl View<'_> {
             .flatten()
         {
             return Ok(found);
+        }
+        if let Some(found) = self.titled(handle, &paths)? {
+            return Ok(found);
+        }
+        if let Some((id, version)) = name.rsplit_once('@')
+            && ReportId::named_by(id)
+                .with_issue_prefix()
+                .is_well_formed(Kind::Issue)
+        {
+            return Code::BadInput.fail(say::not_a_version(version), say::write_a_version());
         }
         let wanted = crate::model::id::slug(name.slug(), 200);
         let closeness = |id: &ReportId| match id.slug().contains(&wanted) && !wanted.is_empty() {
@@ -144,11 +187,11 @@ impl View<'_> {
         });
         let near: Vec<&str> = near.iter().take(3).map(|(_, id)| &**id).collect();
         let hint = if near.is_empty() {
-            "list the ids with `teamctl report list --all`".into()
+            say::list_the_ids(Suggestion::to("list").flag("all"))
         } else {
-            format!("did you mean {}?", near.join(" or "))
+            say::did_you_mean(near.join(&say::or()))
         };
-        Code::NotFound.fail(format!("no report is called {}", gist(name, 100)), hint)
+        Code::NotFound.fail(say::no_such_report(gist(&handle.typed_name(), 100)), hint)
     }
 }
 
@@ -159,16 +202,11 @@ fn stale(document: &Document, had: u64) -> Error {
         .into_iter()
         .filter(|event| event.version > had)
         .collect();
-    let mut message = format!(
-        "{} is at version {}; you had {had}",
-        report.id, report.version
-    );
+    let mut message = say::stale_version(&report.id, report.version, had);
     if since.len() > EVENTS_SHOWN {
-        message += &format!(
-            "\n  ({} earlier changes: teamctl report show {})",
-            since.len() - EVENTS_SHOWN,
-            report.id
-        );
+        let show = Suggestion::to("show").id(&report.id);
+        message += "\n  ";
+        message += &say::earlier_changes(since.len() - EVENTS_SHOWN, show);
     }
     for event in &since[since.len().saturating_sub(EVENTS_SHOWN)..] {
         message += &format!(
@@ -181,34 +219,18 @@ fn stale(document: &Document, had: u64) -> Error {
     let moved = since
         .iter()
         .any(|event| matches!(event.action, Action::Recovered | Action::Reassigned));
-    let warning = if moved {
-        format!(
-            "it now belongs to {}, so an earlier holder should stop; otherwise, ",
-            report.worker()
-        )
+    let hint = if moved {
+        say::stop_or_repeat(report.worker(), report.handle())
     } else {
-        String::new()
+        say::repeat_if_it_holds(report.handle())
     };
-    Code::StaleVersion.error(
-        message,
-        format!(
-            "{warning}if your change still holds, repeat it with {}",
-            report.handle()
-        ),
-    )
+    Code::StaleVersion.error(message, hint)
 }
 
 pub fn require_version(handle: &Handle, report: &Report) -> Result<()> {
-    if handle.expected != Expected::Unstated {
+    if handle.expected_of(&report.title) != Expected::Unstated {
         return Ok(());
     }
-    let hint = format!(
-        "read it with `teamctl report show {}`, then repeat this with {}",
-        report.id,
-        report.handle()
-    );
-    Code::VersionRequired.fail(
-        format!("this step needs the version of {} that you read", report.id),
-        hint,
-    )
+    let hint = say::read_then_repeat(Suggestion::to("show").id(&report.id), report.handle());
+    Code::VersionRequired.fail(say::version_required(&report.id), hint)
 }

@@ -1,14 +1,13 @@
 //! Files on disk: finding a ledger, reading it under a lock, and [`Transaction`], its only writer.
 
 mod ancestry;
-pub mod beats;
 mod commit;
 mod comparison;
 pub mod disk;
+pub mod heartbeats;
 mod journal;
 pub mod lock;
 pub mod lookup;
-mod parallel;
 mod past;
 mod queue;
 mod recorder;
@@ -25,6 +24,7 @@ pub mod view;
 pub mod watch;
 
 pub use commit::Filing;
+pub use heartbeats as beats;
 pub use past::{SharedPast, Step};
 pub use recorder::Shared;
 pub use transaction::Transaction;

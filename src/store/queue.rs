@@ -50,10 +50,12 @@ impl View<'_> {
             .filter(|(path, _)| layout::is_report(path))
         {
             let is_active = layout::folder_status(path).is_some_and(Status::is_active);
-            let record = text
-                .as_ref()
-                .filter(|_| is_active)
-                .and_then(|text| Record::parse(path, text, &self.ledger.settings.roles).ok());
+            let record = match &text {
+                Some(text) if is_active => {
+                    Record::parse(path, text, &self.ledger.settings.roles).ok()
+                }
+                _ => None,
+            };
             if let Some(row) = record.as_ref().and_then(Row::of) {
                 earlier.entry(ReportId::named_by(path)).or_default();
                 now.insert(ReportId::named_by(path), row);

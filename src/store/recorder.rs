@@ -104,7 +104,9 @@ impl<'r, 'j> Recorder<'r, 'j> {
         match (written, staying) {
             (Some((path, text)), _) => {
                 // `undo` finds the state before a step in the entry before it.
-                if let Some((path, text)) = before.last().filter(|_| task.step.is_some()) {
+                if task.step.is_some()
+                    && let Some((path, text)) = before.last()
+                {
                     self.add(path, text, Entry::default())?;
                 }
                 self.add(

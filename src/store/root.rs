@@ -9,6 +9,7 @@ use crate::{
         settings::{Layout, Worktrees},
         words::words,
     },
+    wording::{Suggestion, store as say},
 };
 use std::path::{Path, PathBuf};
 
@@ -73,16 +74,13 @@ pub fn find(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     if has_ledger(&location.root) {
         return Ok(location);
     }
-    let place = if location.reason == Reason::MainCheckout {
-        "the main checkout, "
+    let root = location.root.display();
+    let message = if location.reason == Reason::MainCheckout {
+        say::no_ledger_in_main_checkout(root)
     } else {
-        ""
+        say::no_ledger(root)
     };
-    let message = format!("there is no ledger in {place}{}", location.root.display());
-    Code::NoLedger.fail(
-        message,
-        "run `teamctl init`, or name a project with --root DIR",
-    )
+    Code::NoLedger.fail(message, say::init_or_name_root(Suggestion::to("init")))
 }
 
 /// Where the ledger is, or else where a new one belongs: the top of the checkout.
@@ -135,9 +133,8 @@ pub fn for_init(cwd: &Path, named: Option<&Path>) -> Result<Location> {
     }
     let Some((work, root)) = shared.or_else(|| Some((&*own, in_main(&own)?))) else {
         return Code::NoLedger.fail(
-            "this worktree's repository has no main checkout that could hold the shared ledger",
-            "set TEAMCTL_ROOT to the one worktree whose ledger all use (run `teamctl init --root DIR` there first), \
-             or put `worktrees = \"separate\"` in .teamctl/config.toml",
+            say::no_main_checkout(),
+            say::choose_a_worktree(Suggestion::to("init").option("root", "DIR")),
         );
     };
     Ok(Location {

@@ -2,8 +2,8 @@
 //! that no operation can forget to.
 
 use super::{
-    Filing, Ledger, Shared, View, beats, commit::Changes, comparison::Verdict, journal::digest,
-    lock::Access, survey::Survey,
+    Filing, Ledger, Shared, View, commit::Changes, comparison::Verdict, heartbeats,
+    journal::digest, lock::Access, survey::Survey,
 };
 use crate::{
     format::{
@@ -16,6 +16,7 @@ use crate::{
         template::Template,
     },
     model::{Actor, Code, Event, Kind, Report, Result, Role, Seat, Status, Time},
+    wording::{Suggestion, store as say},
     workflow::{
         Change, Turn, evidence,
         liveness::Liveness,
@@ -202,7 +203,7 @@ impl<'a> Transaction<'a> {
 
     pub fn liveness(&self) -> &Liveness<'a> {
         self.liveness.get_or_init(|| Liveness {
-            beats: beats::read(&self.ledger.root),
+            beats: heartbeats::read(&self.ledger.root),
             turn: self.turn,
         })
     }
@@ -303,8 +304,8 @@ impl<'a> Transaction<'a> {
         let new_path = to.as_ref().map(|(path, _)| *path);
         if let Some(path) = new_path.filter(|path| old_path != Some(path) && self.exists(path)) {
             return Code::Duplicate.fail(
-                format!("{path} already exists"),
-                "remove or rename the wrong copy, then run `teamctl validate`",
+                say::already_exists(path),
+                say::remove_wrong_copy(Suggestion::to("validate")),
             );
         }
         if let Some(path) = old_path
@@ -312,10 +313,7 @@ impl<'a> Transaction<'a> {
             .chain(new_path)
             .find(|path| !layout::is_ledger_file(path))
         {
-            return Code::Forbidden.fail(
-                format!("{path} is not a file that the ledger may hold"),
-                "rename it by hand",
-            );
+            return Code::Forbidden.fail(say::not_a_ledger_file(path), say::rename_by_hand());
         }
         let mut origin = None;
         if let Some((path, text)) = from {
@@ -365,9 +363,11 @@ impl<'a> Transaction<'a> {
         let text = old.with_seats(&self.seats, self.tidy_roster);
         let roster = Roster::parse(text.clone(), &self.ledger.settings.roles)?;
         if roster.seats() != self.seats {
-            let message = format!("{} would not read back as it was meant", layout::ROSTER);
-            return Code::InvalidFile
-                .fail(message, "run `teamctl validate` and correct what it finds");
+            let message = say::would_not_read_back(layout::ROSTER);
+            return Code::InvalidFile.fail(
+                message,
+                say::validate_and_correct(Suggestion::to("validate")),
+            );
         }
         self.roster = Ok(roster);
         if old.text != text {

@@ -6,7 +6,7 @@ use super::{
     disk::{self, Reader},
     journal::{self, Journal},
     lock::{Access, Lock},
-    parallel, released,
+    released,
     survey::Survey,
     surveyed::Surveyed,
 };
@@ -18,21 +18,33 @@ use crate::{
         roster::Roster,
     },
     model::{Report, Result, Status},
+    wording::{Suggestion, store as say},
 };
 use foldhash::HashSet;
+use rayon::prelude::*;
 use std::{
     borrow::Cow,
     collections::BTreeMap,
     sync::{
-        LazyLock, Mutex, PoisonError,
+        LazyLock,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 /// A thread costs about as much as reading this many files.
 const FILES_PER_THREAD: usize = 64;
-const RUN: usize = 16;
-const LAG_REMARK: &str = "ledger files went backwards, so the journal is used instead; go back with git, or write them with `teamctl restore`";
+const MOST_THREADS: usize = 8;
+
+/// The threads that share a large scan. There are none where the system allows no more.
+static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS));
+    builder.build().ok()
+});
+
+fn lag_remark() -> String {
+    say::files_went_backwards(Suggestion::to("restore"))
+}
 
 pub struct View<'a> {
     pub ledger: &'a Ledger,
@@ -175,7 +187,7 @@ impl<'a> View<'a> {
 
     pub(super) fn catch_up(&self) {
         self.is_catching_up.store(true, Ordering::Relaxed);
-        self.ledger.withdraw_remark(LAG_REMARK);
+        self.ledger.withdraw_remark(&lag_remark());
     }
 
     /// What the journal has at `path`, if the files are behind it.
@@ -314,34 +326,32 @@ impl<'a> View<'a> {
         paths: &[String],
         keep: impl Fn(&str, &str) -> std::result::Result<Option<T>, Unreadable> + Sync,
     ) -> Scan<T> {
-        static CORES: LazyLock<usize> = LazyLock::new(|| {
-            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
-        });
-        let threads = Some(paths.len() / FILES_PER_THREAD)
-            .filter(|wanted| *wanted > 1)
-            .map_or(1, |wanted| wanted.min(*CORES));
-        let whole = Mutex::new(Scan {
-            items: Vec::with_capacity(paths.len()),
-            unreadable: vec![],
-        });
-        parallel::share(paths, RUN, threads, |runs| {
-            let (mut part, mut reader) = (Scan::default(), Reader::new(&self.ledger.root));
-            for run in runs {
-                for path in run {
-                    match self
-                        .read(path, &mut reader)
-                        .and_then(|text| text.map_or(Ok(None), |text| keep(path, &text)))
-                    {
-                        Ok(item) => part.items.extend(item),
-                        Err(file) => part.unreadable.push(file),
-                    }
+        let scan = |paths: &[String]| {
+            let mut part = Scan::default();
+            let mut reader = Reader::new(&self.ledger.root);
+            for path in paths {
+                let text = self.read(path, &mut reader);
+                match text.and_then(|text| text.map_or(Ok(None), |text| keep(path, &text))) {
+                    Ok(item) => part.items.extend(item),
+                    Err(file) => part.unreadable.push(file),
                 }
-                let mut whole = whole.lock().unwrap_or_else(PoisonError::into_inner);
-                whole.items.append(&mut part.items);
-                whole.unreadable.append(&mut part.unreadable);
             }
-        });
-        let mut whole = whole.into_inner().unwrap_or_else(PoisonError::into_inner);
+            part
+        };
+        let mut whole = if paths.len() >= 2 * FILES_PER_THREAD
+            && let Some(pool) = &*POOL
+        {
+            let parts = paths.par_chunks(FILES_PER_THREAD).map(scan);
+            pool.install(|| {
+                parts.reduce(Scan::default, |mut whole, part| {
+                    whole.items.extend(part.items);
+                    whole.unreadable.extend(part.unreadable);
+                    whole
+                })
+            })
+        } else {
+            scan(paths)
+        };
         whole.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
         whole
     }
@@ -403,7 +413,7 @@ impl Drop for View<'_> {
         if !self.is_catching_up.load(Ordering::Relaxed)
             && self.comparison.verdicts().iter().any(is_behind)
         {
-            self.ledger.remark(LAG_REMARK.into());
+            self.ledger.remark(lag_remark());
             if self.access == Access::Read {
                 Surveyed::doubt(&self.ledger.root);
             }

@@ -4,6 +4,7 @@ use super::state;
 use crate::{
     format::layout,
     model::{Code, Result, settings::SETTINGS_PATH},
+    wording::store as say,
 };
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use std::{
@@ -79,10 +80,7 @@ impl Watch {
             watch.watch_folders().map(|()| watch)
         };
         start().map_err(|error: notify::Error| {
-            Code::Io.error(
-                format!("the ledger cannot be watched: {error}"),
-                "raise the system's limit on file watches",
-            )
+            Code::Io.error(say::cannot_watch(error), say::raise_watch_limit())
         })
     }
 

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 /// A sign of life. A host's hook knows the thread but not the role.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Beat {
+pub struct Heartbeat {
     pub role: Option<Role>,
     pub agent_id: Option<String>,
     pub thread_id: Option<String>,
     pub at: Time,
 }
 
-impl Beat {
+impl Heartbeat {
     fn is_from(&self, holder: &Identity) -> bool {
         match &self.role {
             Some(role) => holder.is_held_by(&Identity {
@@ -27,7 +27,7 @@ impl Beat {
 }
 
 pub struct Liveness<'a> {
-    pub beats: Vec<Beat>,
+    pub beats: Vec<Heartbeat>,
     pub turn: Turn<'a>,
 }
 

@@ -168,7 +168,7 @@ fn errors_are_json_under_json_and_usage_names_an_example() {
         "as in: teamctl report resolve",
     );
     has(
-        &team.refused(2, "report new a --priority urgent"),
+        &team.refused(2, "report new a --priority soonish"),
         "low, medium, high, critical",
     );
     team.ok("report new 'Login loop'");

@@ -11,7 +11,7 @@ fn claimed() -> Team {
 #[test]
 fn titles_give_distinct_valid_ids_and_a_twin_is_a_conflict() {
     let team = Team::new();
-    team.all("report new 导出失败\nreport new 导入失败\nreport new '?!'\nreport new '...'");
+    team.all("report new 导出失败\nreport new 导入失败\nreport new '?!'\nreport new '!!!'");
     let mut ids = team.ids("report list");
     ids.sort();
     assert_eq!(

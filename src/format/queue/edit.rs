@@ -245,7 +245,9 @@ pub fn unite_tables(base: &str, sides: [&str; 2]) -> String {
             .map(|(_, line)| line.text)
             .collect::<BTreeSet<&str>>()
     };
-    let (base, ours, theirs) = (lines(base), lines(sides[0]), lines(sides[1]));
+    let base = lines(base);
+    let ours = lines(sides[0]);
+    let theirs = lines(sides[1]);
     let kept = ours
         .union(&theirs)
         .filter(|line| !base.contains(*line) || (ours.contains(*line) && theirs.contains(*line)));

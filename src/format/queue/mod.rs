@@ -35,7 +35,8 @@ pub fn find(text: &str) -> Option<Range<usize>> {
     let header = sections::prose_lines(text, 0..text.len())
         .find(|line| is_row(line.text) && is_header(line))?;
     // Both sides of a conflict inside the table are derived, so its markers go with it.
-    let (mut end, mut in_conflict) = (header.end(), false);
+    let mut end = header.end();
+    let mut in_conflict = false;
     for line in splice::lines(text, header.next..text.len()) {
         if splice::is_conflict_marker(line.text) {
             in_conflict = line.text.starts_with('<');

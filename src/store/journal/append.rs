@@ -12,6 +12,7 @@ use crate::{
         disk::{self, At},
         state,
     },
+    wording::store as say,
 };
 use std::{
     collections::HashMap,
@@ -89,10 +90,7 @@ impl<'a> Appender<'a> {
         if journal.is_damaged {
             let aside = format!("{}-damaged-{:08x}", state::JOURNAL, fastrand::u32(..));
             fs::copy(&path, state::path(&journal.root, &aside)).at(&path)?;
-            remark(format!(
-                "the journal was damaged; it goes on from its last whole commit, and a copy is in {}/{aside}",
-                layout::STATE
-            ));
+            remark(say::journal_was_damaged(layout::STATE, &aside));
         }
         if !journal.exists() {
             return Self::create(&path);

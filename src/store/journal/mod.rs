@@ -16,7 +16,7 @@ use super::{
     disk::{self, At},
     state,
 };
-use crate::{format::layout::File, model::Result};
+use crate::{format::layout::File, model::Result, wording::store as say};
 use index::Index;
 use record::Record;
 use serde::{Deserialize, Serialize};
@@ -67,8 +67,8 @@ impl Journal {
                 Err(error) => return journal.stop_at(error).at(path).map(|()| journal),
             };
         if heading.teamctl_journal != FORMAT {
-            let message = format!("{} was written by a newer teamctl", path.display());
-            return crate::model::Code::InvalidFile.fail(message, "upgrade teamctl");
+            let message = say::written_by_newer(path.display());
+            return crate::model::Code::InvalidFile.fail(message, say::upgrade());
         }
         let saved = state::read(root, state::INDEX).and_then(Index::parse);
         let fits = |index: &Index| {

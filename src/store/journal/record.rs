@@ -4,6 +4,7 @@ use crate::{
     format::layout,
     git::head::Position,
     model::{Identity, limits},
+    wording::store as say,
 };
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, ErrorKind, Read, Write};
@@ -90,7 +91,7 @@ pub enum Record {
 }
 
 pub fn damaged() -> io::Error {
-    io::Error::new(ErrorKind::InvalidData, "the journal is damaged")
+    io::Error::new(ErrorKind::InvalidData, say::journal_is_damaged())
 }
 
 /// One line that vouches for itself.

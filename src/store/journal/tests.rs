@@ -75,7 +75,8 @@ fn a_commit_that_is_cut_or_changed_at_any_byte_counts_not_at_all() {
 
 #[test]
 fn an_index_that_is_lost_torn_or_of_another_journal_is_not_believed() {
-    let (folder, other) = (scratch(), scratch());
+    let folder = scratch();
+    let other = scratch();
     commit(folder.path(), &[(A, "one"), (layout::ROSTER, "roster")]);
     commit(other.path(), &[(layout::ROSTER, "other")]);
     let whole = state::read(folder.path(), state::INDEX).unwrap();

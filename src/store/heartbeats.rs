@@ -5,7 +5,7 @@ use super::{disk, journal, state};
 use crate::{
     format::layout,
     model::{Span, Time},
-    workflow::liveness::Beat,
+    workflow::liveness::Heartbeat,
 };
 use std::{fs, io::Write, path::Path};
 
@@ -13,18 +13,18 @@ fn folder() -> String {
     format!("{}/live", layout::STATE)
 }
 
-pub fn record(root: &Path, beat: &Beat) {
+pub fn record(root: &Path, heartbeat: &Heartbeat) {
     let name = journal::hash(&format!(
         "{:?}",
-        (&beat.role, &beat.agent_id, &beat.thread_id)
+        (&heartbeat.role, &heartbeat.agent_id, &heartbeat.thread_id)
     ));
     let path = root.join(folder()).join(format!("{name:016x}"));
     if state::make_private_folder(root, layout::STATE)
         .and_then(|()| disk::make_folder(root, &folder()))
         .is_ok()
     {
-        // One worker's beats all have the same length, so writing in place shows readers no gap.
-        let text = serde_json::to_vec(beat).unwrap_or_default();
+        // One worker's heartbeats all have the same length, so writing in place shows readers no gap.
+        let text = serde_json::to_vec(heartbeat).unwrap_or_default();
         let _ = disk::options()
             .write(true)
             .create(true)
@@ -34,7 +34,7 @@ pub fn record(root: &Path, beat: &Beat) {
     }
 }
 
-fn all(root: &Path) -> impl Iterator<Item = (String, Beat)> {
+fn all(root: &Path) -> impl Iterator<Item = (String, Heartbeat)> {
     let read = |path: String| {
         Some((
             serde_json::from_str(&disk::read_file(root, &path).ok()??).ok()?,
@@ -45,18 +45,18 @@ fn all(root: &Path) -> impl Iterator<Item = (String, Beat)> {
         .unwrap_or_default()
         .into_iter()
         .filter_map(read)
-        .map(|(beat, path)| (path, beat))
+        .map(|(heartbeat, path)| (path, heartbeat))
 }
 
-pub fn read(root: &Path) -> Vec<Beat> {
-    all(root).map(|(_, beat)| beat).collect()
+pub fn read(root: &Path) -> Vec<Heartbeat> {
+    all(root).map(|(_, heartbeat)| heartbeat).collect()
 }
 
-/// Removes beats that are too old to show life, keeping a week so that messages can say how old.
+/// Removes heartbeats that are too old to show life, keeping a week so that messages can say how old.
 pub fn prune(root: &Path, now: Time, stale_after: Span) {
-    for (path, _) in all(root)
-        .filter(|(_, beat)| now.since(beat.at) > stale_after.max(Span::seconds(7 * 86_400)))
-    {
+    for (path, _) in all(root).filter(|(_, heartbeat)| {
+        now.since(heartbeat.at) > stale_after.max(Span::seconds(7 * 86_400))
+    }) {
         let _ = fs::remove_file(root.join(path));
     }
 }
