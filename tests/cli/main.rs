@@ -12,6 +12,7 @@ mod docs;
 mod field;
 mod files;
 mod git_sequences;
+mod guessing;
 mod hooks;
 mod journal;
 mod limits;
