@@ -2,12 +2,13 @@
 
 mod parts;
 
-pub use parts::Host;
+pub use crate::model::agent::Preset as Host;
 
 use crate::{
     context::Context,
     model::{Result, Word},
     store::disk,
+    wording::hosts as say,
 };
 use parts::{Empties, Part};
 use schemars::JsonSchema;
@@ -23,7 +24,7 @@ pub struct SetUp {
     pub changed: Vec<String>,
     pub removed: bool,
     /// The steps that remain for the user.
-    pub approvals: Vec<&'static str>,
+    pub approvals: Vec<String>,
 }
 
 fn is_behind_symlink(context: &Context, path: &str) -> bool {
@@ -44,15 +45,15 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
     // Each file's text before and after. All is worked out first, so that a refusal changes nothing.
     let mut files: BTreeMap<String, [Option<String>; 2]> = BTreeMap::new();
     let installed = installed(context);
+    let language = context.settings().language;
     for (host, (path, part)) in hosts
         .iter()
         .flat_map(|host| host.parts().into_iter().map(move |part| (host, part)))
     {
         if is_behind_symlink(context, &path) {
-            context.remark(format!(
-                "the {} was left out, since the way to {} is a symlink",
+            context.remark(say::behind_a_symlink(
                 part.name(),
-                path.split("/teamctl/").next().unwrap_or(&path)
+                path.split("/teamctl/").next().unwrap_or(&path),
             ));
             continue;
         }
@@ -60,16 +61,23 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
         let [_, text] = files.entry(path.clone()).or_insert([old.clone(), old]);
         let empties = record.entry(path.clone()).or_default();
         // A part that is there before the skill is the user's own, however like ours.
-        let (own, is_first) = (
-            format!("own {}", part.label()),
-            !installed[host.as_str()].iter().any(|name| name == "skill"),
-        );
+        let own = format!("own {}", part.label());
+        let is_first = !installed[host.as_str()].iter().any(|name| name == "skill");
         if remove && empties.remove(&own).is_some() {
             continue;
         }
+        let is_in_other_language = match (&part, &*text) {
+            (Part::Skill(file), Some(text)) => file
+                .language_of(text)
+                .is_some_and(|found| found != language),
+            _ => false,
+        };
         let mut edit = || {
             match (remove, part.is_in(text.as_deref().unwrap_or_default())?) {
-                (false, false) => *text = Some(part.add(text.as_deref(), empties)?),
+                (false, false) => *text = Some(part.add(text.as_deref(), empties, language)?),
+                (false, true) if is_in_other_language => {
+                    *text = Some(part.add(None, empties, language)?)
+                }
                 (true, true) => {
                     *text = part.remove(text.as_deref().unwrap_or_default(), empties)?
                 }
@@ -81,10 +89,7 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
             part.is_in(text.as_deref().unwrap_or_default())
         };
         if edit().map_err(|error| error.at(&path))? && remove {
-            context.remark(format!(
-                "the {} in {path} stays, since it is not as setup writes it",
-                part.name()
-            ));
+            context.remark(say::part_stays(part.name(), &path));
         }
     }
     record.retain(|_, empties| !empties.is_empty());
@@ -99,12 +104,11 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
     for (path, [old, new]) in &files {
         context.put_file(path, old.as_deref(), new.as_deref())?;
     }
-    let approvals = hosts
-        .iter()
-        .filter(|_| !remove)
-        .flat_map(|host| host.approvals())
-        .copied()
-        .collect();
+    let approvals = if remove {
+        vec![]
+    } else {
+        hosts.iter().flat_map(|host| host.approvals()).collect()
+    };
     Ok(SetUp {
         changed: files.into_keys().collect(),
         removed: remove,

@@ -1,17 +1,17 @@
 //! What each host needs, and how each part goes into a file's text and out again.
 
+use super::Host;
 use crate::{
     format::{
         block::{HASH, MARKDOWN},
         json::Container,
         splice::{self, Edit},
     },
-    model::{Code, Error, Result, words::words},
+    model::{Code, Error, Result},
+    wording::{Language, hosts as say},
 };
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-
-words!(Host, "host" { Codex = "codex", Claude = "claude" });
 
 const EVENTS: [&str; 5] = [
     "SessionStart",
@@ -24,10 +24,22 @@ const HOOK: &str = "teamctl hook";
 const IMPORT: &str = "@AGENTS.md";
 const SERVER: &str = "[mcp_servers.teamctl]\ncommand = \"teamctl\"\nargs = [\"mcp\"]\nenv_vars = [\"TEAMCTL_ROOT\", \"TEAMCTL_ROLE\", \"TEAMCTL_AGENT\"]";
 
-macro_rules! skill {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../../templates/skill/", $name)))),+] };
+/// One file of the skill. A file that a language lacks does not compile.
+#[derive(Clone, Copy)]
+pub struct SkillFile {
+    name: &'static str,
+    english: &'static str,
+    chinese: &'static str,
 }
-const SKILL: [(&str, &str); 5] = skill!(
+
+macro_rules! skill {
+    ($($name:literal),+) => {[$(SkillFile {
+        name: $name,
+        english: include_str!(concat!("../../../templates/en/skill/", $name)),
+        chinese: include_str!(concat!("../../../templates/zh/skill/", $name)),
+    }),+]};
+}
+const SKILL: [SkillFile; 5] = skill!(
     "SKILL.md",
     "references/triage.md",
     "references/briefs.md",
@@ -35,8 +47,25 @@ const SKILL: [(&str, &str); 5] = skill!(
     "references/git-closure.md"
 );
 
+impl SkillFile {
+    fn text(self, language: Language) -> &'static str {
+        match language {
+            Language::English => self.english,
+            Language::Chinese => self.chinese,
+        }
+    }
+
+    /// The language of `text`, if it is this file as `setup` writes it.
+    pub fn language_of(self, text: &str) -> Option<Language> {
+        let text = text.replace("\r\n", "\n");
+        [Language::English, Language::Chinese]
+            .into_iter()
+            .find(|language| self.text(*language) == text)
+    }
+}
+
 pub enum Part {
-    Skill(&'static str),
+    Skill(SkillFile),
     Hook(&'static str),
     JsonServer,
     TomlServer,
@@ -62,7 +91,7 @@ impl Host {
             ),
         };
         let skill =
-            SKILL.map(|(name, text)| (format!("{skills}/teamctl/{name}"), Part::Skill(text)));
+            SKILL.map(|file| (format!("{skills}/teamctl/{}", file.name), Part::Skill(file)));
         let rest = EVENTS
             .map(|event| (hooks, Part::Hook(event)))
             .into_iter()
@@ -74,24 +103,16 @@ impl Host {
     }
 
     /// What only the user may grant.
-    pub fn approvals(self) -> &'static [&'static str] {
+    pub fn approvals(self) -> Vec<String> {
         match self {
-            Self::Codex => &[
-                "Codex: trust this project when it asks; until then it ignores .codex/.",
-                "Codex: approve the hooks with /hooks; it skips unapproved ones silently.",
-            ],
-            Self::Claude => &[
-                "Claude Code: trust this folder, and approve the `teamctl` MCP server when it asks.",
-            ],
+            Self::Codex => vec![say::trust_in_codex(), say::approve_hooks_in_codex()],
+            Self::Claude => vec![say::trust_in_claude()],
         }
     }
 }
 
 fn malformed(cause: impl std::fmt::Display) -> Error {
-    Code::BadInput.error(
-        format!("it cannot be merged into: {cause}"),
-        "correct the file, then repeat the command",
-    )
+    Code::BadInput.error(say::cannot_merge_into(&cause), say::correct_the_file())
 }
 
 fn has_toml_server(text: &str) -> Result<bool> {
@@ -161,34 +182,53 @@ impl Part {
         })
     }
 
-    pub fn add(&self, old: Option<&str>, empties: &mut Empties) -> Result<String> {
+    pub fn add(
+        &self,
+        old: Option<&str>,
+        empties: &mut Empties,
+        language: Language,
+    ) -> Result<String> {
         let text = old.unwrap_or_default();
         let is_blank = splice::is_blank(text);
         if is_blank && old.is_some() {
             empties.insert("file".into(), text.into());
         }
         match self {
-            Self::Skill(skill) => Ok((*skill).into()),
+            Self::Skill(file) => Ok(file.text(language).into()),
             Self::Import => MARKDOWN.put_last(text, IMPORT),
             Self::TomlServer => HASH.put_last(text, SERVER).and_then(|new| {
-                let hint = "write each server in `mcp_servers = {…}` as a table of its own, such as [mcp_servers.NAME]";
-                has_toml_server(&new).map(|_| new).map_err(|error| Error { hint: hint.into(), ..error })
+                let hint = say::use_server_tables();
+                has_toml_server(&new)
+                    .map(|_| new)
+                    .map_err(|error| Error { hint, ..error })
             }),
             Self::Hook(_) | Self::JsonServer => {
-                let ((keys, key, value), text) = (self.entry(), if is_blank { "{}\n" } else { text });
+                let (keys, key, value) = self.entry();
+                let text = if is_blank { "{}\n" } else { text };
                 let chain = Container::along(text, &keys).map_err(malformed)?;
-                let (depth, parent) = (chain.len() - 1, &chain[chain.len() - 1]);
+                let depth = chain.len() - 1;
+                let parent = &chain[depth];
                 let names = [&keys[depth..], &[key]].concat();
                 if parent.is_array != names[0].is_empty() {
-                    return Err(malformed(format!("`/{}` is not of the documented kind", keys[..depth].join("/"))));
+                    return Err(malformed(say::wrong_kind(keys[..depth].join("/"))));
                 }
                 if parent.children.is_empty() && !is_blank {
-                    empties.insert(format!("/{}", keys[..depth].join("/")), text[parent.span.clone()].into());
+                    empties.insert(
+                        format!("/{}", keys[..depth].join("/")),
+                        text[parent.span.clone()].into(),
+                    );
                 }
-                let nested = names[1..]
-                    .iter()
-                    .rfold(value, |inner, name| if name.is_empty() { json!([inner]) } else { json!({ *name: inner }) });
-                Ok(splice::apply(text, vec![parent.push(text, names[0], &nested)]))
+                let nested = names[1..].iter().rfold(value, |inner, name| {
+                    if name.is_empty() {
+                        json!([inner])
+                    } else {
+                        json!({ *name: inner })
+                    }
+                });
+                Ok(splice::apply(
+                    text,
+                    vec![parent.push(text, names[0], &nested)],
+                ))
             }
         }
     }
@@ -196,7 +236,7 @@ impl Part {
     /// The text without this part, if it is still as `setup` wrote it. `None` removes the file.
     pub fn remove(&self, text: &str, empties: &mut Empties) -> Result<Option<String>> {
         let rest = match self {
-            Self::Skill(skill) if text.replace("\r\n", "\n") == *skill => String::new(),
+            Self::Skill(file) if file.language_of(text).is_some() => String::new(),
             Self::Skill(_) => text.into(),
             Self::Import => MARKDOWN.take(text, IMPORT)?,
             // Keys that the user added to our table would fall into the one above it.
