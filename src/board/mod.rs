@@ -12,6 +12,7 @@ use crate::{
     model::{Code, Result},
     query::overview,
     store::disk::At,
+    wording::output as say,
 };
 use std::{
     fs::File,
@@ -30,16 +31,11 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
                 || String::from_utf8_lossy(&old).contains("<title>teamctl board</title>"))
     };
     if path.is_file() && File::open(path).is_ok_and(is_other) {
-        return Code::Duplicate.fail(
-            format!("{} exists, and is not an earlier export", path.display()),
-            "name another file, or remove that one",
-        );
+        return Code::Duplicate.fail(say::not_an_export(path.display()), say::name_another_file());
     }
-    let ((start, end), present, past) = (
-        page::around(&page::secret()?),
-        overview::present(context)?,
-        overview::past(context, &|_| true, 0..usize::MAX)?,
-    );
+    let (start, end) = page::around(&page::secret()?);
+    let present = overview::present(context)?;
+    let past = overview::past(context, &|_| true, 0..usize::MAX)?;
     let mut file = BufWriter::new(File::create(path).at(path)?);
     let mut write = |text: &str| file.write_all(text.as_bytes()).at(path);
     [
@@ -49,7 +45,8 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
     ]
     .iter()
     .try_for_each(|part| write(part))?;
-    let (view, roles) = (context.read()?, &context.settings().roles);
+    let view = context.read()?;
+    let roles = &context.settings().roles;
     let mut paths = view.all_reports()?;
     paths.sort_unstable();
     for batch in paths.chunks(BATCH) {

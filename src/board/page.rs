@@ -10,6 +10,7 @@ use crate::{
     },
     model::{Code, Result, Roles},
     query::overview::Card,
+    wording::output as say,
     workflow::{advice, evidence},
 };
 use serde::Serialize;
@@ -28,12 +29,8 @@ const SCRIPTS: [&str; 4] = [
 /// 128 random bits, in hexadecimal.
 pub fn secret() -> Result<String> {
     let half = || {
-        getrandom::u64().map_err(|error| {
-            Code::Io.error(
-                format!("the system gave no random bytes: {error}"),
-                "repeat the command",
-            )
-        })
+        getrandom::u64()
+            .map_err(|error| Code::Io.error(say::no_random_bytes(error), say::repeat_it()))
     };
     Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
@@ -68,7 +65,9 @@ pub fn around(nonce: &str) -> (String, String) {
 }
 
 pub fn report(document: &Document, roles: &Roles) -> Value {
-    let (report, text, history) = (document.report(), &document.text, document.history());
+    let report = document.report();
+    let text = &document.text;
+    let history = document.history();
     // The title and the history are shown from their own fields.
     let body = document.body();
     let is_listed =

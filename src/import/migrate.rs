@@ -10,6 +10,7 @@ use crate::{
     import::repair::repair,
     model::{Action, Code, Kind, Report, ReportId, Result, Status, Time, Verification},
     store::Transaction,
+    wording::{Suggestion, import as say},
     workflow::{
         Change,
         migration::{self, Names, OldQueue},
@@ -57,12 +58,8 @@ struct Clocks {
 
 impl Clocks {
     fn read(context: &Context, zone: Option<&str>) -> Result<Self> {
-        let unknown = |zone| {
-            Code::BadInput.error(
-                format!("`{zone}` is not a time zone"),
-                "give a name such as Asia/Shanghai, or an offset such as +08:00",
-            )
-        };
+        let unknown =
+            |zone| Code::BadInput.error(say::not_a_time_zone(zone), say::give_a_time_zone());
         let parser = jiff::fmt::temporal::DateTimeParser::new();
         let stated = zone
             .map(|zone| parser.parse_time_zone(zone).map_err(|_| unknown(zone)))
@@ -118,21 +115,18 @@ impl Clocks {
                 .or(added.map(jiff::ZonedDateTime::time_zone))
                 .or_else(latest)
                 .ok_or_else(|| {
-                    let message = format!(
-                        "{} has a local time, and there is no git history to take its zone from",
-                        record.path
-                    );
+                    let message = say::zone_is_unknown(&record.path);
                     Code::Usage.error(
                         message,
-                        "say where it was written: teamctl migrate --timezone Asia/Shanghai",
+                        say::say_the_zone(
+                            Suggestion::to("migrate").option("timezone", "Asia/Shanghai"),
+                        ),
                     )
                 })?;
             Result::Ok(Time::read_local(&local, zone))
         };
-        let (created, updated) = (
-            read("created_at", record.report.created_at)?,
-            read("updated_at", record.report.updated_at)?,
-        );
+        let created = read("created_at", record.report.created_at)?;
+        let updated = read("updated_at", record.report.updated_at)?;
         let created = created
             .or(updated)
             .or(added.map(|added| Time::new(added.timestamp())))
@@ -156,10 +150,7 @@ pub fn migrate(
         let mut scan = transaction.scan(&reports, |record, _| Some(record));
         scan.items.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         for file in &scan.unreadable {
-            context.remark(format!(
-                "{}:{} was left as it is: {}",
-                file.path, file.line, file.message
-            ));
+            context.remark(say::left_as_it_is(&file.path, file.line, &file.message));
         }
         let names = Names::assign(&scan.items, &scan.unreadable)?;
         let queue_text = transaction.text(layout::QUEUE)?.unwrap_or_default();
@@ -206,11 +197,11 @@ pub fn migrate(
                 transaction.stage(Some(&document), upgrade.change, |revision, settings| {
                     write(&document, revision, &upgrade.loose_links, settings)
                 })?;
-            *(if is_older {
-                &mut outcome.upgraded
+            if is_older {
+                outcome.upgraded += 1;
             } else {
-                &mut outcome.mended
-            }) += 1;
+                outcome.mended += 1;
+            }
             outcome.unverified += usize::from(upgrade.is_unverified);
             if is_older
                 && written.report().status == Status::Archived
@@ -274,8 +265,8 @@ fn summarize(
 ) -> Result<ReportId> {
     let turn = transaction.turn;
     let id = transaction.free_id(&ReportId::named_by(layout::MIGRATION_SUMMARY));
-    let title = turn.say("The ledger before migration", "迁移前的台账");
-    let mut summary = Report::new(id, Kind::Summary, title.into(), turn.actor.role().clone());
+    let title = turn.settings.language.speak(say::migration_title);
+    let mut summary = Report::new(id, Kind::Summary, title, turn.actor.role().clone());
     summary.status = Status::Archived;
     summary.verification = Verification::NotApplicable;
     summary.depends_on = covered.into();

@@ -10,11 +10,12 @@ use crate::{
         sections::Section,
     },
     model::{
-        Action, Code, Handle, Kind, Report, ReportId, Result,
+        Action, Code, Handle, Kind, Report, ReportId, Result, Role,
         text::{gist, strings},
     },
     query::Entry,
     store::Transaction,
+    wording::{Suggestion, import as say},
     workflow::editing,
     workflow::{
         Change,
@@ -54,14 +55,11 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
     };
     let graph = Graph(plan.tasks.iter().map(edges).collect());
     if let Some(cycle) = graph.cycles().first() {
-        let message = format!(
-            "these tasks form a cycle: {}",
-            graph::describe(cycle, |index| &plan.tasks[index].task_id)
-        );
+        let message = say::cycle(graph::describe(cycle, |index| &plan.tasks[index].task_id));
         return Err(plan.blame(
             cycle[0],
             "depends_on",
-            Code::BadInput.error(message, "remove one of the dependencies"),
+            Code::BadInput.error(message, say::remove_a_dependency()),
         ));
     }
     let source = format!("from {}", name.rsplit(['/', '\\']).next().unwrap_or(name));
@@ -69,7 +67,8 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
 
     context.write(|transaction| {
         let mut warnings: Vec<String> = plan.tasks.iter().filter_map(untestable).collect();
-        let (mut reports, mut created) = (vec![None; plan.tasks.len()], 0);
+        let mut reports = vec![None; plan.tasks.len()];
+        let mut created = 0;
         let mut own: HashSet<ReportId> = HashSet::new();
         let titles: HashMap<String, ReportId> = transaction
             .active_issues()?
@@ -88,13 +87,8 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
             {
                 Some(earlier) => {
                     let differs = !asks_the_same(&earlier, &change.report, task);
-                    warnings.extend(differs.then(|| {
-                        format!(
-                            "{} differs from {}, which was left as it is",
-                            task.task_id,
-                            earlier.report().id
-                        )
-                    }));
+                    warnings
+                        .extend(differs.then(|| say::differs(&task.task_id, &earlier.report().id)));
                     earlier.record
                 }
                 None => {
@@ -113,12 +107,11 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
                             .extend((!change.report.depends_on.contains(&id)).then_some(id));
                     }
                     change.report.id = transaction.free_id(&change.report.id);
-                    warnings.extend(titles.get(&change.report.title).map(|twin| {
-                        format!(
-                            "{} has the same title as {twin}, which is active",
-                            task.task_id
-                        )
-                    }));
+                    warnings.extend(
+                        titles
+                            .get(&change.report.title)
+                            .map(|twin| say::same_title(&task.task_id, twin)),
+                    );
                     created += 1;
                     transaction
                         .create(change, &task.expected_output)
@@ -159,10 +152,7 @@ fn positions<'a>(plan: &'a Plan<'_>) -> Result<HashMap<&'a str, usize>> {
             return Err(plan.blame(
                 index,
                 "task_id",
-                Code::BadInput.error(
-                    format!("task {} has that id too", first + 1),
-                    "give each task its own id",
-                ),
+                Code::BadInput.error(say::id_is_repeated(first + 1), say::give_each_an_id()),
             ));
         }
     }
@@ -187,14 +177,13 @@ fn draft(context: &Context, plan: &Plan<'_>, index: usize) -> Result<Change> {
         .map(|role| context.role(role))
         .transpose()
         .map_err(|error| plan.blame(index, "role", error))?;
-    (issue.task_id, issue.task_type) =
-        (Some(task.task_id.to_string()), Some(task.kind.to_string()));
-    (issue.priority, issue.gate) = (task.priority.unwrap_or(issue.priority), task.gate);
-    (issue.related_files, issue.scope, issue.checks) = (
-        strings(task.input_context.clone()),
-        strings(task.scope.clone()),
-        strings(task.checks.clone()),
-    );
+    issue.task_id = Some(task.task_id.to_string());
+    issue.task_type = Some(task.kind.to_string());
+    issue.priority = task.priority.unwrap_or(issue.priority);
+    issue.gate = task.gate;
+    issue.related_files = strings(task.input_context.clone());
+    issue.scope = strings(task.scope.clone());
+    issue.checks = strings(task.checks.clone());
     editing::require_usable(&issue.scope, &[], context.settings())
         .map_err(|error| plan.blame(index, "scope", error))?;
     editing::require_usable(&[], &issue.checks, context.settings())
@@ -219,7 +208,8 @@ fn earlier_import(
     draft: &Change,
     own: &HashSet<ReportId>,
 ) -> Result<Option<Document>> {
-    let (wanted, mut rival) = (&draft.report, None);
+    let wanted = &draft.report;
+    let mut rival = None;
     for id in (1..)
         .map(|number| wanted.id.numbered(number))
         .take_while(|id| transaction.is_taken(id))
@@ -249,21 +239,17 @@ fn earlier_import(
         }
     }
     let Some(rival) = rival else { return Ok(None) };
-    let hint = format!(
-        "for new work use another task_id; to change that issue: teamctl report edit {} --title TEXT",
-        rival.handle()
-    );
-    Code::Duplicate.fail(
-        format!(
-            "this plan already made {} of it, which is active and titled “{}”",
-            rival.id, rival.title
-        ),
-        hint,
-    )
+    let edit = Suggestion::to("edit")
+        .id(rival.handle())
+        .option("title", "TEXT")
+        .by_role(&Role::MAIN, &transaction.turn.settings.roles);
+    let hint = say::use_another_id(edit);
+    Code::Duplicate.fail(say::already_imported(&rival.id, &rival.title), hint)
 }
 
 fn asks_the_same(earlier: &Document, draft: &Report, task: &Task) -> bool {
-    let (issue, body) = (earlier.report(), earlier.body());
+    let issue = earlier.report();
+    let body = earlier.body();
     let criteria = body
         .part(Section::Criteria)
         .map_or(String::new(), |part| body.content(part));
@@ -278,12 +264,7 @@ fn existing(transaction: &Transaction<'_>, name: &str) -> Result<ReportId> {
         .get(&ReportId::from_title(Kind::Issue, name))?
         .filter(|found| found.report().task_id.as_deref() == Some(name));
     let found = by_task.or_else(|| transaction.find(&Handle::parse(name).ok()?).ok());
-    let unknown = || {
-        Code::BadInput.error(
-            format!("`{name}` is neither a task of this plan nor an issue"),
-            "correct the id, or add that task",
-        )
-    };
+    let unknown = || Code::BadInput.error(say::unknown_dependency(name), say::correct_or_add());
     found
         .map(|found| found.record.report.id)
         .ok_or_else(unknown)
@@ -295,20 +276,17 @@ fn untestable(task: &Task) -> Option<String> {
             .into_iter()
             .find(|word| criterion.to_lowercase().contains(word))
     };
-    let trouble = match task.acceptance_criteria.iter().find_map(vague) {
-        _ if !task.checks.is_empty() => return None,
-        Some(word) => format!("nobody could test “{word}”"),
-        None if task.acceptance_criteria.is_empty() => "there is no criterion".into(),
-        None => return None,
-    };
-    Some(format!(
-        "{}: {trouble}, and the task has no check; say what to observe, or add one",
-        task.task_id
-    ))
+    match task.acceptance_criteria.iter().find_map(vague) {
+        _ if !task.checks.is_empty() => None,
+        Some(word) => Some(say::vague_criterion(&task.task_id, word)),
+        None if task.acceptance_criteria.is_empty() => Some(say::no_criterion(&task.task_id)),
+        None => None,
+    }
 }
 
 fn overlaps(wave: Vec<&Report>) -> Vec<[ReportId; 2]> {
-    let (mut earlier, mut pairs) = (Scopes::default(), vec![]);
+    let mut earlier = Scopes::default();
+    let mut pairs = vec![];
     for issue in &wave {
         let scope = Scope::new(&issue.scope);
         pairs.extend(

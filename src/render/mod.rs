@@ -12,6 +12,7 @@ mod team;
 use crate::{
     context::Context,
     model::{Error, text::visible},
+    wording::output as say,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -68,7 +69,8 @@ impl Output {
     }
 
     pub fn of(outcome: &impl Present, look: &Look<'_>, json: bool) -> Self {
-        let (diff, mut remarks) = (look.context.take_diff(), look.context.ledger.take_remarks());
+        let diff = look.context.take_diff();
+        let mut remarks = look.context.ledger.take_remarks();
         let text = if json {
             to_json(&Envelope {
                 outcome,
@@ -77,7 +79,7 @@ impl Output {
             })
         } else {
             remarks.extend(outcome.remarks());
-            remarks.extend((!diff.is_empty()).then(|| "dry run: nothing was written".into()));
+            remarks.extend((!diff.is_empty()).then(say::dry_run));
             let text = if diff.is_empty() {
                 outcome.text(look)
             } else {
@@ -115,13 +117,7 @@ pub fn to_json(value: &impl Serialize) -> String {
 }
 
 pub fn error_text(error: &Error) -> String {
-    visible(&format!(
-        "error[{}]: {}\nhint: {}",
-        error.code.name(),
-        error.message,
-        error.hint
-    ))
-    .into_owned()
+    visible(&say::error(error.code.name(), &error.message, &error.hint)).into_owned()
 }
 
 /// One line for each row. On a terminal, every column but the last is padded.
@@ -163,7 +159,7 @@ fn some_of<T: AsRef<str>>(items: &[T], most: usize) -> String {
         .collect::<Vec<_>>()
         .join(", ");
     if items.len() > most {
-        format!("{shown} and {} more", items.len() - most)
+        say::and_more(&shown, items.len() - most)
     } else {
         shown
     }

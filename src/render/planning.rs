@@ -2,58 +2,52 @@
 
 use super::{Look, Present, some_of};
 use crate::{
-    import::plan::Imported, model::text::counted, query::brief::Briefed, workspace::scope::Compared,
+    import::plan::Imported,
+    query::brief::Briefed,
+    wording::{Suggestion, output as say},
+    workspace::scope::Compared,
 };
 
 const LINES_SHOWN: usize = 20;
 
 fn capped(
     lines: impl ExactSizeIterator<Item = String>,
-    noun: &str,
+    count: fn(usize) -> String,
 ) -> impl Iterator<Item = String> {
-    let more = (lines.len() > LINES_SHOWN).then(|| {
-        format!(
-            "and {}; --json has them all",
-            counted(lines.len() - LINES_SHOWN, noun)
-        )
-    });
+    let more =
+        (lines.len() > LINES_SHOWN).then(|| say::rest_in_json(count(lines.len() - LINES_SHOWN)));
     lines.take(LINES_SHOWN).chain(more)
 }
 
 impl Present for Imported {
     fn text(&self, _: &Look<'_>) -> String {
-        let mut lines = vec![format!(
-            "{}: {} created, {} already there",
-            counted(self.reports.len(), "task"),
+        let mut lines = vec![say::imported(
+            say::tasks(self.reports.len()),
             self.created,
-            self.reports.len() - self.created
+            self.reports.len() - self.created,
         )];
         let wave = |(index, wave): (usize, &Vec<_>)| {
             let ids: Vec<&str> = wave
                 .iter()
                 .map(|id: &crate::model::ReportId| &**id)
                 .collect();
-            format!("wave {}: {}", index + 1, some_of(&ids, 12))
+            say::wave(index + 1, some_of(&ids, 12))
         };
-        lines.extend(capped(self.waves.iter().enumerate().map(wave), "more wave"));
         lines.extend(capped(
-            self.overlaps
-                .iter()
-                .map(|[a, b]| format!("overlap: {a} and {b} share files, so they take turns")),
-            "more overlap",
+            self.waves.iter().enumerate().map(wave),
+            say::more_waves,
         ));
-        lines.push("next: teamctl report claim --next --as ROLE".into());
+        lines.extend(capped(
+            self.overlaps.iter().map(|[a, b]| say::overlap(a, b)),
+            say::more_overlaps,
+        ));
+        let claim = Suggestion::to("claim").flag("next").option("as", "ROLE");
+        lines.push(say::next(claim));
         lines.join("\n")
     }
 
     fn remarks(&self) -> Vec<String> {
-        capped(
-            self.warnings
-                .iter()
-                .map(|warning| format!("warning: {warning}")),
-            "more warning",
-        )
-        .collect()
+        capped(self.warnings.iter().map(say::warning), say::more_warnings).collect()
     }
 }
 
@@ -66,18 +60,19 @@ impl Present for Briefed {
 impl Present for Compared {
     fn text(&self, _: &Look<'_>) -> String {
         let id = &self.report.id;
-        let mut lines = vec![format!(
-            "{id}: {} in scope, {} outside",
-            counted(self.inside.len(), "changed file"),
-            self.outside.len()
+        let mut lines = vec![say::compared(
+            id,
+            say::changed_files(self.inside.len()),
+            self.outside.len(),
         )];
-        let outside = self.outside.iter().map(|file| match &file.held_by {
-            Some(holder) => format!("outside: {} (held by {holder})", file.path),
-            None => format!("outside: {}", file.path),
-        });
-        lines.extend(capped(outside, "more file"));
+        let outside = self.outside.iter().map(say::outside);
+        lines.extend(capped(outside, say::more_files));
         if !self.outside.is_empty() {
-            lines.push(format!("next: if those changes are yours, undo them and file the finding: teamctl report new TITLE --found-in {id} --file PATH"));
+            let file_it = Suggestion::to("new")
+                .positional("title", "TITLE")
+                .option("found-in", id)
+                .option("file", "PATH");
+            lines.push(say::next(say::undo_and_file(file_it)));
         }
         lines.join("\n")
     }

@@ -3,8 +3,9 @@
 use super::{Look, Present, reports::state, some_of, table};
 use crate::{
     commands::{redact::Redacted, restore::Restored, undo::Undone},
-    model::{Code, text::counted},
+    model::{Code, Role},
     query::log::{Log, LoggedStep},
+    wording::{Suggestion, output as say},
 };
 
 impl Present for Log {
@@ -28,8 +29,8 @@ impl Present for Log {
 
     fn remarks(&self) -> Vec<String> {
         match (self.history.is_empty(), self.more) {
-            (_, true) => vec!["there are earlier steps; --limit N shows more".into()],
-            (true, false) => vec!["no step is recorded yet".into()],
+            (_, true) => vec![say::earlier_steps()],
+            (true, false) => vec![say::no_steps()],
             (false, false) => vec![],
         }
     }
@@ -37,16 +38,18 @@ impl Present for Log {
 
 impl Present for Undone {
     fn text(&self, look: &Look<'_>) -> String {
-        let (version, step) = (self.undone.version, self.undone.gist(80));
-        let mut lines = vec![format!(
-            "undid v{version} ({step}); now {} ({})",
+        let version = self.undone.version;
+        let step = self.undone.gist(80);
+        let mut lines = vec![say::undid(
+            version,
+            &step,
             self.report.handle(),
-            state(&self.report, look)
+            state(&self.report, look),
         )];
         if !self.also.is_empty() {
-            lines.push(format!("also: {}", some_of(&self.also, 5)));
+            lines.push(say::also(some_of(&self.also, 5)));
         }
-        lines.extend(self.next.iter().map(|next| format!("next: {next}")));
+        lines.extend(self.next.iter().map(say::next));
         lines.join("\n")
     }
 }
@@ -54,21 +57,19 @@ impl Present for Undone {
 impl Present for Restored {
     fn text(&self, look: &Look<'_>) -> String {
         let done = match &self.report {
-            _ if self.files.is_empty() && self.conflicts.is_empty() => {
-                "the files have all that the journal has".into()
-            }
-            _ if self.forgotten => format!(
-                "forgot what the journal had of {}",
-                some_of(&self.files, 10)
-            ),
+            _ if self.files.is_empty() && self.conflicts.is_empty() => say::nothing_to_restore(),
+            _ if self.forgotten => say::forgot(some_of(&self.files, 10)),
             Some(report) => format!("restored {} ({})", report.handle(), state(report, look)),
-            None if self.files.is_empty() => "restored nothing".into(),
-            None => format!("restored {}", some_of(&self.files, 10)),
+            None if self.files.is_empty() => say::restored_nothing(),
+            None => say::restored(some_of(&self.files, 10)),
         };
         let conflict = |id: &String| {
-            format!(
-                "\n{id} was changed on both sides; for the journal's: teamctl restore {id}; for the file's, add --forget --as main"
-            )
+            let restore = Suggestion::to("restore").id(id);
+            let forget = restore
+                .clone()
+                .flag("forget")
+                .by_role(&Role::MAIN, &look.context.settings().roles);
+            format!("\n{}", say::changed_on_both_sides(id, restore, forget))
         };
         done + &self.conflicts.iter().map(conflict).collect::<String>()
     }
@@ -84,33 +85,24 @@ impl Present for Restored {
 
 impl Present for Redacted {
     fn text(&self, look: &Look<'_>) -> String {
-        let verb = if look.context.dry_run {
-            "would redact"
+        let files = say::ledger_files(self.redacted.len());
+        let logs = say::logs(self.logs.len());
+        let mut lines = vec![if look.context.dry_run {
+            say::would_redact(files, logs)
         } else {
-            "redacted"
-        };
-        let mut lines = vec![format!(
-            "{verb} {}, {} and the journal",
-            counted(self.redacted.len(), "ledger file"),
-            counted(self.logs.len(), "log")
-        )];
+            say::redacted(files, logs)
+        }];
         if !self.redacted.is_empty() {
-            lines[0] += &format!(": {}", some_of(&self.redacted, 10));
+            lines[0] = say::with_list(&lines[0], some_of(&self.redacted, 10));
         }
         if !self.left.is_empty() {
-            lines.push(format!(
-                "still in these ids and files: {}",
-                some_of(&self.left, 10)
-            ));
+            lines.push(say::still_in(some_of(&self.left, 10)));
         }
         lines.push(match &self.in_git[..] {
-            [] => "git has no version of the ledger that holds it, in this clone".into(),
-            places => format!(
-                "git still holds it, as may any remote or clone that has these: {}",
-                some_of(places, 10)
-            ),
+            [] => say::not_in_git(),
+            places => say::still_in_git(some_of(places, 10)),
         });
-        lines.push("next: if it is a credential, revoke it".into());
+        lines.push(say::next(say::revoke_it()));
         lines.join("\n")
     }
 }

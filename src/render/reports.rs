@@ -3,11 +3,13 @@
 use super::{Look, Present, some_of, table};
 use crate::{
     commands::{Written, archive::Archived, show::Shown, summary::Summarized},
-    model::{
-        Kind, Word,
-        text::{counted, gist},
-    },
+    model::{Kind, Word, text::gist},
     query::{Entry, list::Listing},
+    wording::{
+        Suggestion,
+        model::{files, issues, reports, with_hint},
+        output as say,
+    },
     workflow::advice,
 };
 use serde_json::Value;
@@ -33,7 +35,7 @@ impl Present for Written {
                 .iter()
                 .map(|handle| format!("unblocked {handle}")),
         );
-        lines.extend(self.next.iter().map(|next| format!("next: {next}")));
+        lines.extend(self.next.iter().map(say::next));
         lines.extend(self.result.iter().map(ToString::to_string));
         lines.join("\n")
     }
@@ -61,19 +63,13 @@ impl Present for Listing {
             .unreadable
             .iter()
             .take(10)
-            .map(|error| format!("{error}; {}", error.hint))
+            .map(|error| with_hint(error, &error.hint))
             .collect();
-        remarks.extend((self.unreadable.len() > 10).then(|| {
-            format!(
-                "{} cannot be read: teamctl validate",
-                counted(self.unreadable.len(), "file")
-            )
-        }));
-        remarks.extend(
-            self.reports
-                .is_empty()
-                .then(|| "no report matches; --all includes closed ones".into()),
-        );
+        remarks
+            .extend((self.unreadable.len() > 10).then(|| {
+                say::unreadable(files(self.unreadable.len()), Suggestion::to("validate"))
+            }));
+        remarks.extend(self.reports.is_empty().then(say::no_match));
         remarks
     }
 }
@@ -122,7 +118,10 @@ impl Present for Shown {
                 single => text += &format!("{key}: {}\n", one(single)),
             }
         }
-        let next = self.next.as_ref().map(|next| format!("\n\nnext: {next}"));
+        let next = self
+            .next
+            .as_ref()
+            .map(|next| format!("\n\n{}", say::next(next)));
         format!(
             "{text}\n{}{}",
             self.body.trim_matches('\n'),
@@ -134,14 +133,11 @@ impl Present for Shown {
 impl Present for Summarized {
     fn text(&self, _: &Look<'_>) -> String {
         let rest = match self.archived.len() {
-            0 => "next: teamctl report archive --all".into(),
-            count => format!("archived {}", counted(count, "report")),
+            0 => say::next(Suggestion::to("archive").flag("all")),
+            count => say::archived(reports(count)),
         };
-        format!(
-            "created {}, covering {}\n{rest}",
-            self.report.handle(),
-            counted(self.issues, "issue")
-        )
+        let created = say::summarized(self.report.handle(), issues(self.issues));
+        format!("{created}\n{rest}")
     }
 }
 
@@ -161,7 +157,7 @@ impl Present for Archived {
             .filter_map(line)
             .collect();
         if lines.is_empty() {
-            "nothing to archive".into()
+            say::nothing_to_archive()
         } else {
             lines.join("\n")
         }

@@ -3,36 +3,37 @@
 use super::{Look, Present};
 use crate::{
     commands::locate::Whereabouts,
-    model::{ReportId, text::counted},
+    model::ReportId,
     sharing::{merge::Settled, sync::Synced},
     store::root::Reason,
+    wording::{model::files, output as say},
 };
 
 impl Present for Whereabouts {
     fn text(&self, _: &Look<'_>) -> String {
         let why = match self.reason {
-            Reason::Named => "--root or TEAMCTL_ROOT names it",
-            Reason::Nearest => "it is the nearest folder upward with agent-reports/",
-            Reason::MainCheckout => {
-                "this is a linked worktree, and all worktrees share the main checkout's ledger"
-            }
-            Reason::Separate => "this is a linked worktree, and the settings keep ledgers separate",
+            Reason::Named => say::root_is_named(),
+            Reason::Nearest => say::root_is_nearest(),
+            Reason::MainCheckout => say::root_is_main_checkout(),
+            Reason::Separate => say::root_is_separate(),
         };
         let mut lines = vec![
-            format!(
-                "ledger: {}{}",
-                self.root,
-                if self.writable { "" } else { " (not writable)" }
-            ),
-            format!("why: {why}"),
+            if self.writable {
+                say::ledger(&self.root)
+            } else {
+                say::unwritable_ledger(&self.root)
+            },
+            say::why(&why),
         ];
-        lines.extend(
-            (self.checkout != self.root).then(|| format!("checks run in: {}", self.checkout)),
+        lines.extend((self.checkout != self.root).then(|| say::checks_run_in(&self.checkout)));
+        lines.push(
+            self.sync
+                .as_ref()
+                .map_or_else(say::sync_is_off, say::syncs_with),
         );
-        lines.push(format!("sync: {}", self.sync.as_deref().unwrap_or("off")));
         let parts = |parts: &Vec<String>| {
             if parts.is_empty() {
-                "not set up".into()
+                say::not_set_up()
             } else {
                 parts.join(", ")
             }
@@ -46,35 +47,23 @@ impl Present for Whereabouts {
     }
 }
 
-fn renames(renamed: &[[ReportId; 2]]) -> String {
-    renamed
-        .iter()
-        .map(|[old, new]| format!("\ntwo reports were called {old}; one is now {new}"))
-        .collect()
+fn with_renames(done: String, renamed: &[[ReportId; 2]], next: Option<&String>) -> String {
+    let mut lines = vec![done];
+    lines.extend(renamed.iter().map(|[old, new]| say::renamed(old, new)));
+    lines.extend(next.map(say::next));
+    lines.join("\n")
 }
 
 impl Present for Settled {
     fn text(&self, _: &Look<'_>) -> String {
-        format!(
-            "settled and staged {}{}\nnext: {}",
-            counted(self.settled.len(), "ledger file"),
-            renames(&self.renamed),
-            self.next
-        )
+        let done = say::settled(say::ledger_files(self.settled.len()));
+        with_renames(done, &self.renamed, Some(&self.next))
     }
 }
 
 impl Present for Synced {
     fn text(&self, _: &Look<'_>) -> String {
-        format!(
-            "pulled {}, pushed {}{}{}",
-            counted(self.pulled, "change"),
-            counted(self.pushed, "file"),
-            renames(&self.renamed),
-            self.next
-                .as_ref()
-                .map(|next| format!("\nnext: {next}"))
-                .unwrap_or_default()
-        )
+        let done = say::synced(say::changes(self.pulled), files(self.pushed));
+        with_renames(done, &self.renamed, self.next.as_ref())
     }
 }

@@ -4,21 +4,22 @@ use super::{Look, Present, table};
 use crate::{
     model::Span,
     query::stats::{Figures, Stats},
+    wording::output as say,
 };
 
 const PERIODS_SHOWN: usize = 12;
 
 fn known<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
-    value.map_or("unknown".into(), show)
+    value.map_or_else(say::unknown, show)
 }
 
 fn row(figures: &Figures) -> Vec<String> {
     let span = |seconds| known(seconds, |seconds| Span::seconds(seconds).to_string());
     let count = |count: Option<u64>| known(count, |count| count.to_string());
     let more = if figures.calls_without_tokens > 0 {
-        "+unknown"
+        format!("+{}", say::unknown())
     } else {
-        ""
+        String::new()
     };
     vec![
         figures.name.clone(),
@@ -39,18 +40,17 @@ fn row(figures: &Figures) -> Vec<String> {
 impl Present for Stats {
     fn text(&self, look: &Look<'_>) -> String {
         let header = [
-            "",
-            "done",
-            "lead",
-            "working",
-            "waiting",
-            "first pass",
-            "failures",
-            "handoffs",
-            "tokens",
-            "wall",
+            String::new(),
+            say::done_column(),
+            say::lead_column(),
+            say::working_column(),
+            say::waiting_column(),
+            say::first_pass_column(),
+            say::failures_column(),
+            say::handoffs_column(),
+            say::tokens_column(),
+            say::wall_column(),
         ]
-        .map(String::from)
         .into();
         let periods = &self.by_period[self.by_period.len().saturating_sub(PERIODS_SHOWN)..];
         let rows = [&self.total]

@@ -11,6 +11,7 @@ use crate::{
     hosts::setup::SetUp,
     model::text::gist,
     query::seats::SeatState,
+    wording::{Suggestion, output as say},
 };
 
 impl Present for Initialized {
@@ -30,14 +31,17 @@ impl Present for Initialized {
                 files
             });
         let done = if files.is_empty() {
-            "the ledger is already set up".into()
+            say::already_set_up()
         } else {
-            format!("wrote {}", files.join(", "))
+            say::wrote(files.join(", "))
         };
-        format!(
-            "{done}\nnext: {}",
-            self.next.as_deref().unwrap_or("teamctl report new TITLE")
-        )
+        let first_issue = || {
+            Suggestion::to("new")
+                .positional("title", "TITLE")
+                .to_string()
+        };
+        let next = self.next.clone().unwrap_or_else(first_issue);
+        format!("{done}\n{}", say::next(next))
     }
 }
 
@@ -50,9 +54,9 @@ impl Present for SetUp {
             .collect();
         places.dedup();
         let done = match (places.is_empty(), self.removed) {
-            (true, _) => "nothing to change".into(),
-            (false, true) => format!("removed teamctl from {}", places.join(", ")),
-            (false, false) => format!("wrote {}", places.join(", ")),
+            (true, _) => say::nothing_to_change(),
+            (false, true) => say::removed_from(places.join(", ")),
+            (false, false) => say::wrote(places.join(", ")),
         };
         let steps: String = self
             .approvals
@@ -62,9 +66,7 @@ impl Present for SetUp {
         if steps.is_empty() {
             done
         } else {
-            format!(
-                "{done}\nleft for you:\n- Have `teamctl` on PATH, and commit these files so that worktrees get them.{steps}"
-            )
+            format!("{done}\n{}", say::left_for_you(&steps))
         }
     }
 }
@@ -75,21 +77,18 @@ impl Present for Briefing {
     }
 
     fn remarks(&self) -> Vec<String> {
-        self.recovered
-            .iter()
-            .map(|handle| format!("took over {handle}"))
-            .collect()
+        self.recovered.iter().map(say::took_over).collect()
     }
 }
 
 fn seat_row(SeatState { seat, stale }: &SeatState) -> Vec<String> {
     let status = stale.as_ref().map_or(seat.status.to_string(), |silence| {
-        format!("{}, stale for {silence}", seat.status)
+        say::stale(seat.status, silence)
     });
     let holder = seat
         .holder()
         .and_then(|holder| holder.name().map(String::from))
-        .or(seat.replaced_by.as_ref().map(|name| format!("by {name}")));
+        .or(seat.replaced_by.as_ref().map(say::replaced_by));
     vec![
         seat.role.to_string(),
         status,
@@ -115,7 +114,7 @@ impl Present for Woken {
         let report = self
             .report
             .iter()
-            .map(|report| format!("{} is {}", report.handle(), report.status));
+            .map(|report| say::has_status(report.handle(), report.status));
         let events = self
             .history
             .iter()

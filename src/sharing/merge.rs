@@ -11,6 +11,7 @@ use crate::{
     git::{Git, objects::Tree},
     model::{ReportId, Result, Settings, settings::Layout},
     store::{Transaction, disk, state},
+    wording::sharing as say,
     workflow::merging::{
         Picks,
         ledger::{Differences, Merged, Merger},
@@ -217,17 +218,15 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             paths.as_bytes(),
         )?;
     }
-    let others = git
-        .entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?
-        .into_iter()
-        .find(|_| !context.dry_run);
-    let next = others.map_or(String::new(), |path| {
-        format!("settle the other conflicts, such as {path}; then ")
-    });
+    let others = git.entries(&["diff", "--diff-filter=U", "--name-only", "-z"])?;
+    let next = match others.first() {
+        Some(path) if !context.dry_run => say::settle_others_first(path, &stopped.next),
+        _ => stopped.next,
+    };
     Ok(Settled {
         settled,
         renamed,
-        next: next + &stopped.next,
+        next,
     })
 }
 
@@ -261,10 +260,8 @@ fn settled_by_hand(
         Document::parse(path, text.clone(), &transaction.ledger.settings.roles).ok()
     };
     let knows_both = || {
-        let (whole, mut sides) = (
-            parse(&own)?,
-            versions.sides.iter().flatten().filter_map(parse),
-        );
+        let whole = parse(&own)?;
+        let mut sides = versions.sides.iter().flatten().filter_map(parse);
         Some(sides.all(|side| side.history_missing_from(&whole).is_empty()))
     };
     (versions.sides.iter().all(is_new) && (!layout::is_report(&own.0) || knows_both()?))
@@ -284,9 +281,7 @@ fn keep_if_typed_in(
         let aside = format!("{}/before-merge/{}.txt", layout::STATE, layout::key(path));
         state::make_private_folder(context.root(), layout::STATE)
             .and_then(|()| disk::replace(context.root(), &aside, text))?;
-        context.remark(format!(
-            "{path} was edited among its conflict markers; that version is kept in {aside}"
-        ));
+        context.remark(say::edited_among_markers(path, &aside));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::{
     format::layout,
     model::{Code, Error, Report, Result, Script, Span, Text, credentials::mask, text::gist},
     store::disk::{self, At},
+    wording::workspace as say,
     workflow::evidence::{self, Proof, Run},
 };
 use sha2::{Digest, Sha256};
@@ -52,30 +53,28 @@ impl Offer {
     ) -> Result<Proof> {
         let mut proof = self.given();
         proof.lines()?;
-        let stored = issue
-            .checks
-            .iter()
-            .filter(|_| self.run_checks)
-            .map(|check| context.settings().command(check));
+        let checks = if self.run_checks {
+            &issue.checks[..]
+        } else {
+            &[]
+        };
+        let stored = checks.iter().map(|check| context.settings().command(check));
         let commands: Vec<&str> = stored
             .chain(self.run.iter().map(|command| Ok(command.as_given())))
             .collect::<Result<_>>()?;
         if commands.is_empty() && self.written.is_empty() {
-            return Code::EvidenceRequired.fail(
-                format!("{} has no checks to run", issue.id),
-                "give --run CMD or --evidence TEXT",
-            );
+            return Code::EvidenceRequired.fail(say::no_checks(&issue.id), say::give_evidence());
         }
         if must_pass {
             evidence::require_checks_among(issue, &commands, context.turn())?;
         }
-        let doing = if context.dry_run {
-            "would run:"
-        } else {
-            "running:"
-        };
         for command in &commands {
-            (context.progress)(&format!("{doing} {}", mask(command)));
+            let command = mask(command);
+            (context.progress)(&if context.dry_run {
+                say::would_run(command)
+            } else {
+                say::running(command)
+            });
         }
         let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
         proof
@@ -176,7 +175,8 @@ fn run_one(
         return Ok(run);
     }
     let (log, file) = new_log(context, &issue.id, "check.log")?;
-    let (path, started) = (context.root().join(&log), Instant::now());
+    let path = context.root().join(&log);
+    let started = Instant::now();
     let mut shell = exec::shell(command);
     shell
         .current_dir(&context.location.work)
@@ -185,17 +185,16 @@ fn run_one(
         .stderr(file.try_clone().at(&path)?);
     let ending = exec::run(shell, timeout.0, &context.cancelled).at(&context.location.work)?;
     run.seconds = started.elapsed().as_secs_f64();
-    (run.succeeded, run.ending, run.log, run.sha256) = (
-        ending == Ending::Exited(0),
-        ending.to_string(),
-        log,
-        sha256(file).at(&path)?,
-    );
+    run.succeeded = ending == Ending::Exited(0);
+    run.ending = ending.to_string();
+    run.log = log;
+    run.sha256 = sha256(file).at(&path)?;
     Ok(run)
 }
 
 fn sha256(mut file: File) -> std::io::Result<String> {
-    let (mut hash, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
+    let mut hash = Sha256::new();
+    let mut buffer = vec![0; 64 << 10];
     file.rewind()?;
     loop {
         match file.read(&mut buffer)? {
@@ -214,7 +213,8 @@ fn sha256(mut file: File) -> std::io::Result<String> {
 /// The last `bytes` of a file, or nothing if it cannot be read.
 pub fn tail(path: &Path, bytes: u64) -> String {
     let read = || {
-        let (mut file, mut tail) = (File::open(path)?, Vec::new());
+        let mut file = File::open(path)?;
+        let mut tail = Vec::new();
         file.seek(SeekFrom::Start(
             file.metadata()?.len().saturating_sub(bytes),
         ))?;
@@ -232,14 +232,7 @@ fn failure(context: &Context, run: &Run) -> Error {
         .map(|line| format!("\n  | {line}"))
         .collect();
     Code::CheckFailed.error(
-        format!(
-            "`{}` failed ({}), so nothing was written{shown}",
-            gist(&run.command, 200),
-            run.ending
-        ),
-        format!(
-            "fix it and repeat the command; the whole log is {}",
-            context.shown(&run.log)
-        ),
+        say::check_failed(gist(&run.command, 200), &run.ending, &shown),
+        say::fix_and_repeat(context.shown(&run.log)),
     )
 }

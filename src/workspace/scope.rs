@@ -3,19 +3,30 @@
 use crate::{
     context::Context,
     format::record::Document,
-    model::{Code, Handle, Origin, ReportId, Result},
+    model::{Code, Handle, Origin, Report, ReportId, Result},
     query::Entry,
     store::root::Reason,
+    wording::workspace as say,
     workflow::{readiness::Claims, scope::Scope},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::fmt;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Outside {
     pub path: String,
     /// The claimed issue whose scope covers the file.
     pub held_by: Option<ReportId>,
+}
+
+impl fmt::Display for Outside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.held_by {
+            Some(holder) => f.write_str(&say::held_file(&self.path, holder)),
+            None => f.write_str(&self.path),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -49,34 +60,40 @@ pub(crate) fn changed_files(context: &Context, issue: &Document) -> Result<Vec<S
         .changed_since(if is_at_base { &[] } else { &bases })
 }
 
-pub fn scope(context: &Context, handle: &Handle) -> Result<Compared> {
-    let document = context.read()?.find(handle)?;
-    if context.location.checkout.is_none() {
-        return Code::Git.fail(
-            "this project is not a git checkout, so its changes cannot be seen",
-            "run `git init`, or name them to resolve with --changed",
-        );
-    }
-    let changed = changed_files(context, &document)?;
-    let (issue, active) = (document.report(), context.read()?.active()?);
-    let (own, claims) = (
-        Scope::new(&issue.scope),
-        Claims::new(active.items.iter().map(|record| &record.report)),
-    );
-    let (mut inside, mut outside) = (vec![], vec![]);
-    for path in changed {
+/// Divides paths from the project root into those that `issue` may change and the rest. An issue with
+/// no scope may change whatever nobody else holds.
+pub(crate) fn divide(
+    context: &Context,
+    issue: &Report,
+    paths: Vec<String>,
+) -> Result<(Vec<String>, Vec<Outside>)> {
+    let active = context.read()?.active()?;
+    let claims = Claims::new(active.items.iter().map(|record| &record.report));
+    let own = Scope::new(&issue.scope);
+    let mut inside = vec![];
+    let mut outside = vec![];
+    for path in paths {
         let held_by = claims
             .holding(&path)
             .into_iter()
             .find(|other| other.id != issue.id)
             .map(|other| other.id.clone());
-        // An issue with no scope may change whatever nobody else holds.
         if own.covers(&path) || (issue.scope.is_empty() && held_by.is_none()) {
             inside.push(path)
         } else {
             outside.push(Outside { path, held_by })
         }
     }
+    Ok((inside, outside))
+}
+
+pub fn scope(context: &Context, handle: &Handle) -> Result<Compared> {
+    let document = context.read()?.find(handle)?;
+    if context.location.checkout.is_none() {
+        return Code::Git.fail(say::not_a_checkout(), say::init_or_name_changes());
+    }
+    let changed = changed_files(context, &document)?;
+    let (inside, outside) = divide(context, document.report(), changed)?;
     Ok(Compared {
         report: context.entry(document.record),
         inside,

@@ -13,6 +13,7 @@ use crate::{
         settings::{LEDGER_BRANCH, Layout},
     },
     store::{Transaction, disk, lock::Lock, state},
+    wording::{Suggestion, model::with_hint, sharing as say},
     workflow::{
         Change,
         merging::{Picks, Side, versions},
@@ -66,11 +67,13 @@ fn tries() -> impl Iterator<Item = u32> {
     })
 }
 
+/// The command that makes this clone's file the one that stands.
+fn take_ours(key: &str) -> Suggestion {
+    Suggestion::to("sync").option("ours", key)
+}
+
 fn busy() -> Error {
-    Code::RemoteUnreachable.error(
-        "other clones kept moving the shared branch first",
-        "repeat the command",
-    )
+    Code::RemoteUnreachable.error(say::branch_is_busy(), say::repeat_it())
 }
 
 pub fn sync(context: &Context, picks: &Picks) -> Result<Synced> {
@@ -78,10 +81,7 @@ pub fn sync(context: &Context, picks: &Picks) -> Result<Synced> {
     let branch = context
         .remote_branch()
         .or_else(|| is_on_branch.then(|| context.local_branch()))
-        .ok_or_else(|| {
-            let hint = "put `[sync]` with `remote = \"origin\"` in .teamctl/config.toml";
-            Code::BadSettings.error("no remote is set, so there is nothing to sync with", hint)
-        })?;
+        .ok_or_else(|| Code::BadSettings.error(say::no_remote(), say::set_a_remote()))?;
     context.write_here(|transaction| take_undone_edits(transaction, picks))?;
     exchange(context, &branch, picks)
 }
@@ -149,9 +149,9 @@ fn take_undone_edits(transaction: &mut Transaction<'_>, picks: &Picks) -> Result
             })?;
         } else if transaction.is_shared(&known.record.path, &known.text) && !transaction.is_held() {
             let key = &file.key;
-            transaction.ledger.remark(format!(
-                "{key} was as it had been before a hand edit, which is now back; to undo that edit, repeat yours and run `teamctl sync --ours {key}`"
-            ));
+            transaction
+                .ledger
+                .remark(say::hand_edit_is_back(key, take_ours(key)));
         }
     }
     Ok(())
@@ -231,18 +231,16 @@ impl Context {
         let is_empty =
             !state::has_journal(self.root()) && !self.root().join(layout::REPORTS).exists();
         let local = context.local_branch();
-        let branch = if local.fetch()?.is_empty() {
-            context.remote_branch().filter(|_| is_empty)
-        } else {
+        let branch = if !local.fetch()?.is_empty() {
             Some(local)
+        } else if is_empty {
+            context.remote_branch()
+        } else {
+            None
         };
         let name = context.local_branch().name.to_owned();
-        let missing = || {
-            Code::NoLedger.error(
-                format!("the ledger is on the branch {name}, which this clone does not have"),
-                format!("git fetch origin {name}:{name}; if that fails, whoever made it runs: git push origin {name}"),
-            )
-        };
+        let missing =
+            || Code::NoLedger.error(say::branch_is_missing(&name), say::fetch_the_branch(&name));
         let take_in = |branch: LedgerBranch<'_>| {
             let _turn = take_turn(&context, Lock::TIMEOUT)?;
             if branch.fetch()?.is_empty() {
@@ -253,7 +251,7 @@ impl Context {
         };
         match branch.ok_or_else(missing).and_then(take_in) {
             Err(error) if !is_empty => {
-                self.remark(format!("this clone may be behind: {error}; {}", error.hint));
+                self.remark(say::may_be_behind(with_hint(&error, &error.hint)));
                 Ok(())
             }
             outcome => outcome,
@@ -262,11 +260,12 @@ impl Context {
 
     /// Takes in what other clones have done, where that can be done at once.
     pub fn catch_up(&self) {
-        if let Some(branch) = self.remote_branch().filter(|_| !self.dry_run)
+        if !self.dry_run
+            && let Some(branch) = self.remote_branch()
             && let Ok(_turn) = take_turn(self, Duration::ZERO)
             && let Err(error) = self.pull(&branch, &Picks::default())
         {
-            self.remark(format!("this clone may be behind: {error}"));
+            self.remark(say::may_be_behind(&error));
         }
     }
 
@@ -295,18 +294,17 @@ impl Context {
 
     /// Not generic over the closure, so that the program holds it once for each outcome.
     fn write_shared<T>(&self, decide: &dyn Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
-        let Some(branch) = self.remote_branch().filter(|_| !self.dry_run) else {
-            return self.write_here(decide);
+        let branch = match self.remote_branch() {
+            Some(branch) if !self.dry_run => branch,
+            _ => return self.write_here(decide),
         };
-        let alone = |why: Error| {
+        let alone = |error: Error| {
             self.write_here(|transaction| {
                 let outcome = decide(transaction)?;
                 if transaction.changes_owner {
-                    return Err(why.clone());
+                    return Err(error.clone());
                 }
-                self.remark(format!(
-                    "written here only, until the next `teamctl sync`: {why}"
-                ));
+                self.remark(say::written_here_only(Suggestion::to("sync"), &error));
                 Ok(outcome)
             })
         };
@@ -340,11 +338,8 @@ impl Context {
             };
             // The caller's id may now name another clone's report.
             if let Some([old, new]) = renamed.first() {
-                let message = format!(
-                    "another clone had taken the id {old}, so the one made here is now {new}"
-                );
-                return Code::Duplicate
-                    .fail(message, "repeat the command with the id that you mean");
+                let message = say::id_was_taken(old, new);
+                return Code::Duplicate.fail(message, say::repeat_with_id());
             }
             let mut transaction = self.begin()?;
             let outcome = decide(&mut transaction)?;
@@ -360,10 +355,10 @@ impl Context {
                 .keys()
                 .map(|path| layout::key(path))
                 .find(|key| layout::is_id(key) && unreadable.contains(*key));
-            if let Some(id) = damaged.filter(|_| changes_owner) {
+            if changes_owner && let Some(id) = damaged {
                 return Code::InvalidFile.fail(
-                    format!("the remote's {id} cannot be read, so nobody can tell who holds it"),
-                    format!("correct it on the branch {}, or run `teamctl sync --ours {id}` in the clone that is right", branch.name),
+                    say::holder_is_unknown(id),
+                    say::correct_the_remote(branch.name, take_ours(id)),
                 );
             }
             outgoing.retain(|path, _| !unreadable.contains(layout::key(path)));
@@ -388,9 +383,7 @@ impl Context {
                 Err(error) if changes_owner => return Err(error),
                 Err(error) => {
                     changes.commit(&self.ledger)?;
-                    self.remark(format!(
-                        "written here only, until the next `teamctl sync`: {error}"
-                    ));
+                    self.remark(say::written_here_only(Suggestion::to("sync"), &error));
                 }
             }
             return self.clear_pending().map(|()| outcome);

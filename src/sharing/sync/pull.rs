@@ -15,6 +15,7 @@ use crate::{
     model::{ReportId, Result, Settings, settings::Layout},
     sharing::merge,
     store::{Shared, SharedPast, Transaction},
+    wording::{Suggestion, sharing as say},
     workflow::merging::{
         Picks, Side,
         ledger::{Differences, Merged, Merger},
@@ -91,8 +92,11 @@ impl Pulled {
             self.unreadable.clear();
             for key in keys {
                 let found = published.get(&key).cloned();
-                if found.is_none() && theirs.contains_key(&key) && picks.side(&key) != Some(Side::Ours) {
-                    context.remark(format!("the remote's {key} cannot be read, and is left as it is; `teamctl sync --ours {key}` replaces it"));
+                if found.is_none()
+                    && theirs.contains_key(&key)
+                    && picks.side(&key) != Some(Side::Ours)
+                {
+                    context.remark(say::remote_is_unreadable(&key, super::take_ours(&key)));
                     self.unreadable.insert(key);
                 } else if let Some(versions) = compare(transaction, &key, found, &history)? {
                     differences.insert(key, versions);
@@ -108,11 +112,17 @@ impl Pulled {
             let mut merged = merger.unite(differences)?;
             keep_own_rows(transaction, &mut merged)?;
             let placed = merge::place(transaction, &merged)?;
-            self.changed += placed.iter().map(|path| layout::key(path)).collect::<BTreeSet<_>>().len();
+            self.changed += placed
+                .iter()
+                .map(|path| layout::key(path))
+                .collect::<BTreeSet<_>>()
+                .len();
             self.renamed.append(&mut merged.renamed);
             transaction.complete()?;
             if is_exchanged(layout::QUEUE, settings) {
-                let queue = transaction.text(layout::QUEUE)?.map(|text| (layout::QUEUE.into(), splice::whole(&text)));
+                let queue = transaction
+                    .text(layout::QUEUE)?
+                    .map(|text| (layout::QUEUE.into(), splice::whole(&text)));
                 merged.files.insert(layout::QUEUE.into(), queue);
             }
             self.outgoing = outgoing(transaction, merged, &theirs, published);
@@ -223,9 +233,9 @@ fn compare(
             files.pop()
         }
         _ => {
-            transaction.ledger.remark(format!(
-                "{key} is not shared until `teamctl validate` passes it"
-            ));
+            transaction
+                .ledger
+                .remark(say::not_shared_until_valid(key, Suggestion::to("validate")));
             return Ok(None);
         }
     };
