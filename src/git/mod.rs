@@ -7,7 +7,7 @@ pub mod objects;
 mod search;
 pub mod state;
 pub mod stopped;
-pub mod workshop;
+pub mod worktrees;
 
 use crate::{
     model::{Code, Result, text::gist},

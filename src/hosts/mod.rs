@@ -1,5 +1,6 @@
-//! All that is known of Codex and Claude Code: their settings, and their hooks.
+//! All that is known of Codex and Claude Code: their settings, hooks, flags and output.
 
 pub mod edits;
 pub mod guard;
+pub mod presets;
 pub mod setup;

@@ -4,15 +4,17 @@
 use crate::{
     context::Context,
     exec::{self, Ending},
+    hosts::presets::{Reply, THREAD_VARIABLES},
     model::{
         ReportId, Result, Span,
-        agent::{Agent, Cost, Preset},
+        agent::{Agent, Cost},
         credentials::mask,
+        text::strings,
     },
     store::disk::At,
     workspace::capture,
 };
-use serde_json::Value;
+
 use std::{fs::File, io::Write, process::Command, time::Instant};
 
 /// A result block comes last, so only the end of a huge output matters.
@@ -29,84 +31,15 @@ pub struct Answer {
 
 /// The program and its arguments, to go on with `thread` where the host can.
 pub fn arguments(agent: &Agent, thread: Option<&str>) -> Vec<String> {
-    let (program, flags): (&[&str], Vec<&str>) = match agent.preset {
-        None => (&[], vec![]),
-        Some(Preset::Codex) => {
-            let resume = thread.into_iter().flat_map(|thread| ["resume", thread]);
-            (
-                &["codex", "exec"],
-                ["--json", "--sandbox", "workspace-write"]
-                    .into_iter()
-                    .chain(resume)
-                    .chain(["-"])
-                    .collect(),
-            )
-        }
-        Some(Preset::Claude) => {
-            let resume = thread.into_iter().flat_map(|thread| ["--resume", thread]);
-            (
-                &["claude"],
-                [
-                    "-p",
-                    "--output-format",
-                    "json",
-                    "--permission-mode",
-                    "acceptEdits",
-                ]
-                .into_iter()
-                .chain(resume)
-                .collect(),
-            )
-        }
+    let Some(preset) = agent.preset else {
+        return agent.command.clone();
     };
-    let program = program.iter().copied().filter(|_| agent.command.is_empty());
-    agent
-        .command
-        .iter()
-        .cloned()
-        .chain(program.chain(flags).map(Into::into))
-        .collect()
-}
-
-/// The last message, the thread and the tokens in a host's output.
-fn read(preset: Option<Preset>, output: String) -> (String, Option<String>, Option<u64>) {
-    let text = |value: &Value| value.as_str().map(String::from);
-    let sum = |usage: &Value, keys: &[&str]| {
-        keys.iter()
-            .filter_map(|key| usage[key].as_u64())
-            .reduce(u64::saturating_add)
-    };
-    match preset {
-        None => (output, None, None),
-        Some(Preset::Codex) => {
-            let (mut message, mut thread, mut tokens) = (String::new(), None, None);
-            for event in output
-                .lines()
-                .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            {
-                thread = text(&event["thread_id"]).or(thread);
-                tokens = sum(&event["usage"], &["input_tokens", "output_tokens"]).or(tokens);
-                message = text(&event["item"]["text"])
-                    .filter(|_| event["item"]["type"] == "agent_message")
-                    .unwrap_or(message);
-            }
-            (message, thread, tokens)
-        }
-        Some(Preset::Claude) => {
-            let result: Value = serde_json::from_str(&output).unwrap_or_default();
-            let keys = [
-                "input_tokens",
-                "cache_creation_input_tokens",
-                "cache_read_input_tokens",
-                "output_tokens",
-            ];
-            (
-                text(&result["result"]).unwrap_or_default(),
-                text(&result["session_id"]),
-                sum(&result["usage"], &keys),
-            )
-        }
+    let mut arguments = agent.command.clone();
+    if arguments.is_empty() {
+        arguments = strings(preset.program());
     }
+    arguments.extend(strings(preset.flags(thread)));
+    arguments
 }
 
 /// Runs the agent as the context's actor, in its checkout. `earlier` are this actor's calls on the issue.
@@ -122,16 +55,14 @@ pub fn call(
     let logs = name.trim_end_matches("brief.md").to_owned();
     let path = |suffix: &str| context.root().join(format!("{logs}{suffix}"));
     let thread = earlier.last().and_then(|cost| cost.thread.as_deref());
-    let (arguments, me) = (arguments(agent, thread), &context.actor.identity);
+    let arguments = arguments(agent, thread);
+    let me = &context.actor.identity;
     let mut command = Command::new(&arguments[0]);
     command
         .args(&arguments[1..])
         .current_dir(&context.location.work);
-    for inherited in [
-        "TEAMCTL_THREAD",
-        "CODEX_THREAD_ID",
-        "CLAUDE_CODE_SESSION_ID",
-    ] {
+    command.env_remove("TEAMCTL_THREAD");
+    for inherited in THREAD_VARIABLES {
         command.env_remove(inherited);
     }
     command
@@ -149,24 +80,22 @@ pub fn call(
         exec::run(command, timeout.0, &context.cancelled)
     };
     let ending = run().at(arguments[0].as_ref())?;
-    let (text, own_thread, mut tokens) = read(
-        agent.preset,
-        capture::tail(&path("output.txt"), OUTPUT_BYTES),
-    );
-    let own_thread = own_thread.and_then(|id| Cost::thread_id(&id));
-    if agent.preset == Some(Preset::Codex) {
-        // Codex counts from the start of the thread.
-        let before: u64 = earlier
-            .iter()
-            .filter(|cost| cost.thread.is_some() && cost.thread == own_thread)
-            .filter_map(|cost| cost.tokens)
-            .sum();
-        tokens = tokens.map(|tokens| tokens.saturating_sub(before));
-    }
+    let output = capture::tail(&path("output.txt"), OUTPUT_BYTES);
+    let Reply {
+        text,
+        thread,
+        tokens,
+    } = match agent.preset {
+        Some(preset) => preset.read(&output, earlier),
+        None => Reply {
+            text: output,
+            ..Reply::default()
+        },
+    };
     let cost = Cost {
         seconds: started.elapsed().as_secs_f64(),
         tokens,
-        thread: own_thread,
+        thread,
     };
     let masked: Vec<_> = arguments.iter().map(|argument| mask(argument)).collect();
     let record = serde_json::json!({ "command": masked, "ending": ending.to_string(), "seconds": cost.seconds, "tokens": cost.tokens, "thread_id": cost.thread });

@@ -3,28 +3,30 @@
 
 mod agent;
 mod job;
-mod lineup;
+mod tasks;
 
 use crate::{
     commands,
     context::Context,
     format::layout,
-    git::workshop::Workshop,
+    git::worktrees::Worktrees,
     model::{
         Actor, Code, Handle, Identity, Line, Report, ReportId, Result, Role, Status, Text,
-        agent::RunLimits, text::counted,
+        agent::RunLimits,
     },
     query,
     store::{disk, lock::Lock},
+    wording::{Language, Suggestion, model::issues, runner as say},
 };
-use lineup::Lineup;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::{
     collections::BTreeSet,
+    fmt,
     sync::{Mutex, MutexGuard, PoisonError, atomic::Ordering, mpsc},
     time::Duration,
 };
+use tasks::Tasks;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Ran {
@@ -37,7 +39,8 @@ pub struct Ran {
     /// Not ready, held by someone else, or cut off.
     pub unfinished: Vec<ReportId>,
     /// Why the run ended early.
-    pub stopped: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub stopped: Option<Stop>,
     /// What kept the run from going on with single issues. These too give exit status 1.
     pub errors: Vec<String>,
     pub calls: u64,
@@ -47,16 +50,42 @@ pub struct Ran {
     pub summary: Option<String>,
 }
 
+/// Why a run ends early. It is worded both for the reader and for the summary.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Interrupted,
+    BudgetSpent,
+    Failed(String),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Self::Interrupted => say::was_interrupted(),
+            Self::BudgetSpent => say::budget_is_spent(),
+            Self::Failed(why) => why.clone(),
+        })
+    }
+}
+
+impl Serialize for Stop {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
 /// Hears what an issue is doing now, and whether that is its end.
 pub type Listener<'a> = &'a (dyn Fn(&ReportId, &str, bool) + Sync);
 
 pub struct Run<'a> {
     context: &'a Context,
     limits: RunLimits,
-    lineup: Lineup,
-    workshop: Workshop,
+    tasks: Tasks,
+    worktrees: Worktrees,
     /// Starts the agent id of each claim, and tells this clone's runs from another's.
     name: String,
+    /// The language of progress lines. Jobs word all else in the ledger's, since it may be stored.
+    reader: Language,
     ran: Mutex<Ran>,
     /// Work is merged and checked one issue at a time.
     merging: Mutex<()>,
@@ -78,28 +107,25 @@ fn own_name(context: &Context) -> Result<String> {
 impl<'a> Run<'a> {
     /// Works out what would run, and starts nothing.
     pub fn prepare(context: &'a Context, named: &[Handle], limits: RunLimits) -> Result<Self> {
-        let workshop = Workshop::new(
+        let worktrees = Worktrees::new(
             &context.git(),
             context.root().join(layout::RUNS).join("worktrees"),
             &limits.branch,
         )?;
         let alone = Lock::named(context.root(), "run-lock", Duration::from_millis(200)).map_err(
             |error| match error.code {
-                Code::Lock => Code::Held.error(
-                    "another run is under way in this ledger",
-                    "wait for it, or end it",
-                ),
+                Code::Lock => Code::Held.error(say::another_run(), say::wait_or_end_it()),
                 _ => error,
             },
         )?;
         let name = own_name(context)?;
-        let lineup = lineup::choose(context, named, &workshop.unmerged()?, &|issue| {
+        let tasks = tasks::choose(context, named, &worktrees.unmerged()?, &|issue| {
             is_ours(&name, issue)
         })?;
-        if lineup.is_empty() {
+        if tasks.is_empty() {
             return Code::NothingReady.fail(
-                "there is no issue to run",
-                "import some with `teamctl plan FILE`, or name one",
+                say::nothing_to_run(),
+                say::import_or_name(Suggestion::to("plan").positional("file", "FILE")),
             );
         }
         let ran = Mutex::new(Ran {
@@ -109,9 +135,10 @@ impl<'a> Run<'a> {
         Ok(Self {
             context,
             limits,
-            lineup,
-            workshop,
+            tasks,
+            worktrees,
             name,
+            reader: Language::current(),
             ran,
             merging: Mutex::new(()),
             _alone: alone,
@@ -119,7 +146,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn describe(&self) -> String {
-        lineup::describe(&self.lineup, &self.limits.branch)
+        tasks::describe(&self.tasks, &self.limits.branch)
     }
 
     fn tally(&self) -> MutexGuard<'_, Ran> {
@@ -129,14 +156,14 @@ impl<'a> Run<'a> {
     /// Whether the run must start nothing more, in which case `stopped` says why.
     fn must_stop(&self, ran: &mut Ran) -> bool {
         if self.context.cancelled.load(Ordering::Relaxed) {
-            ran.stopped = Some("it was interrupted".into());
+            ran.stopped = Some(Stop::Interrupted);
         } else if ran.calls >= self.limits.max_calls
             || self
                 .limits
                 .max_tokens
                 .is_some_and(|most| ran.tokens.unwrap_or(0) >= most)
         {
-            ran.stopped = Some("its budget is spent".into());
+            ran.stopped = Some(Stop::BudgetSpent);
         }
         ran.stopped.is_some()
     }
@@ -159,9 +186,9 @@ impl<'a> Run<'a> {
         running: &BTreeSet<ReportId>,
         room: usize,
     ) -> Result<Vec<ReportId>> {
-        let unmerged = self.workshop.unmerged()?;
-        let mut waiting: Vec<&lineup::Task> = self
-            .lineup
+        let unmerged = self.worktrees.unmerged()?;
+        let mut waiting: Vec<&tasks::Task> = self
+            .tasks
             .values()
             .filter(|task| !started.contains(&task.issue.id))
             .collect();
@@ -175,7 +202,7 @@ impl<'a> Run<'a> {
         )?
         .reports;
         let mut taken = vec![];
-        for lineup::Task { issue, role, .. } in waiting {
+        for tasks::Task { issue, role, .. } in waiting {
             // A dependency counts once its work is on the branch that this one starts from.
             if taken.len() == room
                 || issue
@@ -208,10 +235,11 @@ impl<'a> Run<'a> {
     }
 
     pub fn go(self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
-        self.workshop.open()?;
+        self.worktrees.open()?;
         crate::store::state::make_private_folder(self.context.root(), layout::RUNS)?;
-        let (mut started, mut running, (sender, ended)) =
-            (BTreeSet::new(), BTreeSet::new(), mpsc::channel());
+        let mut started = BTreeSet::new();
+        let mut running = BTreeSet::new();
+        let (sender, ended) = mpsc::channel();
         std::thread::scope(|scope| {
             loop {
                 let taken = match self.take(&started, &running, jobs - running.len()) {
@@ -219,14 +247,18 @@ impl<'a> Run<'a> {
                     taken => taken,
                 };
                 for id in taken
-                    .inspect_err(|error| self.tally().stopped = Some(error.to_string()))
+                    .inspect_err(|error| {
+                        self.tally().stopped = Some(Stop::Failed(error.message.clone()))
+                    })
                     .unwrap_or_default()
                 {
                     started.insert(id.clone());
                     running.insert(id.clone());
-                    let (run, sender) = (&self, sender.clone());
+                    let run = &self;
+                    let sender = sender.clone();
                     scope.spawn(move || {
-                        job::work(run, &run.lineup[&id], listener);
+                        let language = run.context.settings().language;
+                        language.speak(|| job::work(run, &run.tasks[&id], listener));
                         sender.send(id)
                     });
                 }
@@ -242,15 +274,13 @@ impl<'a> Run<'a> {
     }
 
     fn conclude(&self, has_worked: bool) -> Result<Ran> {
-        let (mut ran, unmerged, view) = (
-            std::mem::take(&mut *self.tally()),
-            self.workshop.unmerged()?,
-            self.context.read()?,
-        );
+        let mut ran = std::mem::take(&mut *self.tally());
+        let unmerged = self.worktrees.unmerged()?;
+        let view = self.context.read()?;
         if self.context.cancelled.load(Ordering::Relaxed) {
             self.must_stop(&mut ran);
         }
-        for id in self.lineup.keys() {
+        for id in self.tasks.keys() {
             let list = match view
                 .get(id)
                 .ok()
@@ -267,23 +297,19 @@ impl<'a> Run<'a> {
         drop(view);
         if !has_worked && ran.blocked.is_empty() && ran.stopped.is_none() {
             return Code::NothingReady.fail(
-                format!("none of {} can start", counted(self.lineup.len(), "issue")),
-                "see why with `teamctl resume`",
+                say::none_can_start(issues(self.tasks.len())),
+                say::see_why(Suggestion::to("resume")),
             );
         }
         if ran.calls > 0 || !ran.merged.is_empty() {
-            let (turn, main) = (
-                self.context.turn(),
-                self.context
-                    .acting_as(Actor::stated(Identity::of(Role::MAIN))),
-            );
-            let title = Line::new(format!("{} {}", turn.say("Run", "运行"), turn.now))?;
-            let body = Text::new(format!(
-                "{}\n\n{} is at {}.",
-                ran.tally(),
-                ran.branch,
-                self.workshop.tip()?
-            ))?;
+            let main = self
+                .context
+                .acting_as(Actor::stated(Identity::of(Role::MAIN)));
+            let language = self.context.settings().language;
+            let tip = self.worktrees.tip()?;
+            let title = Line::new(language.speak(|| say::summary_title(self.context.now())))?;
+            let body =
+                Text::new(language.speak(|| say::summary_body(ran.tally(), &ran.branch, tip)))?;
             ran.summary = Some(
                 commands::summary::summary(
                     &main,
@@ -308,21 +334,20 @@ fn is_ours(name: &str, issue: &Report) -> bool {
 
 impl Ran {
     pub fn tally(&self) -> String {
-        let tokens = self
-            .tokens
-            .map_or("unknown".into(), |tokens| tokens.to_string());
+        let tokens = self.tokens.map_or_else(say::unknown_tokens, say::tokens);
         let stopped = self
             .stopped
             .as_ref()
-            .map(|why| format!(" The run stopped early: {why}."))
+            .map(say::stopped_early)
             .unwrap_or_default();
-        format!(
-            "{} merged, {} waiting for a person, {} blocked, {} unfinished; {}, {tokens} tokens.{stopped}",
+        say::tally(
             self.merged.len(),
             self.waiting.len(),
             self.blocked.len(),
             self.unfinished.len(),
-            counted(self.calls as usize, "call")
+            say::calls(self.calls as usize),
+            &tokens,
+            &stopped,
         )
     }
 }

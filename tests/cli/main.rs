@@ -20,6 +20,7 @@ mod mcp;
 mod merge;
 mod migrate;
 mod model;
+mod output;
 mod ownership;
 mod plans;
 mod power_cuts;

@@ -1,6 +1,6 @@
-//! Asking an agent, within the run's budget and its patience.
+//! Asking an agent, within the run's budget  and its retries.
 
-use super::{Job, Setback, Step, text};
+use super::{Job, OrSetback, Setback, text};
 use crate::{
     commands,
     context::Context,
@@ -13,6 +13,7 @@ use crate::{
     },
     query::{self, brief::Mode},
     runner::agent,
+    wording::runner as say,
 };
 use std::{
     sync::atomic::Ordering,
@@ -23,8 +24,9 @@ const FINDINGS_FILED: usize = 10;
 
 impl Job<'_> {
     /// Calls an agent, again if the program itself fails, and gives its result block.
-    pub(super) fn ask(&self, role: &Role, agent: &Agent, addition: &str) -> Step<Verdict> {
-        let (context, limits) = (self.acting(role), &self.run.limits);
+    pub(super) fn ask(&self, role: &Role, agent: &Agent, addition: &str) -> OrSetback<Verdict> {
+        let context = self.acting(role);
+        let limits = &self.run.limits;
         let mut trouble = String::new();
         for retry in 0..=limits.retries {
             let wake = Instant::now() + Duration::from_millis(500) * ((1 << retry.min(7)) - 1);
@@ -33,14 +35,18 @@ impl Job<'_> {
             }
             let mut ran = self.run.tally();
             if self.run.must_stop(&mut ran) {
-                return Err(Setback::Stopped(ran.stopped.clone().unwrap_or_default()));
+                let why = ran.stopped.as_ref().map(ToString::to_string);
+                return Err(Setback::Stopped(why.unwrap_or_default()));
             }
             ran.calls += 1;
             drop(ran);
-            self.tell(&format!(
-                "{} {role}",
-                if retry == 0 { "calling" } else { "retrying" }
-            ));
+            self.tell(|| {
+                if retry == 0 {
+                    say::calling(role)
+                } else {
+                    say::retrying(role)
+                }
+            });
             // A thread that the host has lost would fail every time, so a retry starts afresh.
             let earlier: Vec<Cost> = self
                 .read()?
@@ -68,10 +74,8 @@ impl Job<'_> {
                 .reduce(u64::saturating_add);
             drop(ran);
             commands::attempt::record_call(&context, &self.handle, &answer.cost)?;
-            if self.bench.come_home()? {
-                return Err(Setback::Failed(format!(
-                    "{role} left the issue's branch, so its changes were dropped; stay on that branch"
-                )));
+            if self.worktree.return_to_branch()? {
+                return Err(Setback::Failed(say::left_the_branch(role)));
             }
             let verdict = Verdict::parse(&answer.text);
             verdict
@@ -80,12 +84,9 @@ impl Job<'_> {
                 .take(FINDINGS_FILED)
                 .for_each(|title| self.file(&context, title));
             match (answer.ending, verdict) {
-                (Ending::Cancelled, _) => return Err(Setback::Stopped("interrupted".into())),
+                (Ending::Cancelled, _) => return Err(Setback::Stopped(say::interrupted())),
                 (Ending::TimedOut, _) => {
-                    return Err(Setback::Failed(format!(
-                        "{role} did not finish within {}",
-                        limits.timeout
-                    )));
+                    return Err(Setback::Failed(say::timed_out(role, limits.timeout)));
                 }
                 (ending, Some(verdict))
                     if ending == Ending::Exited(0) || verdict.status != Outcome::Pass =>
@@ -93,35 +94,25 @@ impl Job<'_> {
                     return Ok(verdict);
                 }
                 (Ending::Exited(0), None) => {
-                    return Err(Setback::Failed(format!(
-                        "{role} gave no result block; end with a STATUS line"
-                    )));
+                    return Err(Setback::Failed(say::no_result_block(role)));
                 }
-                (ending, _) => {
-                    trouble = format!(
-                        "the program of {role} failed ({ending}); see {}errors.txt",
-                        answer.logs
-                    )
-                }
+                (ending, _) => trouble = say::program_failed(role, ending, &answer.logs),
             }
         }
-        Err(Setback::Blocked(
-            trouble,
-            "Is the agent program set up and signed in?".into(),
-        ))
+        Err(Setback::Blocked(trouble, say::is_it_set_up()))
     }
 
     fn file(&self, context: &Context, title: &str) {
         let details = commands::new::Details {
             found_in: Some(self.handle.clone()),
-            body: Some(text(title)).filter(|_| title.len() > 200),
+            body: (title.len() > 200).then(|| text(title)),
             ..Default::default()
         };
         // A finding that is already filed is refused as a twin, which is as it should be.
         if let Ok(filed) = Line::new(gist(title, 200))
             .and_then(|title| commands::new::new(context, &title, &details))
         {
-            self.tell(&format!("filed {} for triage", filed.report.id));
+            self.tell(|| say::filed(&filed.report.id));
         }
     }
 }

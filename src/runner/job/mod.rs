@@ -5,13 +5,14 @@ mod attempt;
 mod calling;
 mod integration;
 
-use super::{Listener, Run, is_ours, lineup::Task};
+use super::{Listener, Run, is_ours, tasks::Task};
 use crate::{
     commands,
     context::Context,
     format::record::Document,
-    git::workshop::Bench,
+    git::worktrees::Worktree,
     model::{Handle, Result, Role, Status, Text, credentials::mask, text::gist},
+    wording::runner as say,
     workflow::evidence,
     workspace::capture::Offer,
 };
@@ -35,38 +36,37 @@ impl From<crate::model::Error> for Setback {
     }
 }
 
-type Step<T> = std::result::Result<T, Setback>;
+type OrSetback<T> = std::result::Result<T, Setback>;
 
 struct Job<'a> {
     run: &'a Run<'a>,
     task: &'a Task,
     handle: Handle,
-    bench: Bench,
+    worktree: Worktree,
     listener: Listener<'a>,
 }
 
 pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
-    let (id, handle) = (&task.issue.id, Handle::latest(&task.issue.id));
+    let id = &task.issue.id;
+    let handle = Handle::latest(id);
     let ending = run
-        .workshop
-        .bench(id)
+        .worktrees
+        .for_issue(id)
         .map_err(Setback::from)
-        .and_then(|bench| {
+        .and_then(|worktree| {
             Job {
                 run,
                 task,
                 handle: handle.clone(),
-                bench,
+                worktree,
                 listener,
             }
             .finish()
         });
     let said = ending.unwrap_or_else(
         |(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
-            let (worker, why) = (
-                run.acting(&task.role, id),
-                gist(&why, 300).replace(&format!("{}/", run.context.root().display()), ""),
-            );
+            let worker = run.acting(&task.role, id);
+            let why = gist(&why, 300).replace(&format!("{}/", run.context.root().display()), "");
             let is_cut_off =
                 run.tally().stopped.is_some() || run.context.cancelled.load(Ordering::Relaxed);
             // Each of these is refused if the claim is no longer ours, which is as it should be.
@@ -77,15 +77,20 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
                     &handle,
                     &text(&why),
                     None,
-                    Some(&text(&format!("The run could not go on with it: {why}"))),
+                    Some(&text(&say::could_not_go_on(&why))),
                 )
             } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
                 commands::claim::release(&worker, &handle)
             } else {
                 // Work that was assigned stays with its role.
-                commands::assign::assign(&worker, &handle, &task.role, Some(&text("the run ended")))
+                commands::assign::assign(
+                    &worker,
+                    &handle,
+                    &task.role,
+                    Some(&text(&say::run_ended())),
+                )
             };
-            format!("stopped: {why}")
+            run.reader.speak(|| say::stopped(&why))
         },
     );
     listener(id, &said, true);
@@ -99,20 +104,20 @@ fn text(raw: &str) -> Text {
     }
     let safe = mask(&safe);
     Text::new(&safe[..safe.floor_char_boundary(FINDING_BYTES)])
-        .or_else(|_| Text::new("(nothing was said)"))
+        .or_else(|_| Text::new(say::nothing_said()))
         .expect("that is text")
 }
 
 impl Job<'_> {
-    fn tell(&self, doing: &str) {
-        (self.listener)(&self.task.issue.id, doing, false);
+    fn tell(&self, doing: impl FnOnce() -> String) {
+        (self.listener)(&self.task.issue.id, &self.run.reader.speak(doing), false);
     }
 
     /// The role's context, standing in the issue's worktree.
     fn acting(&self, role: &Role) -> Context {
         self.run
             .acting(role, &self.task.issue.id)
-            .in_checkout(self.bench.checkout.clone())
+            .in_checkout(self.worktree.checkout.clone())
     }
 
     fn read(&self) -> Result<Document> {
@@ -120,7 +125,7 @@ impl Job<'_> {
     }
 
     /// Takes steps until the issue needs nothing more from this run, and says how it ends.
-    fn finish(&self) -> Step<String> {
+    fn finish(&self) -> OrSetback<String> {
         let mut has_failed = false;
         loop {
             let issue = self.read()?.record.report;
@@ -131,16 +136,14 @@ impl Job<'_> {
                     self.task.issue.gate,
                 )
             {
-                return Err(Setback::Stopped(
-                    "its checks, scope or gate changed after the run began".into(),
-                ));
+                return Err(Setback::Stopped(say::changed_meanwhile()));
             }
             let step = match issue.status {
                 Status::Blocked => {
-                    return Ok(format!(
-                        "blocked: {}",
-                        gist(issue.needs_human.as_deref().unwrap_or("by hand"), 300)
-                    ));
+                    return Ok(self.run.reader.speak(|| match &issue.needs_human {
+                        Some(question) => say::blocked(gist(question, 300)),
+                        None => say::blocked_by_hand(),
+                    }));
                 }
                 Status::Assigned if is_ours(&self.run.name, &issue) => {
                     self.attempt().map(|()| None)
@@ -150,11 +153,10 @@ impl Job<'_> {
                 }
                 // Only our own failing of it may have left it unclaimed; anything else was someone's choice.
                 _ if !std::mem::take(&mut has_failed) => {
-                    return Ok(format!(
-                        "left: it is {} for {}",
-                        issue.status,
-                        issue.worker()
-                    ));
+                    return Ok(self
+                        .run
+                        .reader
+                        .speak(|| say::left_to(issue.status, issue.worker())));
                 }
                 _ => {
                     match commands::claim::claim(
@@ -163,7 +165,12 @@ impl Job<'_> {
                         None,
                     ) {
                         Ok(_) => Ok(None),
-                        Err(error) => return Ok(format!("left: {}", gist(&error.message, 300))),
+                        Err(error) => {
+                            return Ok(self
+                                .run
+                                .reader
+                                .speak(|| say::left(gist(&error.message, 300))));
+                        }
                     }
                 }
             };
@@ -171,7 +178,7 @@ impl Job<'_> {
                 Ok(Some(ending)) => return Ok(ending),
                 Ok(None) => {}
                 Err(_) if self.run.context.cancelled.load(Ordering::Relaxed) => {
-                    return Err(Setback::Stopped("interrupted".into()));
+                    return Err(Setback::Stopped(say::interrupted()));
                 }
                 Err(setback) => has_failed = self.record(setback)?,
             }
@@ -179,7 +186,7 @@ impl Job<'_> {
     }
 
     /// Writes a setback into the ledger, and says whether that sent finished work back.
-    fn record(&self, setback: Setback) -> Step<bool> {
+    fn record(&self, setback: Setback) -> OrSetback<bool> {
         let issue = self.read()?.record.report;
         let judge = self.acting(if issue.gate.is_some() {
             &Role::MAIN
@@ -191,7 +198,7 @@ impl Job<'_> {
             stopped @ Setback::Stopped(_) => return Err(stopped),
             _ if issue.status.is_active() && !is_ours => {}
             Setback::Failed(finding) => {
-                self.tell(&format!("failed: {}", gist(&finding, 200)));
+                self.tell(|| say::failed(gist(&finding, 200)));
                 let finding = text(&finding);
                 match issue.status {
                     _ if issue.is_verified() => {

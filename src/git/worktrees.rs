@@ -2,7 +2,10 @@
 //! files are never touched, and none of the repository's hooks runs.
 
 use super::{Git, head::Checkout};
-use crate::model::{Code, ReportId, Result};
+use crate::{
+    model::{Code, ReportId, Result},
+    wording::runner as say,
+};
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
@@ -26,48 +29,44 @@ const GUARDED: [&str; 14] = [
     "user.email=teamctl@localhost",
 ];
 
-pub struct Workshop {
+/// The integration branch, and a worktree for each issue.
+pub struct Worktrees {
     git: Git,
     folder: PathBuf,
     branch: String,
     /// Git trips over a worktree that is only half added or removed.
-    worktrees: Mutex<()>,
+    turn: Mutex<()>,
 }
 
 /// One issue's worktree.
-pub struct Bench {
+pub struct Worktree {
     pub checkout: Checkout,
     branch: String,
     git: Git,
 }
 
-impl Workshop {
+impl Worktrees {
     /// Worktrees go under `folder`, and verified work to `branch`.
     pub fn new(git: &Git, folder: PathBuf, branch: &str) -> Result<Self> {
-        let shop = Self {
+        let worktrees = Self {
             git: git.with(GUARDED.map(Into::into).into()),
             folder,
             branch: format!("refs/heads/{branch}"),
-            worktrees: Mutex::new(()),
+            turn: Mutex::new(()),
         };
-        shop.git.commit("HEAD").map_err(|_| {
-            Code::Git.error(
-                "run needs a git repository with a commit",
-                "commit the project first",
-            )
-        })?;
-        shop.require_unused().map(|()| shop)
+        worktrees
+            .git
+            .commit("HEAD")
+            .map_err(|_| Code::Git.error(say::no_commit(), say::commit_first()))?;
+        worktrees.require_unused().map(|()| worktrees)
     }
 
     fn require_unused(&self) -> Result<()> {
-        let _turn = self
-            .worktrees
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         if self.git.worktree_of(&self.branch)?.is_some() {
             return Code::Git.fail(
-                format!("{} is checked out, and run would move it", self.branch),
-                "switch to another branch, or set `branch` under [run]",
+                say::branch_is_checked_out(&self.branch),
+                say::switch_branch(),
             );
         }
         Ok(())
@@ -84,13 +83,8 @@ impl Workshop {
                 .git
                 .text(&["merge-tree", "--write-tree", &self.branch, "HEAD"])
                 .map_err(|_| {
-                    Code::MergeConflict.error(
-                        format!(
-                            "your commits conflict with the unmerged work on {}",
-                            self.branch
-                        ),
-                        "merge that branch into yours, then run again",
-                    )
+                    Code::MergeConflict
+                        .error(say::commits_conflict(&self.branch), say::merge_it_first())
                 })?;
             self.git.text(&[
                 "commit-tree",
@@ -126,12 +120,11 @@ impl Workshop {
             .collect())
     }
 
-    pub fn bench(&self, id: &ReportId) -> Result<Bench> {
-        let (top, branch) = (self.folder.join(&**id), format!("teamctl/{id}"));
-        let _turn = self
-            .worktrees
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+    /// The issue's worktree, made if need be.
+    pub fn for_issue(&self, id: &ReportId) -> Result<Worktree> {
+        let top = self.folder.join(&**id);
+        let branch = format!("teamctl/{id}");
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         let found = || {
             Checkout::containing(&top)
                 .filter(|checkout| checkout.top == top && checkout.git_dir.join("index").exists())
@@ -153,10 +146,7 @@ impl Workshop {
             ])?;
         }
         let checkout = found().filter(Checkout::is_linked).ok_or_else(|| {
-            Code::Git.error(
-                format!("{} is not a worktree", top.display()),
-                "remove that folder",
-            )
+            Code::Git.error(say::not_a_worktree(top.display()), say::remove_the_folder())
         })?;
         // Only one run is under way, so a lock here is from one that was killed.
         let _ = std::fs::remove_file(checkout.git_dir.join("index.lock"));
@@ -166,33 +156,30 @@ impl Workshop {
             place("git-dir", &checkout.git_dir),
             place("work-tree", &top),
         ]);
-        let bench = Bench {
+        let worktree = Worktree {
             git: Git::at(&top).with(options.collect()),
             checkout,
             branch: format!("{WORK}{id}"),
         };
-        bench.come_home().map(|_| bench)
+        worktree.return_to_branch().map(|_| worktree)
     }
 
-    /// Moves the integration branch from `tip` to the bench's commit, which has merged it.
-    pub fn advance(&self, tip: &str, bench: &Bench) -> Result<()> {
+    /// Moves the integration branch from `tip` to the worktree's commit, which has merged it.
+    pub fn advance(&self, tip: &str, worktree: &Worktree) -> Result<()> {
         self.require_unused()?;
         self.git
-            .text(&["update-ref", &self.branch, &bench.head()?, tip])
+            .text(&["update-ref", &self.branch, &worktree.head()?, tip])
             .map(drop)
     }
 
-    pub fn clear(&self, id: &ReportId, bench: &Bench) -> Result<()> {
-        let _turn = self
-            .worktrees
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+    pub fn remove(&self, id: &ReportId, worktree: &Worktree) -> Result<()> {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         self.git.text(&[
             "worktree",
             "remove",
             "--force",
             "--force",
-            &bench.checkout.top.to_string_lossy(),
+            &worktree.checkout.top.to_string_lossy(),
         ])?;
         self.git
             .text(&["update-ref", "-d", &format!("{WORK}{id}")])
@@ -200,13 +187,13 @@ impl Workshop {
     }
 }
 
-impl Bench {
+impl Worktree {
     pub fn head(&self) -> Result<String> {
         self.git.text(&["rev-parse", "HEAD"])
     }
 
     /// Returns to the issue's own branch, as it was, if an agent has left it, and says whether one had.
-    pub fn come_home(&self) -> Result<bool> {
+    pub fn return_to_branch(&self) -> Result<bool> {
         if std::fs::read_to_string(self.checkout.git_dir.join("HEAD"))
             .is_ok_and(|head| head.trim_end().ends_with(&self.branch))
             || self
@@ -217,7 +204,7 @@ impl Bench {
             return Ok(false);
         }
         self.git.text(&["symbolic-ref", "HEAD", &self.branch])?;
-        self.reset("HEAD", false).map(|()| true)
+        self.discard_changes().map(|()| true)
     }
 
     /// Commits whatever the worktree holds, which also concludes a merge.
@@ -290,12 +277,10 @@ impl Bench {
                 &std::fs::read_to_string(self.checkout.top.join(path)).unwrap_or_default(),
             )
         };
-        paths
-            .iter()
-            .filter(|_| self.is_merging())
-            .filter(has_markers)
-            .cloned()
-            .collect()
+        if !self.is_merging() {
+            return vec![];
+        }
+        paths.iter().filter(has_markers).cloned().collect()
     }
 
     /// Takes these files back to `base`, and gives the patch that this undoes.
@@ -319,14 +304,16 @@ impl Bench {
     }
 
     /// Goes back to `commit`, dropping what was left behind since and any merge that stopped.
-    pub fn reset(&self, commit: &str, ignored_too: bool) -> Result<()> {
+    pub fn reset_to(&self, commit: &str) -> Result<()> {
         self.git.text(&["reset", "--quiet", "--hard", commit])?;
-        self.git
-            .text(&[
-                "clean",
-                "--quiet",
-                if ignored_too { "-ffdx" } else { "-fd" },
-            ])
-            .map(drop)
+        self.git.text(&["clean", "--quiet", "-fd"]).map(drop)
+    }
+
+    pub fn discard_changes(&self) -> Result<()> {
+        self.reset_to("HEAD")
+    }
+
+    pub fn remove_ignored_files(&self) -> Result<()> {
+        self.git.text(&["clean", "--quiet", "-ffdx"]).map(drop)
     }
 }

@@ -3,12 +3,9 @@
 use super::agent;
 use crate::{
     context::Context,
-    model::{
-        Code, Handle, Report, ReportId, Result, Role, Status,
-        agent::Agent,
-        text::{counted, shell_word},
-    },
+    model::{Code, Handle, Report, ReportId, Result, Role, Status, agent::Agent},
     query::list,
+    wording::{model::issues, runner as say, shell_word},
     workflow::{readiness, require_issue},
 };
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +20,7 @@ pub struct Task {
     pub issue: Report,
 }
 
-pub type Lineup = BTreeMap<ReportId, Task>;
+pub type Tasks = BTreeMap<ReportId, Task>;
 
 impl Task {
     /// Whether anything but a person can say that the work is right.
@@ -43,11 +40,11 @@ impl Task {
         } else {
             Role::TEST
         };
-        let worker = settings.agent(&role).or(settings.agents.get("default")).cloned().ok_or_else(|| {
-            let hint =
-                "add `[agents.default]` with `preset = \"codex\"` or `command = [\"PROGRAM\"]` to .teamctl/config.toml";
-            Code::BadSettings.error(format!("no agent is set for {role}"), hint)
-        })?;
+        let worker = settings
+            .agent(&role)
+            .or(settings.agents.get("default"))
+            .cloned()
+            .ok_or_else(|| Code::BadSettings.error(say::no_agent(&role), say::set_an_agent()))?;
         let commands = issue
             .checks
             .iter()
@@ -89,7 +86,7 @@ pub fn choose(
     named: &[Handle],
     unmerged: &[ReportId],
     is_ours: &dyn Fn(&Report) -> bool,
-) -> Result<Lineup> {
+) -> Result<Tasks> {
     let mut issues: Vec<Report> = vec![];
     if named.is_empty() {
         // A finding that nobody has triaged is not run unasked, and Main Thread is not an agent to call.
@@ -130,34 +127,32 @@ pub fn choose(
 }
 
 /// Every command that the run may start, for a person to approve.
-pub fn describe(lineup: &Lineup, branch: &str) -> String {
-    let line = |kind: &str, role: &Role, agent: &Agent| {
-        format!(
-            "  {kind} for {role}: {}",
-            agent::arguments(agent, None)
-                .iter()
-                .map(|word| shell_word(word))
-                .collect::<Vec<_>>()
-                .join(" ")
-        )
+pub fn describe(tasks: &Tasks, branch: &str) -> String {
+    let command = |agent: &Agent| {
+        let words = agent::arguments(agent, None);
+        words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let mut lines = BTreeSet::new();
-    for task in lineup.values() {
-        lines.insert(line("agent", &task.role, &task.worker));
+    for task in tasks.values() {
+        lines.insert(say::agent_line(&task.role, command(&task.worker)));
         lines.extend(
             task.reviewer
                 .iter()
-                .map(|reviewer| line("reviewer", &task.judge, reviewer)),
+                .map(|reviewer| say::reviewer_line(&task.judge, command(reviewer))),
         );
         lines.extend(
             task.commands
                 .iter()
-                .map(|command| format!("  check: {}", command.replace('\n', "\n         "))),
+                .map(|command| say::check_line(command.replace('\n', "\n         "))),
         );
     }
-    format!(
-        "{} to run, merging into {branch}:\n{}",
-        counted(lineup.len(), "issue"),
-        lines.into_iter().collect::<Vec<_>>().join("\n")
+    say::to_run(
+        issues(tasks.len()),
+        branch,
+        lines.into_iter().collect::<Vec<_>>().join("\n"),
     )
 }
