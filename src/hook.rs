@@ -6,7 +6,8 @@ use crate::{
     context::{Context, Options},
     hosts::edits,
     hosts::guard::{self, Editor},
-    model::{Actor, Result, Role, text::gist},
+    model::{Actor, Result, Role},
+    wording::{Suggestion, briefing as say},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,6 +15,8 @@ use std::{
     io::{BufRead, BufReader, Read},
     path::PathBuf,
 };
+
+const CLAIMS_SHOWN: usize = 5;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -34,10 +37,8 @@ struct Event {
 /// What to print for one event.
 pub fn hook(options: Options, input: &str) -> Option<Value> {
     let event: Event = serde_json::from_str(input).ok()?;
-    let (own_thread, thread) = (
-        options.thread.clone(),
-        event.agent_id.clone().or(event.session_id.clone()),
-    );
+    let own_thread = options.thread.clone();
+    let thread = event.agent_id.clone().or(event.session_id.clone());
     let context = Context::open(&Options {
         cwd: event.cwd.clone().unwrap_or(options.cwd),
         thread,
@@ -71,10 +72,13 @@ pub fn hook(options: Options, input: &str) -> Option<Value> {
             let edits = Some(edits::of(&event.tool_name, &event.tool_input))
                 .filter(|edits| !edits.is_empty())?;
             // A Codex sub-agent has a thread of its own. Claude Code's claim under the session's.
-            let shared = event
-                .session_id
-                .clone()
-                .filter(|_| event.agent_id.is_none() || event.tool_input.get("command").is_none());
+            let has_own_thread =
+                event.agent_id.is_some() && event.tool_input.get("command").is_some();
+            let shared = if has_own_thread {
+                None
+            } else {
+                event.session_id.clone()
+            };
             let threads = event
                 .agent_id
                 .iter()
@@ -123,37 +127,62 @@ fn role_of(context: &Context, event: &Event) -> Option<Role> {
 }
 
 fn briefing(context: &Context, event: &Event) -> Result<String> {
-    let peek = |context: &Context| {
-        resume::resume(
-            context,
-            &Resume {
-                peek: true,
-                ..Resume::default()
-            },
-        )
-        .map(|outcome| outcome.briefing)
+    let roles = &context.settings().roles;
+    let is_sub_agent = event.hook_event_name == "SubagentStart";
+    let given = if is_sub_agent {
+        role_of(context, event)
+            .map(|role| Actor::new(Some(role), None, event.agent_id.as_deref()))
+            .transpose()?
+    } else {
+        context.actor.stated.then(|| context.actor.clone())
     };
-    if event.hook_event_name == "SubagentStart" {
-        let Some(role) = role_of(context, event) else {
-            return Ok("teamctl: this project has a team ledger. If you were given a role, run `teamctl resume --as ROLE --agent NAME`.".into());
-        };
-        let actor = Actor::new(Some(role), None, event.agent_id.as_deref())?;
-        return Ok(format!(
-            "teamctl briefing\n{}",
-            peek(&context.acting_as(actor))?
-        ));
-    }
-    let held = guard::thread_claims(context)?;
-    let claims = held.iter().take(5).map(|issue| {
-        format!(
-            "This thread holds {}; to go on: teamctl resume {}\n",
+    // A sub-agent without an id has only its parent's thread, whose claims are not its own.
+    let has_thread = !is_sub_agent || event.agent_id.is_some();
+    let claims = if has_thread {
+        guard::thread_claims(context)?
+    } else {
+        vec![]
+    };
+    let known = if has_thread {
+        guard::thread_worker(context, &claims)?
+    } else {
+        None
+    };
+    let mut lines = vec![say::hook_heading()];
+    lines.extend(claims.iter().take(CLAIMS_SHOWN).map(|issue| {
+        say::thread_holds(
             issue.handle(),
-            gist(&issue.worker().flags(&context.settings().roles), 300)
+            Suggestion::to("resume").by(&issue.worker(), roles),
         )
-    });
-    Ok(format!(
-        "teamctl briefing\n{}{}",
-        claims.collect::<String>(),
-        peek(context)?
-    ))
+    }));
+    let actor = match (given, known) {
+        (Some(given), Some(known))
+            if known.role == *given.role() && given.identity.agent_id.is_none() =>
+        {
+            Actor::stated(known)
+        }
+        (Some(given), _) => given,
+        (None, Some(known)) => {
+            // Claude Code's sub-agents claim under the thread of their parent.
+            if !is_sub_agent && !known.role.is_main() {
+                lines.push(say::if_main_thread(
+                    Suggestion::to("resume").by_role(&Role::MAIN, roles),
+                ));
+            }
+            Actor::stated(known)
+        }
+        (None, None) if is_sub_agent => {
+            let resume = Suggestion::to("resume")
+                .option("as", "ROLE")
+                .option("agent", "NAME");
+            return Ok(say::if_given_a_role(resume));
+        }
+        (None, None) => context.actor.clone(),
+    };
+    let peek = Resume {
+        peek: true,
+        ..Resume::default()
+    };
+    lines.push(resume::resume(&context.acting_as(actor), &peek)?.briefing);
+    Ok(lines.join("\n"))
 }

@@ -10,7 +10,7 @@ use crate::{
     context::Context,
     format::record::Document,
     model::{Code, Result},
-    query::overview,
+    query::{list::Filter, overview},
     store::disk::At,
     wording::output as say,
 };
@@ -35,7 +35,11 @@ pub fn export(context: &Context, path: &Path) -> Result<()> {
     }
     let (start, end) = page::around(&page::secret()?);
     let present = overview::present(context)?;
-    let past = overview::past(context, &|_| true, 0..usize::MAX)?;
+    let everything = Filter {
+        all: true,
+        ..Filter::default()
+    };
+    let past = overview::past(context, &everything, 0..usize::MAX)?;
     let mut file = BufWriter::new(File::create(path).at(path)?);
     let mut write = |text: &str| file.write_all(text.as_bytes()).at(path);
     [

@@ -3,10 +3,11 @@
 use super::page;
 use crate::{
     context::{Context, Options},
-    model::{Code, Error, Handle, Report, Result},
-    query::overview,
+    model::{Code, Error, Handle, Priority, Result, Word},
+    query::{list::Filter, overview},
     render::{Failure, to_json},
     store::watch::Watch,
+    wording::{Suggestion, briefing as say},
 };
 use axum::{
     Router,
@@ -53,20 +54,30 @@ struct Parameters {
     page: usize,
 }
 
+impl Parameters {
+    /// The page sends an empty value for "any".
+    fn filter(&self) -> Result<Filter> {
+        let given = |value: &String| (!value.is_empty()).then(|| value.clone());
+        let priority = given(&self.priority).map(|word| Priority::parse(&word));
+        Ok(Filter {
+            all: true,
+            owner: given(&self.role),
+            priority: Vec::from_iter(priority.transpose()?),
+            named: given(&self.search),
+            ..Filter::default()
+        })
+    }
+}
+
 impl Server {
     /// `options` name the ledger, which is opened anew for each request.
     pub fn bind(options: Options, port: u16) -> Result<Self> {
         let failed = |error: std::io::Error| {
-            Code::Io.error(
-                format!("port {port} cannot be used: {error}"),
-                "leave out --port to get a free one",
-            )
+            Code::Io.error(say::port_unusable(port, error), say::leave_out_port())
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        let (mut files, (counter, changes)) = (
-            Watch::start(Context::open(&options)?.root())?,
-            watch::channel(0),
-        );
+        let mut files = Watch::start(Context::open(&options)?.root())?;
+        let (counter, changes) = watch::channel(0);
         std::thread::spawn(move || {
             while !counter.is_closed() {
                 if files.wait(POLL) {
@@ -108,7 +119,7 @@ impl Server {
                 })
         };
         serve().map_err(|error: std::io::Error| {
-            Code::Io.error(format!("the board stopped: {error}"), "start it again")
+            Code::Io.error(say::board_stopped(error), say::start_again())
         })
     }
 }
@@ -130,11 +141,12 @@ impl Shared {
     }
 
     fn body(&self, path: &str, asked: &Parameters, nonce: &str) -> Result<String> {
-        let (generation, context) = (*self.changes.borrow(), Context::open(&self.options)?);
+        let generation = *self.changes.borrow();
+        let context = Context::open(&self.options)?;
         match path {
             "/" => {
-                let ((start, end), mut present) =
-                    (page::around(nonce), overview::present(&context)?);
+                let (start, end) = page::around(nonce);
+                let mut present = overview::present(&context)?;
                 // With cards left out, the script must not take the page for current.
                 let since = (present.cards.len() <= FIRST_CARDS).then_some(generation);
                 present.cards.truncate(FIRST_CARDS);
@@ -148,18 +160,10 @@ impl Shared {
             }
             "/present" => Ok(to_json(&overview::present(&context)?)),
             "/past" => {
-                let search = asked.search.to_lowercase();
-                let is_wanted = |report: &Report| {
-                    (asked.role.is_empty() || *report.owner == asked.role)
-                        && (asked.priority.is_empty()
-                            || report.priority.to_string() == asked.priority)
-                        && (report.id.contains(&search)
-                            || report.title.to_lowercase().contains(&search))
-                };
                 let first = asked.page.saturating_mul(PAGE_SIZE);
                 Ok(to_json(&overview::past(
                     &context,
-                    &is_wanted,
+                    &asked.filter()?,
                     first..first.saturating_add(PAGE_SIZE),
                 )?))
             }
@@ -168,8 +172,8 @@ impl Shared {
                 &context.settings().roles,
             ))),
             _ => Code::NotFound.fail(
-                "there is no such page",
-                "open the address that `teamctl board` printed",
+                say::no_such_page(),
+                say::open_address(Suggestion::to("board")),
             ),
         }
     }
@@ -187,17 +191,15 @@ async fn answer(
     if !shared.admits(&headers, &asked.token) {
         return (
             StatusCode::FORBIDDEN,
-            "Open the whole address that `teamctl board` printed.\n",
+            say::open_whole_address(Suggestion::to("board")),
         )
             .into_response();
     }
     if method != Method::GET && method != Method::HEAD {
-        return (StatusCode::METHOD_NOT_ALLOWED, "The board is read-only.\n").into_response();
+        return (StatusCode::METHOD_NOT_ALLOWED, say::read_only()).into_response();
     }
-    let (nonce, path) = (
-        page::secret().unwrap_or(shared.token.clone()),
-        uri.path().to_owned(),
-    );
+    let nonce = page::secret().unwrap_or(shared.token.clone());
+    let path = uri.path().to_owned();
     let policy = format!("{}; frame-ancestors 'none'", page::policy(&nonce));
     let body = if path == "/changed" {
         let mut changes = shared.changes.clone();

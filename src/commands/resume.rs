@@ -2,12 +2,10 @@
 
 use crate::{
     context::Context,
-    model::{
-        Code, Handle, Identity, Report, ReportId, Result, Role, SeatStatus, Status,
-        text::{counted, gist, visible},
-    },
-    query::attention::{Group, Item, Situation, Topic},
+    model::{Code, Handle, Identity, Report, ReportId, Result, Role, SeatStatus, text::gist},
+    query::{attention::Situation, briefing},
     store::{Transaction, beats},
+    wording::{Suggestion, briefing as say},
     workflow::{ownership, seats},
 };
 use schemars::JsonSchema;
@@ -45,26 +43,20 @@ pub struct Briefing {
 pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     let budget = request.budget.unwrap_or(DEFAULT_BUDGET);
     if budget < LEAST_BUDGET {
-        return Code::BadInput.fail(
-            format!("a briefing needs at least {LEAST_BUDGET} bytes"),
-            "raise --budget",
-        );
+        return Code::BadInput.fail(say::budget_too_small(LEAST_BUDGET), say::raise_budget());
     }
     let takeover = request.takeover.as_deref();
     if takeover.is_some() {
         context.actor.require_stated("take over")?;
     }
     if takeover.is_some() && request.peek {
-        return Code::Usage.fail(
-            "--peek writes nothing, so it cannot take over",
-            "leave one of them out",
-        );
+        return Code::Usage.fail(say::peek_cannot_take_over(), say::leave_one_out());
     }
     let mut recovered = vec![];
     if !request.peek && (!context.actor.is_main() || takeover.is_some()) {
         match context.write(|transaction| recover(context, transaction, takeover)) {
             Err(error) if takeover.is_none() => {
-                context.remark(format!("the seat was not taken: {error}; {}", error.hint))
+                context.remark(say::seat_not_taken(&error, &error.hint))
             }
             outcome => recovered = outcome?,
         }
@@ -73,11 +65,7 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     }
     let view = context.read()?;
     let situation = Situation::read(&view, context.turn(), budget / LEAST_ITEM_BYTES)?;
-    let (briefing, omitted) = fit(
-        &heading(context, &situation),
-        &situation.groups()?,
-        budget - 1,
-    );
+    let layout = briefing::lay_out(context, &situation, budget - 1)?;
     let is_stale = |role: &&Role| {
         situation
             .inspection
@@ -97,8 +85,8 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
         mark_rebuilding(context, &stale);
     }
     Ok(Briefing {
-        briefing,
-        omitted,
+        briefing: layout.text,
+        omitted: layout.omitted,
         recovered,
     })
 }
@@ -124,7 +112,7 @@ fn mark_rebuilding(context: &Context, roles: &[Role]) {
         Ok(())
     });
     if let Err(error) = marked {
-        context.remark(format!("stale seats were not marked: {error}"));
+        context.remark(say::seats_not_marked(error));
     }
 }
 
@@ -134,7 +122,8 @@ fn recover(
     transaction: &mut Transaction<'_>,
     takeover: Option<&str>,
 ) -> Result<Vec<String>> {
-    let (turn, me) = (transaction.turn, &context.actor.identity);
+    let turn = transaction.turn;
+    let me = &context.actor.identity;
     let named = takeover
         .and_then(|name| transaction.find(&Handle::parse(name).ok()?).ok())
         .map(|document| document.record.report);
@@ -181,7 +170,10 @@ fn recover(
             holder.answers_to(name) || moving.iter().any(|(_, old)| holder.is_held_by(old))
         })
     });
-    if let Some(name) = takeover.filter(|_| moving.is_empty() && !ousts) {
+    if let Some(name) = takeover
+        && moving.is_empty()
+        && !ousts
+    {
         return Err(nothing_to_take(
             name,
             named
@@ -197,7 +189,8 @@ fn recover(
         });
         transaction.seats = all;
     }
-    let (mut recovered, origin) = (vec![], context.origin());
+    let mut recovered = vec![];
+    let origin = context.origin();
     for (id, _) in moving.iter().filter(|(_, old)| old != me) {
         let document = transaction.load(&Handle::latest(id))?;
         let change = ownership::recover(document.report(), &origin, turn)?;
@@ -207,169 +200,28 @@ fn recover(
 }
 
 fn nothing_to_take(name: &str, issue: Option<&Report>, context: &Context) -> crate::model::Error {
-    let role = context.actor.role();
+    let roles = &context.settings().roles;
     match issue {
-        Some(issue) if issue.is_claimed() => Code::Forbidden.error(
-            format!("{} is held by {}, and a takeover stays within one role", issue.id, issue.worker()),
-            format!(
-                "Main Thread can move it: teamctl report assign {} --to ROLE --reason TEXT --as main",
-                issue.handle()
-            ),
-        ),
-        Some(issue) => Code::NotFound.error(
-            format!("nobody holds {}", issue.id),
-            format!("claim it: teamctl report claim {} {}", issue.id, context.flags()),
-        ),
+        Some(issue) if issue.is_claimed() => {
+            let assign = Suggestion::to("assign")
+                .id(issue.handle())
+                .option("to", "ROLE")
+                .option("reason", "TEXT")
+                .by_role(&Role::MAIN, roles);
+            Code::Forbidden.error(
+                say::held_by_other_role(&issue.id, issue.worker()),
+                say::main_can_move(assign),
+            )
+        }
+        Some(issue) => {
+            let claim = Suggestion::to("claim")
+                .id(&issue.id)
+                .by(&context.actor.identity, roles);
+            Code::NotFound.error(say::nobody_holds(&issue.id), say::claim_it(claim))
+        }
         None => Code::NotFound.error(
-            format!("no {role} is known as {}", gist(name, 100)),
-            "name an agent id, a thread id or an issue; see `teamctl seat list`",
+            say::unknown_holder(context.actor.role(), gist(name, 100)),
+            say::name_a_holder(Suggestion::to("seat list")),
         ),
-    }
-}
-
-fn heading(context: &Context, situation: &Situation<'_>) -> String {
-    let (me, issues) = (&context.actor.identity, situation.issues());
-    if me.role.is_main() {
-        let count = |status: Status| issues.iter().filter(|issue| issue.status == status).count();
-        let (open, assigned, blocked) = (
-            count(Status::Open),
-            count(Status::Assigned),
-            count(Status::Blocked),
-        );
-        let errors = situation
-            .inspection
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == crate::check::Severity::Error)
-            .count();
-        let is_older = situation
-            .inspection
-            .findings
-            .iter()
-            .any(|finding| finding.rule == "older-active-file");
-        let remedy = if is_older {
-            "first: teamctl migrate"
-        } else {
-            "teamctl validate"
-        };
-        let drift = if errors == 0 {
-            String::new()
-        } else {
-            format!("; {} ({remedy})", counted(errors, "error"))
-        };
-        return format!(
-            "Main Thread: {open} open, {assigned} assigned, {blocked} blocked, {} to verify{drift}.",
-            situation.awaiting.len()
-        );
-    }
-    let seat = situation
-        .inspection
-        .seats
-        .iter()
-        .find(|seat| seat.role == me.role);
-    let seat = match seat
-        .and_then(|seat| Some((seat.holder()?, situation.liveness.stale_seat(seat))))
-    {
-        Some((holder, _)) if holder.is_held_by(me) => "The seat is yours.".into(),
-        Some((holder, None)) if holder.agent_id.is_some() && holder.agent_id == me.agent_id => {
-            let name =
-                crate::model::text::shell_word(holder.thread_id.as_deref().unwrap_or_default());
-            format!(
-                "Your earlier thread still has the seat; if it has ended: teamctl resume {} --takeover {name}",
-                context.flags()
-            )
-        }
-        Some((holder, None)) => {
-            format!(
-                "The seat stays with {}; you can work beside it.",
-                holder.name().unwrap_or_default()
-            )
-        }
-        _ => format!("The seat is free: teamctl resume {}", context.flags()),
-    };
-    let definition = context.settings().roles.definition(&me.role);
-    let duty = definition
-        .filter(|role| !role.duty().is_empty())
-        .map(|role| format!(" ({})", gist(&role.duty(), 200)))
-        .unwrap_or_default();
-    let files = definition
-        .filter(|role| !role.context.is_empty())
-        .map(|role| format!("\nRead first: {}", role.context.join(", ")))
-        .unwrap_or_default();
-    format!("You are {}{duty}. {seat}{files}", me.role)
-}
-
-impl Topic {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Decisions => "Decisions for a person",
-            Self::Yours => "Your claims",
-            Self::Recovery => "To recover",
-            Self::Verification => "To verify",
-            Self::Ready => "Ready to claim",
-            Self::Active => "Active issues",
-            Self::Risks => "Open risks of the last round",
-            Self::Drift => "Drift",
-        }
-    }
-}
-
-impl std::fmt::Display for Item {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "- {}", self.text.replace('\n', " "))?;
-        self.command
-            .iter()
-            .try_for_each(|command| write!(f, "\n  {command}"))
-    }
-}
-
-/// The longest run of top-ranked items that fits, and how many that leaves out.
-fn fit(heading: &str, groups: &[Group], budget: usize) -> (String, usize) {
-    let total: usize = groups.iter().map(|group| group.total).sum();
-    let render = |mut room: usize| {
-        let (mut text, mut left_out) = (heading.to_owned(), vec![]);
-        for group in groups {
-            let shown = room.min(group.items.len());
-            room -= shown;
-            if shown > 0 {
-                text += &format!("\n{}:", group.topic.title());
-                group.items[..shown]
-                    .iter()
-                    .for_each(|item| text += &format!("\n{item}"));
-            }
-            left_out.extend(
-                (shown < group.total)
-                    .then(|| format!("{} {} ({})", group.total - shown, group.topic, group.list)),
-            );
-        }
-        if !left_out.is_empty() {
-            text += &format!("\nNot shown: {}", left_out.join(", "));
-        } else if groups.is_empty() {
-            text += "\nNothing is waiting. File what you find: teamctl report new TITLE";
-        } else if groups
-            .iter()
-            .flat_map(|group| &group.items)
-            .all(|item| item.command.is_none())
-        {
-            text += "\nRead one: teamctl report show ID. Take one: teamctl report claim --next --as ROLE";
-        }
-        visible(&text).into_owned()
-    };
-    let available: usize = groups.iter().map(|group| group.items.len()).sum();
-    let counts: Vec<usize> = (0..available).collect();
-    // Showing everything needs no closing count, so it can fit where one item fewer does not.
-    let shown = if render(available).len() <= budget {
-        Some(available)
-    } else {
-        counts
-            .partition_point(|count| render(*count).len() <= budget)
-            .checked_sub(1)
-    };
-    match shown {
-        Some(shown) => (render(shown), total - shown),
-        None => {
-            let rest = format!("\nNot shown: {total} (teamctl report list)");
-            (gist(&visible(heading), budget - rest.len()) + &rest, total)
-        }
     }
 }

@@ -8,6 +8,7 @@ use crate::{
         attention::{Item, Situation},
     },
     store::{lock::Lock, watch::Watch},
+    wording::{Suggestion, briefing as say},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 
 /// A waiter wakes this often without an event, to stay live, to see claims go stale and to
 /// hear from other clones.
-const PULSE: Duration = Duration::from_secs(30);
+const WAKE_INTERVAL: Duration = Duration::from_secs(30);
 const ITEMS_SHOWN: usize = 10;
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -46,8 +47,8 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
         .filter(|report| had > report.version)
     {
         return Code::StaleVersion.fail(
-            format!("{} has no version {had}", report.id),
-            format!("wait for {}", report.handle()),
+            say::no_such_version(&report.id, had),
+            say::wait_for(report.handle()),
         );
     }
     loop {
@@ -89,18 +90,23 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
         }
         drop(view);
         drop(turn);
-        let left = timeout.map_or(PULSE, |timeout| timeout.0.saturating_sub(started.elapsed()));
-        if let Some(timeout) = timeout.filter(|_| left.is_zero()) {
-            let what = first.map_or(
-                format!("nothing needed {}", context.actor.role()),
-                |first| format!("{} did not change", first.report().handle()),
-            );
-            return Code::TimedOut.fail(
-                format!("{what} within {timeout}"),
-                "wait again, or see where things stand with `teamctl resume`",
-            );
+        let left = timeout.map_or(WAKE_INTERVAL, |timeout| {
+            timeout.0.saturating_sub(started.elapsed())
+        });
+        if let Some(timeout) = timeout
+            && left.is_zero()
+        {
+            let message = match first {
+                Some(first) => say::did_not_change(first.report().handle(), timeout),
+                None => say::nothing_needed(context.actor.role(), timeout),
+            };
+            let mut resume = Suggestion::to("resume");
+            if context.actor.stated {
+                resume = resume.by(&context.actor.identity, &context.settings().roles);
+            }
+            return Code::TimedOut.fail(message, say::wait_again(resume));
         }
-        if !watch.wait(left.min(PULSE)) {
+        if !watch.wait(left.min(WAKE_INTERVAL)) {
             context.beat();
             context.catch_up();
         }

@@ -15,8 +15,6 @@ pub enum Template {
     Brief,
 }
 
-const BRIEF: &str = include_str!("../../templates/brief.md");
-
 macro_rules! built_in {
     ($name:literal) => {
         (
@@ -34,7 +32,7 @@ impl Template {
             Self::Solution => built_in!("solution.md"),
             Self::Summary => built_in!("integration-summary.md"),
             Self::Agents => built_in!("agents.md"),
-            Self::Brief => ("brief.md", BRIEF, BRIEF),
+            Self::Brief => built_in!("brief.md"),
         }
     }
 

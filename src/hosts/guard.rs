@@ -4,8 +4,10 @@ use crate::{
     context::Context,
     format::{layout, queue, splice},
     git::head::Checkout,
-    model::{Action, Report, Result, Status},
+    model::{Action, Identity, Report, Result, Status},
+    query::snapshot::Snapshot,
     store::disk,
+    wording::{Suggestion, briefing as say},
     workflow::readiness::Claims,
 };
 
@@ -59,8 +61,8 @@ impl FileEdit {
 /// Why these edits must not be made, if there is a reason.
 pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Result<Option<String>> {
     let view = context.read()?;
-    let active = view.active()?;
-    let claims = Claims::new(active.items.iter().map(|record| &record.report));
+    let active = Snapshot::active(&view)?;
+    let claims = Claims::new(active.reports());
     for edit in edits {
         let place = context.cwd.join(&edit.path);
         let is_related = |other: &Checkout| {
@@ -79,22 +81,27 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
         if path == layout::QUEUE
             && edit.changes_table(&view.text(layout::QUEUE)?.unwrap_or_default())
         {
-            return Ok(Some("The table in QUEUE.md is derived from the reports. Change a report with `teamctl report …`, or rebuild the table with `teamctl validate --fix`.".into()));
+            return Ok(Some(say::queue_is_derived(
+                Suggestion::to("validate").flag("fix"),
+            )));
         }
         let holders = if layout::is_contained(&path) {
             claims.holding(&path)
         } else {
             vec![]
         };
-        if let Some(issue) = holders
-            .first()
-            .filter(|_| holders.iter().all(|issue| editor.is_provably_not(issue)))
+        if let Some(issue) = holders.first()
+            && holders.iter().all(|issue| editor.is_provably_not(issue))
         {
-            return Ok(Some(format!(
-                "{path} is in the scope of {}, which {} holds. Do not change it; file a report instead: teamctl report new TITLE --file {} --as ROLE",
+            let new = Suggestion::to("new")
+                .positional("title", "TITLE")
+                .option("file", &path)
+                .option("as", "ROLE");
+            return Ok(Some(say::in_other_scope(
+                &path,
                 issue.handle(),
                 issue.worker(),
-                crate::model::text::shell_word(&path)
+                new,
             )));
         }
     }
@@ -104,16 +111,35 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
 /// The claims that record the actor's thread.
 pub fn thread_claims(context: &Context) -> Result<Vec<Report>> {
     let thread = &context.actor.identity.thread_id;
-    let mut claims: Vec<Report> = context
-        .read()?
-        .active()?
-        .items
+    let mut claims: Vec<Report> = Snapshot::active(&context.read()?)?
+        .records
         .into_iter()
         .map(|record| record.report)
         .collect();
     claims.retain(|issue| issue.is_claimed() && thread.is_some() && issue.thread_id == *thread);
     claims.sort_by(|a, b| a.urgency().cmp(&b.urgency()));
     Ok(claims)
+}
+
+/// The one worker that this thread is, by its `claims` or else by its seat. Sub-agents can share a
+/// thread, so there is none if several are found.
+pub fn thread_worker(context: &Context, claims: &[Report]) -> Result<Option<Identity>> {
+    let thread = &context.actor.identity.thread_id;
+    let mut workers: Vec<Identity> = claims.iter().map(Report::worker).collect();
+    if workers.is_empty() && thread.is_some() {
+        let seats = context
+            .read()?
+            .roster()
+            .map_or(vec![], |roster| roster.seats());
+        workers.extend(seats.iter().filter_map(|seat| seat.holder()));
+        workers.retain(|holder| holder.thread_id == *thread);
+    }
+    workers.dedup();
+    Ok(if workers.len() == 1 {
+        workers.pop()
+    } else {
+        None
+    })
 }
 
 /// A reminder of the claims that this thread has written nothing to. Each is mentioned once, and
@@ -136,10 +162,8 @@ pub fn reminder(context: &Context) -> Result<Option<String>> {
         else {
             continue;
         };
-        let (mark, stamp) = (
-            format!("{}/reminded/{}", layout::STATE, issue.id),
-            format!("{} {}", claim.version, claim.at),
-        );
+        let mark = format!("{}/reminded/{}", layout::STATE, issue.id);
+        let stamp = format!("{} {}", claim.version, claim.at);
         if disk::read_file(context.root(), &mark)? != Some(stamp.clone()) {
             crate::store::state::make_private_folder(context.root(), layout::STATE)?;
             disk::replace(context.root(), &mark, &stamp)?;
@@ -150,11 +174,6 @@ pub fn reminder(context: &Context) -> Result<Option<String>> {
             ));
         }
     }
-    let advice = "Before you stop, resolve, block or release it, or leave a note with `teamctl report note ID TEXT`.";
-    Ok((!lines.is_empty()).then(|| {
-        format!(
-            "You hold {} and have written nothing back. {advice}",
-            lines.join(", ")
-        )
-    }))
+    let note = Suggestion::to("note").id("ID").positional("text", "TEXT");
+    Ok((!lines.is_empty()).then(|| say::nothing_written_back(lines.join(", "), note)))
 }

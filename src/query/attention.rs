@@ -2,23 +2,19 @@
 
 use crate::{
     check::Severity,
-    format::{
-        record::{self, Record},
-        sections::Section,
-    },
-    model::{
-        Action, Event, Origin, Report, Result, Role, Span, Status,
-        text::{counted, gist},
-        words::words,
-    },
+    format::{record::Unreadable, sections::Section},
+    model::{Action, Event, Origin, Report, Result, Role, Span, Status, text::gist, words::words},
     query::{
         inspect::{Inspection, inspect},
+        progress::Progress,
         ready::Readiness,
         round,
+        snapshot::Snapshot,
     },
     store::{View, beats},
+    wording::{Suggestion, briefing as say, model as count},
     workflow::{
-        Turn, advice,
+        Turn, advice, closing,
         liveness::Liveness,
         ownership,
         readiness::{self, Obstacle, Standing},
@@ -36,11 +32,14 @@ words!(Topic, "topic" {
 const TITLE_BYTES: usize = 120;
 const DETAIL_BYTES: usize = 240;
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Item {
     /// The id of the report that it is about.
     pub report: Option<String>,
     pub text: String,
+    /// For a claim of the actor's, what it takes to carry on, the most important first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
     /// The command that deals with it.
     pub command: Option<String>,
     /// Whether it is the actor's turn to do something about it.
@@ -63,7 +62,8 @@ pub struct Situation<'a> {
     turn: Turn<'a>,
     pub liveness: Liveness<'a>,
     pub inspection: Inspection,
-    pub awaiting: Vec<Record>,
+    /// The work that awaits verification, and the files of `resolved/` that may.
+    pub awaiting: Snapshot,
     resolved: Vec<String>,
     /// No group holds more items than this.
     most: usize,
@@ -77,14 +77,7 @@ impl<'a> Situation<'a> {
         };
         let inspection = inspect(view, &liveness, false)?;
         let resolved = view.reports_in(&[Status::Resolved])?;
-        let waiting = view.scan_texts(&resolved, |path, text| {
-            let record = record::may_await_verification(text)
-                .then(|| Record::parse(path, text, &turn.settings.roles))
-                .transpose()?;
-            Ok(record.filter(|record| record.report.awaits_verification()))
-        });
-        let mut awaiting = waiting.items;
-        awaiting.sort_unstable_by(|a, b| a.report.urgency().cmp(&b.report.urgency()));
+        let awaiting = Snapshot::awaiting(view, &resolved);
         Ok(Self {
             view,
             turn,
@@ -134,7 +127,9 @@ impl<'a> Situation<'a> {
 
     /// What the actor should know, the most pressing first.
     pub fn groups(&self) -> Result<Vec<Group>> {
-        let (role, issues) = (self.turn.actor.role(), self.issues());
+        let role = self.turn.actor.role();
+        let roles = &self.turn.settings.roles;
+        let issues = self.issues();
         let readiness = Readiness::new(self.view, issues.iter().copied());
         let is_ready = |issue: &Report| readiness::is_for(issue, role) && readiness.is_ready(issue);
         let picked = |keep: &dyn Fn(&Report) -> bool| {
@@ -143,6 +138,13 @@ impl<'a> Situation<'a> {
                 .copied()
                 .filter(|issue| keep(issue))
                 .collect::<Vec<_>>()
+        };
+        let is_mine = |issue: &Report| ownership::is_holder(issue, self.turn);
+        let of_role = || Suggestion::to("list").option("owner", roles.short(role));
+        let yours = |claims| {
+            self.group(Topic::Yours, of_role(), claims, |issue: &&Report| {
+                self.own(issue)
+            })
         };
         let mut groups = Vec::new();
         if role.is_main() {
@@ -154,65 +156,69 @@ impl<'a> Situation<'a> {
                 .then(|| readiness.obstacle(issue))?
             {
                 Some(obstacle @ Obstacle::Dependency(_, Standing::Dropped | Standing::Missing)) => {
-                    Some(format!("blocked for good: {obstacle}"))
+                    Some(say::blocked_for_good(obstacle))
                 }
                 _ => None,
             };
             let question = |issue: &Report| issue.needs_human.clone().or_else(|| stranded(issue));
             groups.push(self.decisions(picked(&|issue| question(issue).is_some()), &question));
+            groups.push(yours(picked(&|issue| {
+                question(issue).is_none() && is_mine(issue)
+            })));
             groups.extend([self.recovery(), self.verification()]);
             groups.push(self.group(
                 Topic::Active,
-                "report list",
-                picked(&|issue| question(issue).is_none()),
+                Suggestion::to("list"),
+                picked(&|issue| question(issue).is_none() && !is_mine(issue)),
                 active,
             ));
             groups.extend([self.risks()?, self.drift()]);
         } else {
-            let is_mine = |issue: &Report| ownership::is_holder(issue, self.turn);
-            let of_role = format!(
-                "report list --owner {}",
-                self.turn.settings.roles.short(role)
-            );
-            let flags = self.turn.actor.identity.flags(&self.turn.settings.roles);
-            let claim = |issue: &&Report| Item {
-                calls: true,
-                ..self.item(
-                    issue,
-                    "",
-                    Some(format!("teamctl report claim {} {flags}", issue.id)),
-                )
+            let claim = |issue: &&Report| {
+                let command = self.by_actor(Suggestion::to("claim").id(&issue.id));
+                Item {
+                    calls: true,
+                    ..self.item(issue, "", Some(command))
+                }
             };
             let is_other =
                 |issue: &Report| issue.owner == *role && !is_mine(issue) && !is_ready(issue);
-            groups.push(
-                self.group(Topic::Yours, &of_role, picked(&is_mine), |issue| {
-                    self.own(issue)
-                }),
-            );
+            groups.push(yours(picked(&is_mine)));
             groups.extend([self.recovery(), self.verification()]);
             groups.push(self.group(
                 Topic::Ready,
-                "report list --ready",
+                Suggestion::to("list").flag("ready"),
                 picked(&is_ready),
                 claim,
             ));
             groups.push(
-                self.group(Topic::Active, &of_role, picked(&is_other), |issue| {
+                self.group(Topic::Active, of_role(), picked(&is_other), |issue| {
                     self.item(issue, &self.state(issue, &readiness), None)
                 }),
             );
+            let unreadable = self
+                .inspection
+                .unreadable
+                .iter()
+                .chain(&self.awaiting.unreadable);
+            groups.push(self.unreadable(unreadable.collect()));
         }
         groups.retain(|group| group.total > 0);
         Ok(groups)
     }
 
-    fn group<T>(&self, topic: Topic, list: &str, all: Vec<T>, item: impl Fn(&T) -> Item) -> Group {
+    fn group<T>(
+        &self,
+        topic: Topic,
+        list: Suggestion,
+        all: Vec<T>,
+        item: impl Fn(&T) -> Item,
+    ) -> Group {
         Group {
             topic,
             total: all.len(),
             items: all.iter().take(self.most).map(item).collect(),
-            list: format!("teamctl {list}"),
+            list: list.to_string(),
         }
     }
 
@@ -232,8 +238,14 @@ impl<'a> Situation<'a> {
             report: Some(issue.id.to_string()),
             text,
             command,
-            calls: false,
+            ..Item::default()
         }
+    }
+
+    fn by_actor(&self, command: Suggestion) -> String {
+        command
+            .by(&self.turn.actor.identity, &self.turn.settings.roles)
+            .to_string()
     }
 
     fn next_step(&self, issue: &Report) -> Option<String> {
@@ -268,7 +280,7 @@ impl<'a> Situation<'a> {
     ) -> Group {
         self.group(
             Topic::Decisions,
-            "report list --status blocked",
+            Suggestion::to("list").option("status", Status::Blocked),
             issues,
             |issue| {
                 let question = gist(&question(issue).unwrap_or_default(), 2 * DETAIL_BYTES);
@@ -280,99 +292,94 @@ impl<'a> Situation<'a> {
         )
     }
 
-    /// A claim of the actor's, with the last thing that was said on it.
+    /// A claim of the actor's, with all that it takes to carry on.
     fn own(&self, issue: &Report) -> Item {
         let history = self.history(issue);
-        let said = history
-            .iter()
-            .rfind(|event| !event.text.is_empty())
-            .map(|event| format!("; {}", event.gist(DETAIL_BYTES)));
-        let came_back = history
-            .last()
-            .is_some_and(|event| matches!(event.action, Action::Rejected | Action::Unblocked));
-        let command = self
-            .next_step(issue)
-            .filter(|_| issue.status == Status::Assigned);
-        let calls = came_back && issue.status == Status::Assigned;
-        Item {
-            calls,
-            ..self.item(
-                issue,
-                &format!("{}{}", issue.status, said.unwrap_or_default()),
-                command,
-            )
+        let progress = Progress::of(&history);
+        let state = match progress.last_word() {
+            Some(event) => format!("{}; {}", issue.status, event.gist(DETAIL_BYTES)),
+            None => issue.status.to_string(),
+        };
+        // The brief has all the rest, so it is the last detail to give way.
+        let brief = self.by_actor(Suggestion::to("brief").id(&issue.id));
+        let mut item = self.item(issue, &state, None);
+        item.details = [vec![say::whole_brief(brief)], progress.lines()].concat();
+        if issue.status == Status::Assigned {
+            item.command = self.next_step(issue);
+            item.calls = progress.has_come_back();
         }
+        item
     }
 
     /// Seats that need an agent, and claims that have gone stale.
     fn recovery(&self) -> Group {
-        let (me, roles) = (self.turn.actor.role(), &self.turn.settings.roles);
-        let is_mine = |role: &Role| me.is_main() || role == me;
-        let mut items = Vec::new();
-        for (role, count) in self.unseated().into_iter().filter(|_| me.is_main()) {
-            let (text, command) = (
-                format!("{role} has {} and no live agent", counted(count, "issue")),
-                format!("teamctl resume --as {}", roles.short(role)),
-            );
-            items.push(Item {
-                report: None,
-                text,
-                command: Some(command),
-                calls: false,
-            });
-        }
+        let me = self.turn.actor.role();
+        let roles = &self.turn.settings.roles;
         let mut stale: Vec<(&Report, Span)> = self
             .inspection
             .stale
             .iter()
             .map(|(index, silence)| (&self.inspection.records[*index].report, *silence))
             .collect();
-        stale.retain(|(issue, _)| is_mine(&issue.owner));
+        stale.retain(|(issue, _)| me.is_main() || issue.owner == *me);
         stale.sort_unstable_by_key(|(issue, _)| issue.urgency());
-        let mut group = self.group(Topic::Recovery, "validate", stale, |(issue, silence)| {
+        let item = |(issue, silence): &(&Report, Span)| {
             let history = self.history(issue);
-            let branch = Origin::of(&history)
-                .branch
-                .map(|branch| format!(", branch {branch}"))
-                .unwrap_or_default();
-            let note = history
-                .iter()
-                .rfind(|event| event.action == Action::Noted)
-                .map(|note| format!(", last note: {}", gist(&note.text, DETAIL_BYTES)));
-            let detail = format!(
-                "stale: {} silent for {silence}{branch}{}",
-                advice::who(issue, roles).unwrap_or_default(),
-                note.unwrap_or_default()
-            );
+            let who = advice::who(issue, roles).unwrap_or_default();
+            let note = history.iter().rfind(|event| event.action == Action::Noted);
+            let mut facts = vec![say::stale(who, silence)];
+            facts.extend(Origin::of(&history).branch.map(say::branch));
+            facts.extend(note.map(|note| say::last_note(gist(&note.text, DETAIL_BYTES))));
             Item {
                 calls: true,
-                ..self.item(issue, &detail, Some(advice::takeover(issue, roles)))
+                ..self.item(
+                    issue,
+                    &facts.join(", "),
+                    Some(advice::takeover(issue, roles)),
+                )
             }
-        });
-        group.total += items.len();
-        group.items.splice(0..0, items);
+        };
+        let mut group = self.group(Topic::Recovery, Suggestion::to("validate"), stale, item);
+        if me.is_main() {
+            let unseated = self.unseated();
+            group.total += unseated.len();
+            let items = unseated.into_iter().map(|(role, issues)| Item {
+                text: say::no_live_agent(role, count::issues(issues)),
+                command: Some(Suggestion::to("resume").by_role(role, roles).to_string()),
+                ..Item::default()
+            });
+            group.items.splice(0..0, items);
+        }
         group
     }
 
-    /// Main Thread sees all of it, its own first.
+    /// Main Thread sees all of it, and another role all that it may verify. Each has its own first.
     fn verification(&self) -> Group {
         let me = self.turn.actor.role();
         let is_mine = |issue: &Report| issue.verifier.as_ref() == Some(me);
         let mut waiting: Vec<&Report> = self
             .awaiting
-            .iter()
-            .map(|record| &record.report)
-            .filter(|issue| me.is_main() || is_mine(issue))
+            .reports()
+            .filter(|issue| me.is_main() || closing::may_verify(issue, self.turn).is_ok())
             .collect();
         waiting.sort_by_key(|issue| !is_mine(issue));
+        let item = |issue: &&Report| {
+            let command = if me.is_main() || issue.version == 0 {
+                self.next_step(issue)
+            } else {
+                let pass = Suggestion::to("verify").id(issue.handle()).flag("pass");
+                Some(self.by_actor(with_proof(pass, issue)))
+            };
+            Item {
+                calls: is_mine(issue) || !me.is_main(),
+                ..self.item(issue, "", command)
+            }
+        };
         self.group(
             Topic::Verification,
-            "report list --to-verify",
+            Suggestion::to("list").flag("to-verify"),
             waiting,
-            |issue| Item {
-                calls: is_mine(issue),
-                ..self.item(issue, "", self.next_step(issue))
-            },
+            item,
         )
     }
 
@@ -381,60 +388,64 @@ impl<'a> Situation<'a> {
         let id = summary
             .as_ref()
             .map(|summary| summary.report().id.to_string());
-        let list = format!("report show {}", id.as_deref().unwrap_or_default());
+        let list = Suggestion::to("show").id(id.as_deref().unwrap_or_default());
         let item = |risk: &String| Item {
             report: id.clone(),
             text: gist(risk, DETAIL_BYTES),
-            command: None,
-            calls: false,
+            ..Item::default()
         };
-        Ok(self.group(
-            Topic::Risks,
-            &list,
-            round::listed(summary.as_ref(), Section::Risk),
-            item,
-        ))
+        let risks = round::listed(summary.as_ref(), Section::Risk);
+        Ok(self.group(Topic::Risks, list, risks, item))
     }
 
-    /// One item for each rule that active work, the roster or the queue breaks.
+    fn unreadable(&self, files: Vec<&Unreadable>) -> Group {
+        self.group(Topic::Drift, Suggestion::to("validate"), files, |file| {
+            Item {
+                text: say::unreadable(&file.path, gist(&file.message, DETAIL_BYTES)),
+                command: Some(Suggestion::to("validate").to_string()),
+                ..Item::default()
+            }
+        })
+    }
+
+    /// One item for each rule that active work, the roster or the queue breaks, then one for each
+    /// issue in `resolved/` that cannot be read.
     fn drift(&self) -> Group {
         let mut by_rule = BTreeMap::new();
-        for finding in self
-            .inspection
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error)
-        {
+        let findings = self.inspection.findings.iter();
+        for finding in findings.filter(|finding| finding.severity == Severity::Error) {
             let (first, count) = by_rule.entry(finding.rule).or_insert((finding, 0));
             *count += 1;
             if (&finding.path, &finding.message) < (&first.path, &first.message) {
                 *first = finding;
             }
         }
-        self.group(
-            Topic::Drift,
-            "validate",
-            by_rule.into_values().collect(),
-            |(finding, count)| {
-                let command = match finding.rule {
-                    "older-active-file" => "teamctl migrate",
-                    "journal-conflict" => "teamctl restore",
-                    _ if finding.fixable => "teamctl validate --fix",
-                    _ => "teamctl validate",
-                };
-                let text = format!(
-                    "{count} × {}, as in {}: {}",
-                    finding.rule,
-                    finding.path,
-                    gist(&finding.message, DETAIL_BYTES)
-                );
-                Item {
-                    report: None,
-                    text,
-                    command: Some(command.into()),
-                    calls: false,
-                }
-            },
-        )
+        let mut group = self.unreadable(self.awaiting.unreadable.iter().collect());
+        group.total += by_rule.len();
+        let items = by_rule.into_values().map(|(finding, count)| {
+            let command = match finding.rule {
+                "older-active-file" => Suggestion::to("migrate"),
+                "journal-conflict" => Suggestion::to("restore"),
+                _ if finding.fixable => Suggestion::to("validate").flag("fix"),
+                _ => Suggestion::to("validate"),
+            };
+            let message = gist(&finding.message, DETAIL_BYTES);
+            Item {
+                text: say::broken_rule(count, finding.rule, &finding.path, message),
+                command: Some(command.to_string()),
+                ..Item::default()
+            }
+        });
+        group.items.splice(0..0, items);
+        group
+    }
+}
+
+/// The command with the proof that this issue asks for.
+pub(super) fn with_proof(command: Suggestion, issue: &Report) -> Suggestion {
+    if issue.checks.is_empty() {
+        command.option("evidence", "TEXT")
+    } else {
+        command.flag("run-checks")
     }
 }

@@ -12,8 +12,10 @@ use crate::{
         Action, Code, Event, Handle, Identity, Origin, Report, Result, Role, Status,
         text::{gist, visible},
     },
+    query::attention::with_proof,
     store::View,
-    workflow::{closing, require_issue, wrong_status},
+    wording::{Language, Suggestion, briefing as say},
+    workflow::{closing, ownership, require_issue, wrong_status},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -74,7 +76,9 @@ pub fn brief(
         return Err(wrong_status(issue, "briefed"));
     }
     let whole = gather(context, &view, &document, mode)?;
-    let template = context.ledger.template(Template::Brief)?;
+    let template = context
+        .ledger
+        .template_in(Template::Brief, Language::current())?;
     // Conclusions of dependencies outrank notes, and a later note an earlier one.
     let render = |kept: usize| {
         let mut brief = whole.clone();
@@ -83,7 +87,9 @@ pub fn brief(
             .notes
             .drain(..brief.notes.len() - (kept - brief.verified_dependencies.len()));
         brief.omitted = whole.verified_dependencies.len() + whole.notes.len() - kept;
-        let text = Template::Brief.render(&template, &serde_json::json!(brief))?;
+        let mut values = serde_json::json!(brief);
+        values["show_command"] = Suggestion::to("show").id(&issue.id).to_string().into();
+        let text = Template::Brief.render(&template, &values)?;
         Result::Ok(Briefed {
             text: visible(&text).into_owned(),
             brief,
@@ -100,23 +106,15 @@ pub fn brief(
     let briefed = render(kept.saturating_sub(1))?;
     if kept == 0 && budget.is_some() {
         let needed = briefed.text.len() + 1;
-        let message = format!(
-            "the requirement, criteria, constraints and findings are never cut, and with them the brief is {needed} bytes"
-        );
-        return Code::TooLarge.fail(
-            message,
-            format!("use --budget {needed}, or split the issue"),
-        );
+        return Code::TooLarge.fail(say::brief_too_large(needed), say::use_budget(needed));
     }
     Ok(briefed)
 }
 
 fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -> Result<Brief> {
-    let (issue, body, history) = (
-        document.report(),
-        document.body(),
-        document.steps_in_force(),
-    );
+    let issue = document.report();
+    let body = document.body();
+    let history = document.steps_in_force();
     let is_review = issue.awaits_verification();
     let role = match issue.status {
         Status::Open => issue
@@ -132,11 +130,8 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         {
             context.actor.role().clone()
         }
-        _ => issue
-            .verifier
-            .clone()
-            .filter(|_| is_review)
-            .unwrap_or(issue.owner.clone()),
+        _ if is_review => issue.verifier.clone().unwrap_or(issue.owner.clone()),
+        _ => issue.owner.clone(),
     };
     let definition = context.settings().roles.definition(&role);
     let items = |section| {
@@ -144,17 +139,15 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
             .map_or(vec![], |part| prose::items(&body.content(part)))
     };
     // A hand-written issue states its requirement in sections of its own.
-    let closing = Section::CLOSING
-        .into_iter()
-        .filter(|_| issue.solution_report.is_some());
-    let ours: Vec<Section> = closing
-        .chain([
-            Section::Criteria,
-            Section::Constraints,
-            Section::Notes,
-            Section::History,
-        ])
-        .collect();
+    let mut ours = vec![
+        Section::Criteria,
+        Section::Constraints,
+        Section::Notes,
+        Section::History,
+    ];
+    if issue.solution_report.is_some() {
+        ours.extend(Section::CLOSING);
+    }
     let is_ours = |part: &&Part<'_>| ours.iter().any(|section| section.is_named(part.heading));
     let by_hand = |part: &&Part<'_>| {
         Section::Notes.is_named(part.heading) && body.lead(Section::Notes).is_some()
@@ -176,27 +169,22 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         .flat_map(|role| role.context.clone())
         .chain(issue.related_files.iter().cloned())
         .collect();
-    input_files.extend(
-        issue
-            .solution_report
-            .iter()
-            .filter(|_| is_review)
-            .filter_map(|id| Some(context.shown(&view.follow(id).ok()??.record.path))),
-    );
+    if is_review
+        && let Some(id) = &issue.solution_report
+        && let Ok(Some(solution)) = view.follow(id)
+    {
+        input_files.push(context.shown(&solution.record.path));
+    }
     let mut success_criteria = items(Section::Criteria);
     for check in &issue.checks {
-        context.settings().command(check)?;
-        success_criteria.push(format!(
-            "This check passes: {}",
-            if mode == Mode::Managed {
-                context.settings().command(check)?
-            } else {
-                check
-            }
-        ));
+        let command = context.settings().command(check)?;
+        success_criteria.push(match mode {
+            Mode::Managed => say::check_passes(command),
+            Mode::Direct => say::check_passes(check),
+        });
     }
     if success_criteria.is_empty() {
-        success_criteria.push("The mission is done, with evidence that shows it.".into());
+        success_criteria.push(say::mission_is_done());
     }
     let said = |wanted: &[Action]| {
         let line = |event: &Event| {
@@ -224,12 +212,12 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
             .lead(Section::Result)
             .unwrap_or(dependency.report().title.clone());
         let history = dependency.steps_in_force();
-        let branch = Origin::of_result(&history)
-            .filter(|_| mode == Mode::Direct)
-            .map(|branch| format!(" (on branch {branch})"));
+        let name = match Origin::of_result(&history) {
+            Some(branch) if mode == Mode::Direct => say::on_branch(id, branch),
+            _ => format!("{id}"),
+        };
         Some(format!(
-            "{id}{}: {}",
-            branch.unwrap_or_default(),
+            "{name}: {}",
             gist(
                 &prose::unguard(&result).replace('\n', " "),
                 CONCLUSION_BYTES
@@ -262,83 +250,86 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         notes: said(&[Action::Noted]),
         ..Brief::default()
     };
-    instruct(&mut brief, issue, &flags(context, issue, role), mode);
-    let branch = Origin::of_result(&history).filter(|_| is_review && mode == Mode::Direct);
-    brief.tools_policy.splice(
-        0..0,
-        branch.map(|branch| {
-            format!("The work is on branch {branch}; check it where that is checked out or merged.")
-        }),
-    );
+    instruct(&mut brief, issue);
+    brief.tools_policy = match mode {
+        Mode::Managed => vec![say::runner_does_it(), say::add_findings()],
+        Mode::Direct => steps(context, issue, role, &history),
+    };
     Ok(brief)
 }
 
-/// Sub-agents can share a role and a thread, so each gets an agent id of its own.
-fn flags(context: &Context, issue: &Report, role: Role) -> String {
-    let roles = &context.settings().roles;
-    let agent_id = issue
-        .holder()
-        .and_then(|holder| holder.agent_id)
-        .or(Some(format!("{}-{}", roles.short(&role), issue.id.slug())));
-    Identity {
-        agent_id,
-        ..Identity::of(role)
-    }
-    .flags(roles)
-}
-
-fn instruct(brief: &mut Brief, issue: &Report, flags: &str, mode: Mode) {
-    let (id, handle, is_review) = (&issue.id, issue.handle(), issue.awaits_verification());
-    let proof = if issue.checks.is_empty() {
-        "(--run CMD | --evidence TEXT)"
-    } else {
-        "--run-checks"
-    };
+fn instruct(brief: &mut Brief, issue: &Report) {
     brief.forbidden_actions = vec![
-        "Do not summon other agents; return your status instead.".into(),
-        "Do not fix what is outside your role or scope; report it.".into(),
-        "Do not edit agent-reports/ or ROSTER.md by hand.".into(),
+        say::no_summoning(),
+        say::no_straying(),
+        say::no_hand_edits(),
     ];
-    if is_review {
-        brief.when_to_use = "To check finished work that another role did.".into();
-        brief.allowed_edit_scope = vec!["Nothing: review only.".into()];
-        brief.stop_condition =
-            "Stop once you have a verdict. Give each finding a place (file and line), a severity and a suggestion."
-                .into();
+    brief.handoff_format = say::handoff_format();
+    if issue.awaits_verification() {
+        brief.when_to_use = say::use_to_review();
+        brief.allowed_edit_scope = vec![say::review_only()];
+        brief.stop_condition = say::stop_at_verdict();
     } else {
-        brief.when_to_use = "To do this one issue.".into();
+        brief.when_to_use = say::use_to_work();
         brief.allowed_edit_scope = if issue.scope.is_empty() {
-            vec!["Only what the mission needs.".into()]
+            vec![say::only_what_is_needed()]
         } else {
             issue.scope.clone()
         };
-        brief.stop_condition =
-            "Stop when the criteria hold, or when you cannot go on without a decision.".into();
+        brief.stop_condition = say::stop_at_criteria();
     }
-    brief.tools_policy = match mode {
-        Mode::Managed => vec![
-            "Work in the current folder. Do not run teamctl or commit: the runner does both, and runs the checks itself.".into(),
-            "For each problem outside your role, add a line `FINDING: title` below your STATUS line.".into(),
-        ],
-        Mode::Direct if is_review => vec![
-            format!("Pass: teamctl report verify {handle} --pass {proof} {flags}"),
-            format!("Fail: teamctl report verify {handle} --fail --evidence 'PLACE, SEVERITY, SUGGESTION' {flags}"),
-        ],
-        Mode::Direct => {
-            let start = match issue.holder() {
-                None => format!("Start: teamctl report claim {id} {flags}"),
-                Some(holder) => format!("It is held by {holder}. To work on it in that holder's place: teamctl resume {flags} --takeover {id}"),
-            };
-            let steps = [
-                format!("Finish, with the latest V printed: teamctl report resolve {id}@V --result TEXT {proof} {flags}"),
-                "In a worktree of your own, commit before you finish.".into(),
-                format!("Stuck: teamctl report block {id}@V --reason TEXT [--ask QUESTION] {flags}"),
-                format!("Other finding: teamctl report new TITLE --found-in {id} {flags}"),
-            ];
-            [start].into_iter().chain(steps).collect()
+}
+
+/// The commands of a sub-agent that takes the steps in the ledger by itself.
+fn steps(context: &Context, issue: &Report, role: Role, history: &[Event]) -> Vec<String> {
+    let roles = &context.settings().roles;
+    let id = &issue.id;
+    let is_own = context.actor.stated && ownership::is_holder(issue, context.turn());
+    // Sub-agents can share a role and a thread, so each gets an agent id of its own.
+    let worker = if is_own {
+        issue.worker()
+    } else {
+        let known = issue.holder().and_then(|holder| holder.agent_id);
+        let agent = known.unwrap_or_else(|| format!("{}-{}", roles.short(&role), id.slug()));
+        Identity {
+            agent_id: Some(agent),
+            ..Identity::of(role)
         }
     };
-    brief.handoff_format = "End with these lines:\nSTATUS: PASS|FAIL|BLOCKED\nREPORT: path\nARTIFACTS: files\n\
-                            SUMMARY: one line (if BLOCKED, REASON: and NEED_HUMAN_DECISION: instead)"
-        .into();
+    let by = |command: Suggestion| command.by(&worker, roles);
+    let run_instead = issue.checks.is_empty().then(say::run_as_evidence);
+    let mut steps = vec![];
+    if issue.awaits_verification() {
+        let verify = || Suggestion::to("verify").id(issue.handle());
+        let fail = verify()
+            .flag("fail")
+            .option("evidence", "PLACE, SEVERITY, SUGGESTION");
+        steps.extend(Origin::of_result(history).map(say::work_is_on));
+        steps.push(say::to_pass(by(with_proof(verify().flag("pass"), issue))));
+        steps.push(say::to_fail(by(fail)));
+        steps.extend(run_instead);
+        return steps;
+    }
+    match issue.holder() {
+        None => steps.push(say::to_start(by(Suggestion::to("claim").id(id)))),
+        Some(_) if is_own => {}
+        Some(holder) => {
+            let takeover = by(Suggestion::to("resume")).option("takeover", id);
+            steps.push(say::to_take_over(holder, takeover));
+        }
+    }
+    let versioned = |verb| Suggestion::to(verb).id(format!("{id}@V"));
+    let resolve = with_proof(versioned("resolve").option("result", "TEXT"), issue);
+    let block = versioned("block").option("reason", "TEXT");
+    let new = Suggestion::to("new")
+        .positional("title", "TITLE")
+        .option("found-in", id);
+    steps.push(say::to_finish(by(resolve)));
+    steps.extend(run_instead);
+    steps.extend([
+        say::commit_first(),
+        say::when_stuck(by(block)),
+        say::other_finding(by(new)),
+    ]);
+    steps
 }

@@ -1,20 +1,20 @@
 //! Reads a snapshot of the ledger and puts it to the rule table.
 
 use crate::{
-    check::{self, File, Finding, Snapshot},
+    check::{self, File, Finding},
     format::{
         front, layout,
-        mapping::Fault,
         record::{Generation, Record, Unreadable},
-        sections,
     },
-    model::{Result, Seat, Span, Status},
+    model::{Result, Seat, Span},
+    query::snapshot::{ACTIVE, Snapshot},
     store::View,
     workflow::liveness::Liveness,
 };
 
 pub struct Inspection {
     pub records: Vec<Record>,
+    pub unreadable: Vec<Unreadable>,
     pub seats: Vec<Seat>,
     /// Claims whose holder has gone silent, by index into `records`.
     pub stale: Vec<(usize, Span)>,
@@ -27,19 +27,15 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
     let paths = if whole {
         view.files(layout::REPORTS)?
     } else {
-        view.reports_in(&[Status::Open, Status::Assigned])?
+        view.reports_in(&ACTIVE)?
     };
     let (paths, mut strays): (Vec<String>, Vec<String>) =
         paths.into_iter().partition(|path| layout::is_report(path));
     strays.retain(|path| layout::looks_like_report(path));
     let mut findings = std::sync::Mutex::new(Vec::new());
-    let scan = view.scan_texts(&paths, |path, text| {
-        if let Some(at) = sections::conflict_marker(text) {
-            return Err(Unreadable::from_fault(path, text, Fault::conflict(at)));
-        }
-        let mut record = Record::parse(path, text, &settings.roles)?;
+    let check = |record: &Record, text: &str| {
         let found = check::check_file(&File {
-            record: &record,
+            record,
             text,
             settings,
         });
@@ -49,15 +45,20 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
                 .expect("a panic ends the process")
                 .extend(found);
         }
-        if !record.report.status.is_active() {
-            record.shrink();
-        }
-        Ok(Some(record))
-    });
+        true
+    };
+    let Snapshot {
+        records,
+        unreadable,
+    } = Snapshot::select(view, &paths, |_| true, check);
     let mut findings = std::mem::take(findings.get_mut().expect("a panic ends the process"));
-    let (roster, queue) = (view.roster(), view.text(layout::QUEUE));
+    let roster = view.roster();
+    let queue = view.text(layout::QUEUE);
     let seats = roster.as_ref().map_or(vec![], |roster| roster.seats());
     let silence = |(index, record): (usize, &Record)| {
+        if record.generation != Generation::Current {
+            return None;
+        }
         let history = || {
             view.document(&record.path)
                 .ok()
@@ -68,16 +69,16 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
             index,
             liveness.stale_claim(&record.report, &seats, history)?,
         ))
-        .filter(|_| record.generation == Generation::Current)
     };
-    let stale: Vec<_> = scan.items.iter().enumerate().filter_map(silence).collect();
-    let (behind, conflicts) = (view.behind(), view.conflicts());
-    let snapshot = Snapshot {
+    let stale: Vec<_> = records.iter().enumerate().filter_map(silence).collect();
+    let behind = view.behind();
+    let conflicts = view.conflicts();
+    let snapshot = check::Snapshot {
         behind: behind.as_ref(),
         conflicts: &conflicts,
         settings,
-        records: &scan.items,
-        unreadable: &scan.unreadable,
+        records: &records,
+        unreadable: &unreadable,
         strays: &strays,
         roster: &roster,
         queue: &queue,
@@ -85,7 +86,8 @@ pub fn inspect(view: &View<'_>, liveness: &Liveness<'_>, whole: bool) -> Result<
     };
     check::check_ledger(&snapshot, whole, &mut findings);
     Ok(Inspection {
-        records: scan.items,
+        records,
+        unreadable,
         seats,
         stale,
         findings,

@@ -2,14 +2,17 @@
 
 pub mod attention;
 pub mod brief;
+pub mod briefing;
 pub mod entry;
 pub mod inspect;
 pub mod list;
 pub mod log;
 pub mod overview;
+mod progress;
 pub mod ready;
 pub mod round;
 pub mod seats;
+pub mod snapshot;
 pub mod stats;
 
 pub use entry::Entry;

@@ -9,15 +9,17 @@ use crate::{
     query::seats::SeatState,
     query::{
         attention::{Group, Situation, Topic},
+        list::Filter,
         ready::Readiness,
         stats::{Period, Sample, Stats},
     },
+    wording::briefing as say,
     workflow::{advice, graph::Graph, readiness},
 };
 use serde::Serialize;
 
 const NEEDS_SHOWN: usize = 30;
-const STEPS_SHOWN: usize = 36;
+const HANDOFFS_SHOWN: usize = 36;
 const HANDOFFS: [Action; 9] = [
     Action::Created,
     Action::Assigned,
@@ -65,11 +67,10 @@ impl Card {
             ),
             status: report.status,
             priority: report.priority,
-            role: report
-                .suggested_owner
-                .clone()
-                .filter(|_| report.status == Status::Open)
-                .unwrap_or(report.owner.clone()),
+            role: match &report.suggested_owner {
+                Some(role) if report.status == Status::Open => role.clone(),
+                _ => report.owner.clone(),
+            },
             who: advice::who(report, roles),
             stuck: None,
             after: vec![],
@@ -79,26 +80,25 @@ impl Card {
 }
 
 #[derive(Serialize)]
-pub struct Present {
+pub struct Overview {
     pub project: String,
     pub at: Time,
     pub roles: Vec<Role>,
     /// What needs a person, each group under its title.
-    pub needs: Vec<(&'static str, Group)>,
+    pub needs: Vec<(String, Group)>,
     /// Active issues, then those that wait for verification.
     pub cards: Vec<Card>,
     pub seats: Vec<SeatState>,
 }
 
 /// Give it Main Thread's context.
-pub fn present(context: &Context) -> Result<Present> {
-    let (view, roles) = (context.read()?, &context.settings().roles);
+pub fn present(context: &Context) -> Result<Overview> {
+    let view = context.read()?;
+    let roles = &context.settings().roles;
     let situation = Situation::read(&view, context.turn(), NEEDS_SHOWN)?;
     let issues = situation.issues();
-    let (readiness, graph) = (
-        Readiness::new(&view, issues.iter().copied()),
-        Graph::of(issues.iter().copied()),
-    );
+    let readiness = Readiness::new(&view, issues.iter().copied());
+    let graph = Graph::of(issues.iter().copied());
     let stale: std::collections::HashMap<_, _> = situation
         .inspection
         .stale
@@ -107,20 +107,16 @@ pub fn present(context: &Context) -> Result<Present> {
         .collect();
     let card = |(issue, after): (&&Report, &Vec<usize>)| {
         let obstacle = || {
-            Some(
-                readiness
-                    .obstacle(issue)
-                    .filter(|_| readiness::is_free(issue) || issue.status == Status::Blocked)?
-                    .to_string(),
-            )
+            if !readiness::is_free(issue) && issue.status != Status::Blocked {
+                return None;
+            }
+            Some(readiness.obstacle(issue)?.to_string())
         };
         let stuck = issue
             .needs_human
             .as_deref()
             .map(|question| gist(question, 160))
-            .or(stale
-                .get(&issue.id)
-                .map(|silence| format!("silent for {silence}")));
+            .or(stale.get(&issue.id).map(say::silent));
         Card {
             stuck: stuck.or_else(obstacle),
             after: after
@@ -138,8 +134,8 @@ pub fn present(context: &Context) -> Result<Present> {
     cards.extend(
         situation
             .awaiting
-            .iter()
-            .map(|record| Card::of(&record.report, roles)),
+            .reports()
+            .map(|issue| Card::of(issue, roles)),
     );
     let is_need = |group: &Group| {
         matches!(
@@ -147,7 +143,7 @@ pub fn present(context: &Context) -> Result<Present> {
             Topic::Decisions | Topic::Recovery | Topic::Verification | Topic::Drift
         )
     };
-    Ok(Present {
+    Ok(Overview {
         project: context
             .root()
             .file_name()
@@ -174,7 +170,7 @@ pub fn present(context: &Context) -> Result<Present> {
 
 /// One step by which an issue went from hand to hand.
 #[derive(Serialize)]
-pub struct Step {
+pub struct Handoff {
     pub at: Time,
     pub id: ReportId,
     pub version: u64,
@@ -188,15 +184,12 @@ pub struct Past {
     pub closed: Vec<Card>,
     pub total: usize,
     /// The latest steps, oldest first.
-    pub timeline: Vec<Step>,
+    pub timeline: Vec<Handoff>,
     pub stats: Stats,
 }
 
-pub fn past(
-    context: &Context,
-    is_wanted: &(dyn Fn(&Report) -> bool + Sync),
-    page: std::ops::Range<usize>,
-) -> Result<Past> {
+pub fn past(context: &Context, filter: &Filter, page: std::ops::Range<usize>) -> Result<Past> {
+    let matcher = filter.matcher(context)?;
     let view = context.read()?;
     let scan = view.scan(&view.all_reports()?, |record: Record, text| {
         let report = &record.report;
@@ -205,26 +198,28 @@ pub fn past(
         } else {
             vec![]
         };
-        let is_listed =
-            !report.status.is_active() && !report.awaits_verification() && is_wanted(report);
+        let is_listed = !report.status.is_active()
+            && !report.awaits_verification()
+            && matcher.accepts(report)
+            && matcher.accepts_text(text);
         let card = is_listed.then(|| {
             (
                 report.updated_at,
                 Card::of(report, &context.settings().roles),
             )
         });
-        let step = |event: &crate::model::Event| Step {
+        let step = |event: &crate::model::Event| Handoff {
             at: event.at,
             id: report.id.clone(),
             version: event.version,
             role: event.actor.role.clone(),
             action: event.action,
         };
-        let steps: Vec<Step> = events
+        let steps: Vec<Handoff> = events
             .iter()
             .rev()
             .filter(|event| HANDOFFS.contains(&event.action))
-            .take(STEPS_SHOWN)
+            .take(HANDOFFS_SHOWN)
             .map(step)
             .collect();
         Some((card, Sample::of(&record, &events), steps))
@@ -245,7 +240,7 @@ pub fn past(
             .take(page.len())
             .map(|(_, card)| card)
             .collect(),
-        timeline: timeline.split_off(timeline.len().saturating_sub(STEPS_SHOWN)),
+        timeline: timeline.split_off(timeline.len().saturating_sub(HANDOFFS_SHOWN)),
         stats: Stats::of(&samples, Period::Week),
     })
 }

@@ -11,10 +11,11 @@ use crate::{
     git::state::State,
     model::{
         Action, Handle, Kind, Report, ReportId, Result, Seat, Status, Verification,
-        credentials::mask,
-        text::{counted, gist},
+        credentials::mask, text::gist,
     },
+    query::snapshot::Snapshot,
     store::{Transaction, View},
+    wording::{Suggestion, briefing as say, model::reports},
     workflow::{Change, Turn, closing::NOT_STATED},
 };
 use std::collections::{HashMap, HashSet};
@@ -24,6 +25,8 @@ const COVER_BYTES: usize = 200 << 10;
 const LINES_SHOWN: usize = 50;
 /// Summaries that `archive` writes have the time in their id, so the latest is known unread.
 const AUTOMATIC: &str = "integration-summary-round-";
+const STAMP: &str = "%Y%m%d-%H%M%S";
+const STAMP_BYTES: usize = 15;
 
 pub struct Closed {
     pub record: Record,
@@ -42,29 +45,25 @@ pub struct Round {
 
 impl Round {
     pub fn read(view: &View<'_>) -> Result<Self> {
-        let mut scan = view.scan(
-            &view.reports_in(&[Status::Resolved])?,
-            |mut record, text| {
-                let body = Body::new(text, record.body_start);
-                let risk = body.lead(Section::Risk).filter(|risk| {
-                    record.report.kind == Kind::Issue && !NOT_STATED.contains(&&**risk)
-                });
-                let listed = body
-                    .lead(Section::Closed)
-                    .filter(|_| record.report.kind == Kind::Summary)
-                    .unwrap_or_default();
-                let listed = prose::items(&listed)
-                    .iter()
-                    .filter_map(|item| Handle::parse(item.split([':', ' ']).next()?).ok())
-                    .collect();
-                record.shrink();
-                Some(Closed {
-                    record,
-                    risk: risk.map(|risk| gist(prose::unguard(&risk), 300)),
-                    listed,
-                })
-            },
-        );
+        let mut scan = view.scan(&view.reports_in(&[Status::Resolved])?, |record, text| {
+            let body = Body::new(text, record.body_start);
+            let risk = body
+                .lead(Section::Risk)
+                .filter(|risk| record.report.kind == Kind::Issue && !NOT_STATED.contains(&&**risk));
+            let listed = body
+                .lead(Section::Closed)
+                .filter(|_| record.report.kind == Kind::Summary)
+                .unwrap_or_default();
+            let listed = prose::items(&listed)
+                .iter()
+                .filter_map(|item| Handle::parse(item.split([':', ' ']).next()?).ok())
+                .collect();
+            Some(Closed {
+                record,
+                risk: risk.map(|risk| gist(prose::unguard(&risk), 300)),
+                listed,
+            })
+        });
         scan.items
             .sort_by_cached_key(|closed| closed.record.path.clone());
         let older = scan
@@ -73,10 +72,9 @@ impl Round {
             .filter(|closed| closed.record.generation != Generation::Current)
             .count();
         if older + scan.unreadable.len() > 0 {
-            let count = counted(older + scan.unreadable.len(), "report");
-            view.ledger.remark(format!(
-                "{count} in resolved/ cannot be written and stay there; see `teamctl validate`"
-            ));
+            let count = reports(older + scan.unreadable.len());
+            view.ledger
+                .remark(say::stay_in_resolved(count, Suggestion::to("validate")));
         }
         scan.items.retain(|closed| {
             closed.record.generation == Generation::Current
@@ -175,7 +173,9 @@ impl Round {
         body: &str,
         git: Option<&State>,
     ) -> Result<Vec<Document>> {
-        let (turn, solutions) = (transaction.turn, self.solutions());
+        let turn = transaction.turn;
+        let language = turn.settings.language;
+        let solutions = self.solutions();
         let with_solutions = |report: &Report| {
             solutions
                 .get(&report.id)
@@ -204,14 +204,18 @@ impl Round {
         let previous = last_summary(transaction, &transaction.reports_in(&[Status::Resolved])?)?;
         let shared = self.surroundings(transaction, previous.as_ref(), git)?;
         // A round that closed nothing has settled none of the last one's risks.
-        let carried = listed(previous.as_ref().filter(|_| work.is_empty()), Section::Risk);
-        let stamp = turn.now.instant().strftime("%Y%m%d-%H%M%S");
+        let carried = if work.is_empty() {
+            listed(previous.as_ref(), Section::Risk)
+        } else {
+            vec![]
+        };
+        let stamp = turn.now.instant().strftime(STAMP);
         let wanted = title.map_or_else(
             || ReportId::named_by(&format!("{AUTOMATIC}{stamp}")),
             |title| ReportId::from_title(Kind::Summary, title),
         );
         let title = title.map_or_else(
-            || format!("{} {}", turn.say("Round closed", "本轮结束于"), turn.now),
+            || language.speak(|| say::round_closed(turn.now)),
             Into::into,
         );
         let mut summaries = Vec::new();
@@ -226,15 +230,9 @@ impl Round {
                 .iter()
                 .filter(|report| report.verification == Verification::Passed)
                 .count();
-            let tally = format!(
-                "{passed}/{} {}",
-                part.len(),
-                turn.say(
-                    "passed verification; each report holds its evidence",
-                    "已通过验证，证据见各报告"
-                )
-            );
-            (summary.status, summary.owner) = (Status::Resolved, turn.actor.role().clone());
+            let tally = language.speak(|| say::tally(passed, part.len()));
+            summary.status = Status::Resolved;
+            summary.owner = turn.actor.role().clone();
             summary.verification = if passed == part.len() && passed > 0 {
                 Verification::Passed
             } else {
@@ -284,15 +282,17 @@ impl Round {
     ) -> Result<Vec<BodyEdit>> {
         let turn = transaction.turn;
         let earlier = |section| listed(previous, section);
-        let active = transaction.active_issues()?;
+        let language = turn.settings.language;
+        let active = Snapshot::active(transaction)?;
         let mut open: Vec<&Report> = active
-            .iter()
+            .reports()
+            .filter(|report| report.is_active_issue())
             .chain(self.reports().filter(|report| report.awaits_verification()))
             .collect();
         open.sort_by_key(|issue| issue.urgency());
         let state = |issue: &Report| {
             if issue.awaits_verification() {
-                turn.say("awaits verification", "待验证").into()
+                language.speak(say::awaits_verification)
             } else {
                 issue.status.to_string()
             }
@@ -309,11 +309,15 @@ impl Round {
         Ok(vec![
             list(
                 Section::Seats,
-                seat_lines(&transaction.seats, &earlier(Section::Seats), turn),
+                language.speak(|| seat_lines(&transaction.seats, &earlier(Section::Seats))),
                 turn,
             ),
             list(Section::StillOpen, open, turn),
-            list(Section::Git, git_lines(git, &earlier(Section::Git)), turn),
+            list(
+                Section::Git,
+                language.speak(|| git_lines(git, &earlier(Section::Git))),
+                turn,
+            ),
         ])
     }
 }
@@ -329,13 +333,13 @@ pub fn listed(summary: Option<&Document>, section: Section) -> Vec<String> {
 /// A summary's section. Its items come from other files, which may have been edited by hand.
 fn list(section: Section, items: Vec<String>, turn: Turn<'_>) -> BodyEdit {
     let items: Vec<String> = items.iter().map(|item| mask(item).into()).collect();
-    let [english, chinese] = if section == Section::Risk {
-        NOT_STATED
+    let nothing = if section == Section::Risk {
+        say::no_risk_stated
     } else {
-        ["None.", "无。"]
+        say::none
     };
     if items.is_empty() {
-        BodyEdit::prose(section, turn.say(english, chinese))
+        BodyEdit::prose(section, &turn.settings.language.speak(nothing))
     } else {
         BodyEdit::List(section, items)
     }
@@ -351,7 +355,7 @@ fn capped(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
 }
 
 /// Every seat, so that the next summary can tell what changed, and what each was in the last one.
-fn seat_lines(seats: &[Seat], earlier: &[String], turn: Turn<'_>) -> Vec<String> {
+fn seat_lines(seats: &[Seat], earlier: &[String]) -> Vec<String> {
     let line = |seat: &Seat| {
         let holder = seat
             .holder()
@@ -365,9 +369,9 @@ fn seat_lines(seats: &[Seat], earlier: &[String], turn: Turn<'_>) -> Vec<String>
                 .map(|(state, _)| state)
         });
         let change = match was {
-            Some(was) if was == now => turn.say("unchanged", "未变").into(),
-            Some(was) => format!("{} {}", turn.say("was", "原为"), was.replace(" [", " ")),
-            None => turn.say("new", "新增").to_owned(),
+            Some(was) if was == now => say::seat_unchanged(),
+            Some(was) => say::seat_was(was.replace(" [", " ")),
+            None => say::seat_new(),
         };
         format!("{}: {now} [{change}]", seat.role)
     };
@@ -376,24 +380,24 @@ fn seat_lines(seats: &[Seat], earlier: &[String], turn: Turn<'_>) -> Vec<String>
 
 fn git_lines(state: Option<&State>, earlier: &[String]) -> Vec<String> {
     let Some(state) = state else {
-        return vec!["commit: none, as this is not a git checkout".into()];
+        return vec![format!("commit: {}", say::no_checkout())];
     };
     let baseline = earlier
         .iter()
         .find_map(|line| line.strip_prefix("commit: "))
         .filter(|commit| !commit.starts_with("none"));
     let mut lines = vec![
-        format!("branch: {}", state.branch.as_deref().unwrap_or("detached")),
+        format!(
+            "branch: {}",
+            state.branch.clone().unwrap_or_else(say::detached)
+        ),
         format!(
             "baseline: {}",
-            baseline.unwrap_or("none, as no earlier summary names a commit")
+            baseline.map_or_else(say::no_baseline, String::from)
         ),
         format!(
             "commit: {}",
-            state
-                .commit
-                .as_deref()
-                .unwrap_or("none, as nothing is committed yet")
+            state.commit.clone().unwrap_or_else(say::no_commit)
         ),
     ];
     lines.extend(capped(
@@ -426,13 +430,14 @@ pub fn last_summary(view: &View<'_>, resolved: &[String]) -> Result<Option<Docum
     let is_automatic = |path: &String| {
         ReportId::named_by(path)
             .strip_prefix(AUTOMATIC)
-            .is_some_and(|rest| rest.len() >= 15 && rest.starts_with('2'))
+            .and_then(|rest| rest.get(..STAMP_BYTES))
+            .is_some_and(|stamp| jiff::civil::DateTime::strptime(STAMP, stamp).is_ok())
     };
     let (automatic, mut titled): (Vec<String>, Vec<String>) = paths.partition(is_automatic);
     let by_name = |path: &String| {
         let id = ReportId::named_by(path);
         (
-            id.get(..AUTOMATIC.len() + 15).map(String::from),
+            id.get(..AUTOMATIC.len() + STAMP_BYTES).map(String::from),
             id.len(),
             id,
         )
@@ -441,12 +446,17 @@ pub fn last_summary(view: &View<'_>, resolved: &[String]) -> Result<Option<Docum
     let scan = view.scan(&titled, |record, _| {
         (record.report.kind == Kind::Summary).then_some((
             record.report.created_at,
-            record.path.len(),
+            record.report.id,
             record.path,
         ))
     });
+    let latest = scan.items.iter().map(|(created, ..)| *created).max();
+    // Times are whole seconds. Within one, the journal knows which summary came first.
+    let first_write = |id: &str| view.versions_written(id).last().map(|(_, place)| place);
     scan.items
         .into_iter()
+        .filter(|(created, ..)| Some(*created) == latest)
+        .map(|(_, id, path)| (first_write(&id), path.len(), path))
         .max()
         .map_or(Ok(None), |(.., path)| view.document(&path))
 }

@@ -4,6 +4,8 @@ use crate::{
     context::Context,
     format::{history, record::Record, sections::Body},
     model::{Event, Kind, Result, Role, Time, agent::Cost, words::words},
+    query::snapshot::may_be_issue,
+    wording::{Suggestion, briefing as say},
     workflow::metrics::Course,
 };
 use schemars::JsonSchema;
@@ -187,18 +189,14 @@ impl Stats {
 pub fn stats(context: &Context, period: Period) -> Result<Stats> {
     let view = context.read()?;
     let mut paths = view.all_reports()?;
-    paths.retain(|path| {
-        crate::model::ReportId::named_by(path)
-            .kind()
-            .is_none_or(|kind| kind == Kind::Issue)
-    });
+    paths.retain(|path| may_be_issue(path));
     let scan = view.scan(&paths, |record, text| {
         Sample::of(&record, &history::read(&Body::new(text, record.body_start)))
     });
     if let Some(file) = scan.unreadable.first() {
-        context.remark(format!(
-            "files that cannot be read, such as {}, are left out; see `teamctl validate`",
-            file.path
+        context.remark(say::unreadable_left_out(
+            &file.path,
+            Suggestion::to("validate"),
         ));
     }
     Ok(Stats::of(&scan.items, period))

@@ -94,7 +94,7 @@ pub fn choose(
             Status::Open => issue.found_in.is_none() && issue.suggested_owner != Some(Role::MAIN),
             _ => !issue.owner.is_main(),
         };
-        let active = list::list(context, &list::Filter::default())?
+        let active = list::matching(context, &list::Filter::default())?
             .reports
             .into_iter()
             .map(|entry| entry.record.report);

@@ -59,7 +59,32 @@ impl View<'_> {
             .map_or(0, |slot| slot.offset)
     }
 
-    /// The same for each version of a report, the latest first.
+    /// At most `most` files of a status's folder, without listing all of it: those that the journal
+    /// has latest, or in a clone whose journal has none, the first that the folder gives.
+    pub fn recent_files(&self, status: crate::model::Status, most: usize) -> Vec<String> {
+        let journal = &self.comparison.journal;
+        let mut offsets: Vec<u64> = journal
+            .slots()
+            .filter(|(_, slot)| slot.is_present && slot.folder == Some(status))
+            .map(|(_, slot)| slot.offset)
+            .collect();
+        if offsets.is_empty() {
+            let folder = crate::format::layout::folder(status);
+            let entries = std::fs::read_dir(self.ledger.root.join(&folder));
+            let names = entries.into_iter().flatten().flatten().take(most);
+            return names
+                .map(|entry| format!("{folder}/{}", entry.file_name().display()))
+                .collect();
+        }
+        if offsets.len() > most {
+            offsets.select_nth_unstable_by(most, |a, b| b.cmp(a));
+            offsets.truncate(most);
+        }
+        let path = |offset| Some(journal.entry(offset)?.path);
+        offsets.into_iter().filter_map(path).collect()
+    }
+
+    /// As [`Self::last_write`], for each version of a report, the latest first.
     pub fn versions_written(&self, id: &str) -> impl Iterator<Item = (u64, u64)> {
         self.comparison
             .journal
