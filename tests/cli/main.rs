@@ -5,6 +5,7 @@ mod support;
 mod basics;
 mod board;
 mod branch;
+mod briefings;
 mod closing;
 mod codex;
 mod crashes;
