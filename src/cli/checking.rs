@@ -1,15 +1,11 @@
 //! The commands that check and mend a ledger: `validate` and `migrate`.
 
 use super::{
-    Call, Spec,
-    args::{flag, one_of, option},
+    call::{Call, Perform},
     terminal,
 };
 use crate::{
-    commands::{
-        self,
-        validate::{Validate, Validation},
-    },
+    commands::validate::{self, Validation},
     context::Context,
     import,
     model::{Result, text::visible, words::words},
@@ -24,104 +20,91 @@ words!(Format, "format" { Text = "text", Json = "json", Github = "github", Sarif
 /// Past this many findings, one line each is easier to take in than excerpts.
 const EXCERPTS: usize = 20;
 
-pub(super) const COMMANDS: &[Spec] = &[
-    Spec {
-        name: "validate",
-        about: "Check the reports, the roster and the queue",
-        example: "teamctl validate --since origin/main --format github",
-        args: |command| {
-            command.args([
-                flag("fix", "Repair what an authoritative file determines"),
-                flag("strict", "Fail on warnings too"),
-                option(
-                    "since",
-                    "REV",
-                    "Also check how reports changed since this git revision",
-                ),
-                flag(
-                    "staged",
-                    "Check the files in git's index, as a pre-commit hook should",
-                ),
-                flag("watch", "Check again whenever the ledger changes"),
-                one_of::<Format>(option("format", "FORMAT", "How to print findings")),
-                option(
-                    "explain",
-                    "RULE",
-                    "Say what a rule means and how to satisfy it",
-                ),
-            ])
-        },
-        run: validate,
-    },
-    Spec {
-        name: "migrate",
-        about: "Bring reports in older formats to schema 1",
-        example: "teamctl migrate --timezone Asia/Shanghai --dry-run",
-        args: |command| {
-            command.arg(
-                option(
-                    "timezone",
-                    "TZ",
-                    "The zone of local times, as a name or an offset; default: from git history",
-                )
-                .allow_hyphen_values(true),
-            )
-        },
-        run: |call| {
-            // It draws only on a terminal.
-            let bar = indicatif::ProgressBar::no_length();
-            let migrated =
-                import::migrate::migrate(call.context()?, call.word("timezone"), &|done, total| {
-                    bar.set_length(total as u64);
-                    bar.set_position(done as u64);
-                });
-            bar.finish_and_clear();
-            call.show(migrated)
-        },
-    },
-];
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Validate {
+    #[command(flatten)]
+    request: validate::Validate,
+    /// Check again whenever the ledger changes
+    #[arg(long)]
+    watch: bool,
+    /// How to print findings
+    #[arg(long)]
+    format: Option<Format>,
+    /// Say what a rule means and how to satisfy it
+    #[arg(long, value_name = "RULE")]
+    explain: Option<String>,
+}
 
-fn validate(call: &Call<'_>) -> Result<Output> {
-    let format = call.choice("format")?.unwrap_or(if call.is_json() {
-        Format::Json
-    } else {
-        Format::Text
-    });
-    if let Some(rule) = call.word("explain").map(findings::rule).transpose()? {
-        let described = json!({ "rule": rule.name, "severity": rule.severity, "summary": rule.summary, "fix": rule.remedy });
-        return Ok(Output::plain(if format == Format::Json {
-            render::to_json(&described)
-        } else {
-            findings::explain(rule)
-        }));
-    }
-    let context = call.watchful_context()?;
-    let request = Validate {
-        fix: call.flag("fix"),
-        strict: call.flag("strict"),
-        since: call.word("since").map(Into::into),
-        staged: call.flag("staged"),
-    };
-    if !call.flag("watch") {
-        return once(context, &request, format).map(|(output, validation)| {
-            std::mem::forget(validation);
-            output
-        });
-    }
-    let mut watch = Watch::start(context.root())?;
-    loop {
-        // The settings may have changed too.
-        match Context::open(&call.options()?).and_then(|context| once(&context, &request, format)) {
-            Ok((output, _)) if terminal::say(&output.text).is_err() => return Ok(Output::default()),
-            Ok((output, _)) => terminal::remark(&output.remarks),
-            Err(error) => _ = terminal::fail(error, format == Format::Json),
-        }
-        while !watch.wait(Duration::from_secs(3_600)) {}
+#[derive(clap::Args)]
+pub struct Migrate {
+    /// The zone of local times, as a name or an offset; default: from git history
+    #[arg(long, value_name = "TZ")]
+    timezone: Option<String>,
+}
+
+impl Perform for Migrate {
+    fn perform(self, call: &Call) -> Result<Output> {
+        // It draws only on a terminal.
+        let bar = indicatif::ProgressBar::no_length();
+        let progress = |done: usize, total: usize| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        };
+        let migrated =
+            import::migrate::migrate(call.context()?, self.timezone.as_deref(), &progress);
+        bar.finish_and_clear();
+        call.show(migrated)
     }
 }
 
-fn once(context: &Context, request: &Validate, format: Format) -> Result<(Output, Validation)> {
-    let validation = commands::validate::validate(context, request)?;
+impl Perform for Validate {
+    fn perform(self, call: &Call) -> Result<Output> {
+        let format = self.format.unwrap_or(if call.is_json() {
+            Format::Json
+        } else {
+            Format::Text
+        });
+        if let Some(rule) = self.explain.as_deref().map(findings::rule).transpose()? {
+            let described = json!({ "rule": rule.name, "severity": rule.severity, "summary": rule.summary, "fix": rule.remedy });
+            return Ok(Output::plain(if format == Format::Json {
+                render::to_json(&described)
+            } else {
+                findings::explain(rule)
+            }));
+        }
+        let context = call.quiet_context()?;
+        context.arrive(true);
+        let request = self.request;
+        if !self.watch {
+            return once(context, &request, format).map(|(output, validation)| {
+                std::mem::forget(validation);
+                output
+            });
+        }
+        let mut watch = Watch::start(context.root())?;
+        loop {
+            // The settings may have changed too.
+            match Context::open(&call.options()?)
+                .and_then(|context| once(&context, &request, format))
+            {
+                Ok((output, _)) if terminal::say(&output.text).is_err() => {
+                    return Ok(Output::default());
+                }
+                Ok((output, _)) => terminal::remark(&output.remarks),
+                Err(error) => _ = terminal::fail(error, format == Format::Json),
+            }
+            while !watch.wait(Duration::from_secs(3_600)) {}
+        }
+    }
+}
+
+fn once(
+    context: &Context,
+    request: &validate::Validate,
+    format: Format,
+) -> Result<(Output, Validation)> {
+    let validation = validate::validate(context, request)?;
     let terminal = std::io::stdout().is_terminal();
     let mut output = Output::of(
         &validation,

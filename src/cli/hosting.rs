@@ -1,63 +1,67 @@
-//! The commands for agent hosts: `setup`, `hook` and `mcp`.
+//! The commands that wire teamctl into a project, a host or a shell: `init`, `hook`, `mcp` and `completions`.
 
 use super::{
-    Spec,
-    args::{flag, one_of, positional},
+    call::{Call, Perform, variable},
+    input,
 };
 use crate::{
+    commands::init::{Init, init},
     context::Options,
-    hosts::{self, setup::Host},
-    model::{Word, limits},
+    model::{Result, limits},
     render::{self, Output},
 };
 
-pub(super) const COMMANDS: &[Spec] = &[
-    Spec {
-        name: "setup",
-        about: "Install the skill, hooks and MCP server for this project",
-        example: "teamctl setup codex claude",
-        args: |command| {
-            command.args([
-                one_of::<Host>(
-                    positional("host", "HOST", "The agent host").action(clap::ArgAction::Append),
-                ),
-                flag("remove", "Take away exactly what setup added"),
-            ])
-        },
-        run: |call| {
-            call.show(hosts::setup::setup(
-                call.context()?,
-                &call.all("host", Host::parse)?,
-                call.flag("remove"),
-            ))
-        },
-    },
-    Spec {
-        name: "hook",
-        about: "Answer one hook event of Codex or Claude Code, read from standard input",
-        example: "teamctl hook",
-        args: |command| command,
-        run: |call| {
-            let answer = || {
-                // The host's own variables can be those of an outer host; the event has the right id.
-                let options = Options {
-                    thread: std::env::var("TEAMCTL_THREAD").ok(),
-                    ..call.options().ok()?
-                };
-                crate::hook::hook(options, &call.read("-", limits::FILE_BYTES).ok()?)
+impl Perform for Init {
+    fn perform(self, call: &Call) -> Result<Output> {
+        let (context, outcome) = init(&call.options()?, &self)?;
+        Ok(call.show_in(&context, outcome))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Hook {}
+
+impl Perform for Hook {
+    fn perform(self, call: &Call) -> Result<Output> {
+        let answer = || {
+            // The host's own variables can be those of an outer host; the event has the right id.
+            let options = Options {
+                thread: variable("TEAMCTL_THREAD"),
+                ..call.options().ok()?
             };
-            Ok(Output::plain(
-                answer()
-                    .map(|answer| render::to_json(&answer))
-                    .unwrap_or_default(),
-            ))
-        },
-    },
-    Spec {
-        name: "mcp",
-        about: "Serve the ledger as MCP tools over standard input and output",
-        example: "teamctl mcp",
-        args: |command| command,
-        run: |call| crate::mcp::serve(call.options()?).map(|()| Output::default()),
-    },
-];
+            crate::hook::hook(
+                options,
+                &input::read(input::STDIN.as_ref(), limits::FILE_BYTES).ok()?,
+            )
+        };
+        Ok(Output::plain(
+            answer()
+                .map(|answer| render::to_json(&answer))
+                .unwrap_or_default(),
+        ))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Mcp {}
+
+impl Perform for Mcp {
+    fn perform(self, call: &Call) -> Result<Output> {
+        crate::mcp::serve(call.options()?).map(|()| Output::default())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Completions {
+    /// The shell that is to read it
+    shell: clap_complete::Shell,
+}
+
+impl Perform for Completions {
+    fn perform(self, call: &Call) -> Result<Output> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut super::command(), "teamctl", &mut script);
+        let script = String::from_utf8_lossy(&script);
+        Ok(call.show_value("script", &script, script.to_string()))
+    }
+}

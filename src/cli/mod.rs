@@ -1,194 +1,99 @@
-//! The command line: a table of commands that turn arguments into requests and print outcomes.
+//! The command line: turns words into a request, and prints its outcome.
 
-mod args;
 mod call;
 mod checking;
 mod hosting;
-mod planning;
-mod recovering;
-pub mod reference;
-mod report;
+mod input;
+mod prose;
 mod running;
 pub mod schemas;
 mod sharing;
-mod team;
+mod synonyms;
+mod table;
 mod terminal;
+mod usage;
 mod viewing;
+mod words;
 
 use crate::{
-    model::{Code, Result},
+    model::{Language, Result},
     render::Output,
+    wording::help,
 };
-use args::{flag, option};
-use call::Call;
-use clap::{Command, error::ErrorKind};
-
-struct Spec {
-    name: &'static str,
-    about: &'static str,
-    example: &'static str,
-    /// Built only for the command that is used.
-    args: fn(Command) -> Command,
-    run: fn(&Call<'_>) -> Result<Output>,
-}
-
-const GROUPS: [(&str, &str, &[Spec]); 2] = [
-    ("report", "File, find and move reports", report::COMMANDS),
-    ("seat", "See and change the seats in ROSTER.md", team::SEAT),
-];
-
-fn singles() -> impl Iterator<Item = &'static Spec> {
-    [
-        team::COMMANDS,
-        checking::COMMANDS,
-        planning::COMMANDS,
-        recovering::COMMANDS,
-        sharing::COMMANDS,
-        hosting::COMMANDS,
-        running::COMMANDS,
-        viewing::COMMANDS,
-    ]
-    .into_iter()
-    .flatten()
-}
-
-impl Spec {
-    fn command(&self) -> Command {
-        Command::new(self.name)
-            .about(self.about)
-            .after_help(format!("Example:\n  {}", self.example))
-            .defer(self.args)
-    }
-}
+use call::{Call, Globals};
+use clap::{Command, FromArgMatches, error::ErrorKind};
+use std::ffi::OsString;
 
 pub fn command() -> Command {
-    let globals = [
-        option(
-            "as",
-            "ROLE",
-            "Act as this role; default: Main Thread [env: TEAMCTL_ROLE]",
-        ),
-        option(
-            "agent",
-            "ID",
-            "Your agent id, which tells workers of one role apart [env: TEAMCTL_AGENT]",
-        ),
-        option(
-            "thread",
-            "ID",
-            "Your thread id; default: the host's [env: TEAMCTL_THREAD]",
-        ),
-        option(
-            "root",
-            "DIR",
-            "The folder that holds agent-reports/ [env: TEAMCTL_ROOT]",
-        )
-        .value_parser(clap::value_parser!(std::path::PathBuf)),
-        flag("json", "Print one JSON object"),
-        flag("dry-run", "Print a diff and write nothing"),
-    ];
-    let group = |(name, about, specs): (&'static str, &'static str, &[Spec])| {
-        let example = format!("Example:\n  {}", specs[0].example);
-        Command::new(name)
-            .about(about)
-            .after_help(example)
-            .subcommand_required(true)
-            .arg_required_else_help(true)
-            .subcommands(specs.iter().map(Spec::command))
-    };
-    Command::new("teamctl")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about("Lets a team of coding agents hand work to each other through Markdown files")
-        .after_help(
-            "Example:\n  teamctl init && teamctl report new \"Login loops after logout\" && teamctl resume\n\n\
-             Exit status: 0 done, 1 validation or a check failed, 2 bad input, 3 conflict, 4 forbidden by the protocol,\n\
-             5 not found or nothing ready, 6 I/O, lock or git failure.",
-        )
-        .args(globals.map(|arg| arg.global(true).help_heading("Options of every command")))
-        .subcommand_required(true)
-        .arg_required_else_help(true)
-        .subcommands(GROUPS.map(group))
-        .subcommands(singles().map(Spec::command))
+    table::tree(table::COMMANDS)
 }
 
-fn usage(error: &clap::Error) -> crate::model::Error {
-    let text = error.to_string();
-    let said: Vec<&str> = text
-        .lines()
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
-    let words: Vec<String> = std::env::args_os()
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
-    let named = |specs: &mut dyn Iterator<Item = &'static Spec>| {
-        specs
-            .filter_map(|spec| Some((words.iter().position(|word| word == spec.name)?, spec)))
-            .min_by_key(|(at, _)| *at)
-    };
-    let group = GROUPS
-        .iter()
-        .find(|(name, ..)| words.iter().any(|word| word == name));
-    let (prefix, spec) = group.map_or_else(
-        || (String::new(), named(&mut singles())),
-        |(name, _, specs)| (format!("{name} "), named(&mut specs.iter())),
+/// The page docs/commands.md.
+pub fn reference() -> String {
+    let options = clap_markdown::MarkdownOptions::new()
+        .title("Commands".into())
+        .show_footer(false)
+        .show_table_of_contents(false);
+    let page = clap_markdown::help_markdown_command_custom(&command(), &options);
+    let preface = "Generated from the request types, as `--help` is. [Conventions](conventions.md) covers handles, text,\nJSON and exit status.";
+    let page = page.replace(
+        "This document contains the help content for the `teamctl` command-line program.",
+        preface,
     );
-    let hint = spec.map_or(format!("see `teamctl {prefix}--help`"), |(_, spec)| {
-        format!(
-            "as in: {}; see `teamctl {prefix}{} --help`",
-            spec.example, spec.name
-        )
-    });
-    Code::Usage.error(said.join(" ").trim_start_matches("error: "), hint)
+    page.replace("###### ", "")
+        .replace("\nExample:\n  ", "\nExample:\n\n    ")
+        .replace("\n\n\n\n", "\n\n")
+        .trim_end()
+        .to_owned()
+        + "\n"
 }
 
 /// Runs the command line and gives the exit status.
 pub fn main() -> u8 {
-    let chosen = std::env::var("TEAMCTL_LANG").ok();
-    if let Some(language) = chosen
-        .as_deref()
-        .and_then(<crate::model::Language as crate::model::Word>::read)
-    {
-        language.choose();
-    }
-    let mut command = command();
-    let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
+    call::language_asked_for()
+        .into_iter()
+        .for_each(Language::choose);
+    Language::find_with(call::ledger_language);
+    let typed: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let looks_like_json = typed.iter().any(|word| word == "--json");
+    run(typed).unwrap_or_else(|error| terminal::fail(error, looks_like_json))
+}
+
+fn run(typed: Vec<OsString>) -> Result<u8> {
+    let (spec, words) = words::arrange(typed)?;
+    // Building the arguments of every command would take longer than most of them run.
+    let tree = table::tree(spec.map_or(table::COMMANDS, std::slice::from_ref));
+    let matches = match tree.try_get_matches_from(words) {
         Ok(matches) => matches,
         Err(error)
             if error.exit_code() == 0
                 || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
         {
-            let _ = error.print();
-            return error.exit_code() as u8;
+            return Ok(print_help(&error));
         }
-        Err(error) => {
-            return terminal::fail(
-                usage(&error),
-                std::env::args_os().any(|word| word == "--json"),
-            );
-        }
+        Err(error) => return Err(usage::explain(&error, spec)),
     };
-    let (name, mut matches) = matches.subcommand().expect("a command is required");
-    let mut command = command.find_subcommand(name).expect("clap matched it");
-    let mut spec = singles().find(|spec| spec.name == name);
-    if let Some((inner, inner_matches)) = matches.subcommand() {
-        spec = GROUPS
-            .iter()
-            .filter(|(group, ..)| *group == name)
-            .flat_map(|(.., specs)| *specs)
-            .find(|spec| spec.name == inner);
-        (matches, command) = (
-            inner_matches,
-            command.find_subcommand(inner).expect("clap matched it"),
-        );
+    let spec = spec.ok_or_else(|| usage::no_command("", None))?;
+    let mut matches = &matches;
+    while let Some((_, inner)) = matches.subcommand() {
+        matches = inner;
     }
-    let call = Call::new(command, matches);
-    match (spec.expect("every command has a spec").run)(&call) {
+    let call = Call::new(Globals::from_arg_matches(matches).expect("every command takes them"));
+    Ok(match (spec.run)(matches, &call) {
         Ok(output) => terminal::print(&output),
         Err(error) => {
             terminal::remark(&call.take_remarks());
             terminal::fail(error, call.is_json())
         }
+    })
+}
+
+fn print_help(help: &clap::Error) -> u8 {
+    let translated = || help::in_chinese(help.to_string().trim_end());
+    match Language::current() {
+        Language::English => _ = help.print(),
+        Language::Chinese if help.use_stderr() => terminal::remark(&[translated()]),
+        Language::Chinese => _ = terminal::print(&Output::plain(translated())),
     }
+    help.exit_code() as u8
 }

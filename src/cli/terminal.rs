@@ -28,9 +28,7 @@ pub fn print(output: &Output) -> u8 {
     remark(&output.remarks);
     match say(&output.text) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            remark(&[format!(
-                "error[io]: the command ran, but its output could not be written: {error}"
-            )]);
+            remark(&[crate::wording::cli::output_lost(error)]);
             crate::model::Code::Io.exit_code()
         }
         _ => output.exit_code,
@@ -42,9 +40,7 @@ pub fn fail(error: Error, json: bool) -> u8 {
     if json {
         let _ = say(&render::to_json(&Failure { error }));
     } else if std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none() {
-        let text = render::error_text(&error)
-            .replacen("error[", "\x1b[1;31merror\x1b[0m[", 1)
-            .replace("\nhint:", "\n\x1b[1;36mhint\x1b[0m:");
+        let text = render::error_text(&error).replacen("error[", "\x1b[1;31merror\x1b[0m[", 1);
         let _ = writeln!(std::io::stderr(), "{text}");
     } else {
         remark(&[render::error_text(&error)]);

@@ -1,65 +1,76 @@
-//! `board`.
+//! The commands that show the ledger in more than one form: `list` and `board`.
 
-use super::{Call, Spec, args::option, terminal};
+use super::{
+    call::{Call, Perform},
+    terminal,
+};
 use crate::{
     board::{self, Server},
+    commands::Request,
     context::{Context, Options},
-    model::Result,
-    render::{self, Output},
+    model::{Code, Result, words::words},
+    query::list::Filter,
+    render::{Output, mermaid::Mermaid},
+    wording::cli as say,
 };
-use serde_json::json;
 
-pub(super) const COMMANDS: &[Spec] = &[Spec {
-    name: "board",
-    about: "Serve a live, read-only page of the ledger to this machine",
-    example: "teamctl board --export board.html",
-    args: |command| {
-        command.args([
-            option("port", "N", "The port on 127.0.0.1; default: any free one"),
-            option(
-                "export",
-                "FILE",
-                "Write one self-contained HTML file instead",
-            )
-            .conflicts_with("port"),
-        ])
-    },
-    run,
-}];
+words!(Format, "format" { Text = "text", Mermaid = "mermaid" });
 
-fn run(call: &Call<'_>) -> Result<Output> {
-    // The board is the person's view, whoever starts it.
-    let options = Options {
-        role: None,
-        agent: None,
-        thread: None,
-        ..call.options()?
-    };
-    let said = |key: &str, value: &str, text: String| {
-        if call.is_json() {
-            render::to_json(&json!({ key: value }))
-        } else {
-            text
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    filter: Filter,
+    /// With mermaid, their dependency graph
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+impl Perform for List {
+    fn perform(self, call: &Call) -> Result<Output> {
+        if self.format.is_some() && call.is_json() {
+            return Code::Usage.fail(
+                say::not_together("--format", "--json"),
+                crate::wording::commands::leave_one_out(),
+            );
         }
-    };
-    if let Some(file) = call.word("export") {
-        let context = Context::open(&options)?;
-        if context.dry_run {
-            return Ok(Output::plain(said(
-                "would_export",
-                file,
-                format!("would write {file}"),
-            )));
+        let listing = self.filter.run(call.context()?);
+        match self.format {
+            Some(Format::Mermaid) => call.show(listing.map(Mermaid)),
+            Some(Format::Text) | None => call.show(listing),
         }
-        board::export(&context, file.as_ref())?;
-        return Ok(Output::plain(said(
-            "exported",
-            file,
-            format!("wrote {file}"),
-        )));
     }
-    let server = Server::bind(options, call.number("port")?.unwrap_or(0))?;
-    terminal::print(&Output::plain(said("url", &server.url(), server.url())));
-    terminal::remark(&["open that address in a browser; Ctrl-C stops the board".into()]);
-    server.serve().map(|()| Output::default())
+}
+
+#[derive(clap::Args)]
+pub struct Board {
+    /// The port on 127.0.0.1; default: any free one
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Write one self-contained HTML file instead
+    #[arg(long, value_name = "FILE", conflicts_with = "port")]
+    export: Option<String>,
+}
+
+impl Perform for Board {
+    fn perform(self, call: &Call) -> Result<Output> {
+        // The board is the person's view, whoever starts it.
+        let options = Options {
+            role: None,
+            agent: None,
+            thread: None,
+            ..call.options()?
+        };
+        if let Some(file) = &self.export {
+            let context = Context::open(&options)?;
+            if context.dry_run {
+                return Ok(call.show_value("would_export", file, say::would_write(file)));
+            }
+            board::export(&context, file.as_ref())?;
+            return Ok(call.show_value("exported", file, say::wrote(file)));
+        }
+        let server = Server::bind(options, self.port.unwrap_or(0))?;
+        terminal::print(&call.show_value("url", &server.url(), server.url()));
+        terminal::remark(&[say::open_in_browser()]);
+        server.serve().map(|()| Output::default())
+    }
 }

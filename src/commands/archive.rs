@@ -1,11 +1,13 @@
 //! `report archive`: moves verified work and its solutions, under a summary that covers them.
 
 use crate::{
+    commands::Request,
     context::Context,
     format::{layout, record::Document},
     model::{Code, Handle, Kind, Report, ReportId, Result, Status},
     query::round::{self, Round},
     store::Transaction,
+    wording::{Suggestion, commands as say},
     workflow::closing,
 };
 use schemars::JsonSchema;
@@ -18,41 +20,55 @@ pub struct Archived {
     pub archived: Vec<String>,
 }
 
-/// Archives the named reports, or with none named all verified work.
-pub fn archive(context: &Context, handles: &[Handle]) -> Result<Archived> {
-    let git = round::git_state(context);
-    context.write(|transaction| {
-        let round = Round::read(transaction)?;
-        let work = if handles.is_empty() {
-            everything(&round)
-        } else {
-            named(transaction, &round, handles)?
-        };
-        let uncovered: Vec<&Report> = work
-            .iter()
-            .copied()
-            .filter(|report| !round.is_covered(transaction, report))
-            .collect();
-        let summaries = if uncovered.is_empty() {
-            vec![]
-        } else {
-            round.summarize(transaction, &uncovered, None, "", git.as_ref())?
-        };
-        if let Some(waiting) = round
-            .reports()
-            .find(|report| handles.is_empty() && report.awaits_verification())
-        {
-            context.remark(format!(
-                "work such as {} still waits: teamctl report list --to-verify",
-                waiting.id
-            ));
-        }
-        let ids = to_move(&round, &work, &summaries);
-        drop(round);
-        Ok(Archived {
-            archived: move_all(transaction, &ids)?,
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("which").args(["id", "all"]).required(true))]
+pub struct Archive {
+    #[arg(help = super::ID)]
+    pub id: Vec<Handle>,
+    /// All verified work
+    #[arg(long)]
+    pub all: bool,
+}
+
+impl Request for Archive {
+    type Outcome = Archived;
+
+    fn run(&self, context: &Context) -> Result<Archived> {
+        let handles = &self.id;
+        let git = round::git_state(context);
+        context.write(|transaction| {
+            let round = Round::read(transaction)?;
+            let work = if handles.is_empty() {
+                everything(&round)
+            } else {
+                named(transaction, &round, handles)?
+            };
+            let uncovered: Vec<&Report> = work
+                .iter()
+                .copied()
+                .filter(|report| !round.is_covered(transaction, report))
+                .collect();
+            let summaries = if uncovered.is_empty() {
+                vec![]
+            } else {
+                round.summarize(transaction, &uncovered, None, "", git.as_ref())?
+            };
+            if let Some(waiting) = round
+                .reports()
+                .find(|report| handles.is_empty() && report.awaits_verification())
+            {
+                context.remark(say::work_still_waits(
+                    &waiting.id,
+                    Suggestion::to("list").flag("to-verify"),
+                ));
+            }
+            let ids = to_move(&round, &work, &summaries);
+            drop(round);
+            Ok(Archived {
+                archived: move_all(transaction, &ids)?,
+            })
         })
-    })
+    }
 }
 
 /// Verified issues, and solutions that belong to no issue.
@@ -100,8 +116,8 @@ fn named<'a>(
     }
     let misplaced = |id: &ReportId| {
         Code::InvalidFile.error(
-            format!("{id} is not in resolved/"),
-            "run `teamctl validate --fix`",
+            say::not_in_resolved(id),
+            say::run(Suggestion::to("validate").flag("fix")),
         )
     };
     ids.iter()

@@ -1,76 +1,63 @@
-//! `report block` and `report unblock`, and lifting the blocks that wait for an issue.
+//! `block`: says that an issue cannot go on.
 
+use super::{Request, Written, edit, written::apply};
 use crate::{
-    commands::{Written, edit, written::apply},
     context::Context,
     format::verdict::Outcome,
-    model::{Handle, Report, Result, Status, Text},
-    store::Transaction,
+    model::{Handle, Result, Text},
+    wording::Suggestion,
     workflow::{pausing, readiness::Standing},
 };
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-pub fn block(
-    context: &Context,
-    handle: &Handle,
-    reason: &Text,
-    on: Option<&Handle>,
-    ask: Option<&Text>,
-) -> Result<Written> {
-    context.write(|transaction| {
-        let document = transaction.load_versioned(handle)?;
-        let other = on.map(|name| transaction.find(name)).transpose()?;
-        let on = other
-            .as_ref()
-            .map(|other| (&other.report().id, Standing::of(other.report())));
-        let change = pausing::block(
-            document.report(),
-            reason,
-            on,
-            ask.map(|question| &**question),
-            transaction.turn,
-        )?;
-        edit::require_no_new_cycle(transaction, document.report(), &change.report)?;
-        let mut written = apply(context, transaction, &document, change)?;
-        if on.is_some() && ask.is_none() {
-            written.next = Some(format!("teamctl wait {}", written.report.handle()));
-        }
-        Ok(written.concluding(Outcome::Blocked, vec![], reason))
-    })
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    #[arg(value_name = "ID@V", help = super::VERSIONED)]
+    pub id: Handle,
+    /// What stops it
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Text,
+    /// The issue that it waits for; the block lifts when that is verified
+    #[arg(long, value_name = "ID")]
+    pub on: Option<Handle>,
+    /// A question that only a person may answer
+    #[arg(long, value_name = "QUESTION")]
+    pub ask: Option<Text>,
 }
 
-pub fn unblock(context: &Context, handle: &Handle, answer: &Text) -> Result<Written> {
-    context.write(|transaction| {
-        let document = transaction.load_versioned(handle)?;
-        let change = pausing::unblock(document.report(), answer, transaction.turn)?;
-        apply(context, transaction, &document, change)
-    })
-}
+impl Request for Block {
+    type Outcome = Written;
 
-/// Unblocks what waited for `issue`, if that is now verified, and gives the new handles.
-pub(crate) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Result<Vec<String>> {
-    if !issue.is_verified() {
-        return Ok(vec![]);
+    fn run(&self, context: &Context) -> Result<Written> {
+        context.write(|transaction| {
+            let document = transaction.load_versioned(&self.id)?;
+            let other = self
+                .on
+                .as_ref()
+                .map(|name| transaction.find(name))
+                .transpose()?;
+            let on = other
+                .as_ref()
+                .map(|other| (&other.report().id, Standing::of(other.report())));
+            let change = pausing::block(
+                document.report(),
+                &self.reason,
+                on,
+                self.ask.as_deref(),
+                transaction.turn,
+            )?;
+            edit::require_no_new_cycle(transaction, document.report(), &change.report)?;
+            let mut written = apply(context, transaction, &document, change)?;
+            if on.is_some() && self.ask.is_none() {
+                written.next = Some(
+                    Suggestion::to("wait")
+                        .id(written.report.handle())
+                        .to_string(),
+                );
+            }
+            Ok(written.concluding(Outcome::Blocked, vec![], &self.reason))
+        })
     }
-    let blocked = transaction
-        .taken_issues()?
-        .into_iter()
-        .filter(|other| other.status == Status::Blocked);
-    let mut lifted = Vec::new();
-    for Report { id, .. } in blocked.filter(|other| other.depends_on.contains(&issue.id)) {
-        // A waiter that cannot be written must not keep this issue from being verified.
-        let Ok(document) = transaction.load(&Handle::latest(&id)) else {
-            continue;
-        };
-        if let Some(change) =
-            pausing::lift(document.report(), &document.steps_in_force(), &issue.id)
-        {
-            lifted.extend(
-                transaction
-                    .change(&document, change)
-                    .ok()
-                    .map(|after| after.report().handle()),
-            );
-        }
-    }
-    Ok(lifted)
 }

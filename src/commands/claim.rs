@@ -1,44 +1,105 @@
-//! `report claim` and `report release`.
+//! `claim`: makes the actor the one holder of an issue.
 
+use super::{Request, Written, written::apply};
 use crate::{
-    commands::{Written, written::apply},
     context::Context,
     format::record::Document,
-    model::{Code, Handle, Report, Result, Status, Text, text::counted},
-    query::ready::Readiness,
+    model::{Code, Handle, Report, Result, Status, Text},
+    query::{
+        brief::{self, Mode},
+        ready::Readiness,
+    },
     store::Transaction,
+    wording::{self, Suggestion, commands as say},
     workflow::{ownership, readiness},
 };
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 const REASONS_SHOWN: usize = 5;
 
-/// Claims the named issue, or with `None` the next one that is ready for the actor.
-pub fn claim(context: &Context, handle: Option<&Handle>, anyway: Option<&Text>) -> Result<Written> {
-    context.actor.require_stated("claim")?;
-    let origin = context.origin();
-    context.write(|transaction| {
-        let named = handle.map(|handle| transaction.load(handle)).transpose()?;
-        // For a named issue, another claim matters only if their scopes meet or its worker has no name.
-        let issues = match &named {
-            None => transaction.active_issues()?,
-            Some(named) if named.report().scope.is_empty() && context.actor.identity.agent_id.is_some() => vec![],
-            Some(_) => transaction.taken_issues()?,
-        };
-        let readiness = Readiness::new(transaction, issues.iter());
-        let document = named.map_or_else(|| next(transaction, issues.iter().collect(), &readiness), Ok)?;
-        let (issue, turn) = (document.report(), transaction.turn);
-        let change =
-            ownership::claim(issue, readiness.obstacle(issue).as_ref(), anyway.map(|why| &**why), &origin, turn)?;
-        let twin = issues.iter().find(|other| other.agent_id.is_none() && ownership::is_holder(other, turn));
-        if let Some(twin) = twin.filter(|_| turn.actor.identity.agent_id.is_none()) {
-            context.remark(format!(
-                "teamctl cannot tell you from the holder of {}; workers that share a role each need --agent NAME",
-                twin.id
-            ));
+#[derive(Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[command(group = clap::ArgGroup::new("which").args(["id", "next"]).required(true))]
+pub struct Claim {
+    #[arg(help = super::ID)]
+    pub id: Option<Handle>,
+    /// The most urgent ready issue for your role
+    #[arg(long)]
+    pub next: bool,
+    /// Claim it although it is not ready
+    #[arg(long, value_name = "REASON", conflicts_with = "next")]
+    pub anyway: Option<Text>,
+    /// Print its brief too
+    #[arg(long)]
+    pub brief: bool,
+}
+
+impl Claim {
+    pub fn of(id: Handle) -> Self {
+        Self {
+            id: Some(id),
+            ..Self::default()
         }
-        drop(readiness);
-        apply(context, transaction, &document, change)
-    })
+    }
+}
+
+impl Request for Claim {
+    type Outcome = Written;
+
+    fn run(&self, context: &Context) -> Result<Written> {
+        context.actor.require_stated("claim")?;
+        let origin = context.origin();
+        let is_anonymous = context.actor.identity.agent_id.is_none();
+        let mut written = context.write(|transaction| {
+            let named = self
+                .id
+                .as_ref()
+                .map(|id| transaction.load(id))
+                .transpose()?;
+            // For a named issue, another claim matters only if their scopes meet or its worker has no name.
+            let issues = match &named {
+                None => transaction.active_issues()?,
+                Some(named) if named.report().scope.is_empty() && !is_anonymous => vec![],
+                Some(_) => transaction.taken_issues()?,
+            };
+            let readiness = Readiness::new(transaction, issues.iter());
+            let document = named.map_or_else(
+                || next(transaction, issues.iter().collect(), &readiness),
+                Ok,
+            )?;
+            let turn = transaction.turn;
+            let obstacle = readiness.obstacle(document.report());
+            drop(readiness);
+            let change = ownership::claim(
+                document.report(),
+                obstacle.as_ref(),
+                self.anyway.as_deref(),
+                &origin,
+                turn,
+            )?;
+            let is_twin = |other: &&Report| {
+                is_anonymous && other.agent_id.is_none() && ownership::is_holder(other, turn)
+            };
+            if let Some(twin) = issues.iter().find(is_twin) {
+                context.remark(say::holder_alike(&twin.id));
+            }
+            apply(context, transaction, &document, change)
+        })?;
+        if self.brief && !context.dry_run {
+            // The claim stands, so a brief that cannot be made must not look like a refusal.
+            match brief::brief(
+                context,
+                &Handle::latest(&written.report.id),
+                None,
+                Mode::Direct,
+            ) {
+                Ok(briefed) => written.brief = Some(briefed.text),
+                Err(error) => context.remark(wording::model::with_hint(&error, &error.hint)),
+            }
+        }
+        Ok(written)
+    }
 }
 
 fn next(
@@ -47,62 +108,39 @@ fn next(
     readiness: &Readiness<'_>,
 ) -> Result<Document> {
     let role = transaction.turn.actor.role();
+    let load = |issue: &Report| transaction.load(&Handle::latest(&issue.id));
     issues.sort_unstable_by_key(|issue| issue.urgency());
-    let ready = issues
+    let mut ready = issues
         .iter()
         .filter(|issue| readiness::is_for(issue, role) && readiness.is_ready(issue));
-    if let Some(document) = ready
-        .into_iter()
-        .find_map(|issue| transaction.load(&Handle::latest(&issue.id)).ok())
-    {
+    if let Some(document) = ready.find_map(|issue| load(issue).ok()) {
         return Ok(document);
     }
     issues.sort_by_key(|issue| !(readiness::is_free(issue) && readiness::is_for(issue, role)));
-    let mut message = format!("nothing is ready for {role}");
+    let mut message = if issues.is_empty() {
+        say::nothing_active(role)
+    } else {
+        say::nothing_ready(role)
+    };
     for issue in issues.iter().take(REASONS_SHOWN) {
-        let why = match (
-            transaction.load(&Handle::latest(&issue.id)),
-            readiness.obstacle(issue),
-        ) {
-            _ if issue.status == Status::Blocked => "it is blocked".into(),
-            _ if issue.is_claimed() => format!("it is held by {}", issue.worker()),
+        let why = match (load(issue), readiness.obstacle(issue)) {
+            _ if issue.status == Status::Blocked => say::it_is_blocked(),
+            _ if issue.is_claimed() => say::it_is_held(issue.worker()),
             _ if !readiness::is_for(issue, role) && issue.status != Status::Open => {
-                format!("it is for {}", issue.owner)
+                say::it_is_for(&issue.owner)
             }
             _ if !readiness::is_for(issue, role) => {
-                format!(
-                    "it is for {}",
-                    issue.suggested_owner.as_ref().unwrap_or(role)
-                )
+                say::it_is_for(issue.suggested_owner.as_ref().unwrap_or(role))
             }
-            (Err(error), _) => format!("{error}; {}", error.hint),
+            (Err(error), _) => wording::model::with_hint(&error, &error.hint),
             (_, obstacle) => obstacle.map_or_else(String::new, |obstacle| obstacle.to_string()),
         };
         message += &format!("\n  {}: {why}", issue.id);
     }
-    match issues.len() {
-        0 => message += ": there is no active issue",
-        count if count > REASONS_SHOWN => {
-            message += &format!(
-                "\n  and {}: teamctl report list",
-                counted(count - REASONS_SHOWN, "more issue")
-            )
-        }
-        _ => {}
+    if issues.len() > REASONS_SHOWN {
+        let more = say::more_issues(issues.len() - REASONS_SHOWN);
+        message += &format!("\n  {}", say::and_more(more, Suggestion::to("list")));
     }
-    Code::NothingReady.fail(
-        message,
-        format!(
-            "sleep until there is work: teamctl wait --as {}",
-            transaction.turn.settings.roles.short(role)
-        ),
-    )
-}
-
-pub fn release(context: &Context, handle: &Handle) -> Result<Written> {
-    context.write(|transaction| {
-        let document = transaction.load_versioned(handle)?;
-        let change = ownership::release(document.report(), transaction.turn)?;
-        apply(context, transaction, &document, change)
-    })
+    let wait = Suggestion::to("wait").by_role(role, &transaction.turn.settings.roles);
+    Code::NothingReady.fail(message, say::sleep_until_work(wait))
 }

@@ -15,6 +15,7 @@ use crate::{
     },
     sharing::sync,
     store::{Filing, disk, root, transaction::diff},
+    wording::{Suggestion, commands as say},
     workflow::{
         merging::{Picks, versions},
         seats,
@@ -41,12 +42,21 @@ pub struct Initialized {
     pub next: Option<String>,
 }
 
-/// `layout` is given to move the ledger to a branch of its own.
-pub fn init(
-    options: &Options,
-    language: Option<Language>,
-    layout: Option<Layout>,
-) -> Result<(Context, Initialized)> {
+#[derive(clap::Args)]
+pub struct Init {
+    /// Version the ledger on the branch teamctl-ledger, and ignore it on all others
+    #[arg(long)]
+    pub branch: bool,
+    /// The language of messages, of reports and of the block in AGENTS.md
+    #[arg(long)]
+    pub lang: Option<Language>,
+}
+
+/// There may be no ledger yet, so this makes its own context.
+pub fn init(options: &Options, request: &Init) -> Result<(Context, Initialized)> {
+    let language = request.lang;
+    language.iter().for_each(|language| language.choose());
+    let layout = request.branch.then_some(Layout::Branch);
     let location = root::for_init(&options.cwd, options.root.as_deref())?;
     let mut context = Context::at(location.clone(), options)?;
     // Everything is worked out first, so that a refusal changes nothing.
@@ -137,10 +147,7 @@ pub fn init(
 /// The branch holds only sound schema 1 reports in their folders, and no other may be left unversioned.
 fn require_movable(context: &Context) -> Result<()> {
     if context.ledger.checkout.is_none() {
-        return Code::Git.fail(
-            "a ledger can have a branch only in a git repository",
-            "run `git init` first",
-        );
+        return Code::Git.fail(say::branch_needs_git(), say::git_init_first());
     }
     if !root::has_ledger(context.root()) {
         return Ok(());
@@ -151,11 +158,16 @@ fn require_movable(context: &Context) -> Result<()> {
             && versions::is_sound(&(path.into(), text.into()), context.settings());
         Ok((!is_fit).then(|| path.to_owned()))
     });
-    match scan.items.iter().chain(scan.unreadable.iter().map(|file| &file.path)).min() {
+    match scan
+        .items
+        .iter()
+        .chain(scan.unreadable.iter().map(|file| &file.path))
+        .min()
+    {
         None => Ok(()),
         Some(path) => Code::InvalidFile.fail(
-            format!("{path} is not a sound schema 1 report in its folder, so the branch could not hold it"),
-            "run `teamctl migrate`, and correct what `teamctl validate` finds",
+            say::not_movable(path),
+            say::migrate_first(Suggestion::to("migrate"), Suggestion::to("validate")),
         ),
     }
 }
@@ -168,9 +180,7 @@ fn move_to_branch(context: &Context) -> Result<String> {
         if error.code != Code::RemoteUnreachable {
             return Err(error);
         }
-        context.remark(format!(
-            "the branch is only here, until the next `teamctl sync`: {error}"
-        ));
+        context.remark(say::branch_only_here(Suggestion::to("sync"), &error));
         context.save_to_branch().map(|()| sync::Synced::default())
     })?;
     next.extend(synced.next.map(|push| format!(" && {push}")));
@@ -214,10 +224,7 @@ fn own_files(context: &Context, language: Option<Language>, place: Layout) -> Re
     let mut files = Vec::new();
     let mut plan = |path: &str, edit: &dyn Fn(&str) -> Result<String>| {
         if context.root().join(path).is_symlink() {
-            context.remark(format!(
-                "{path} is a symlink, and was left alone; add this to the file it points at:\n{}",
-                edit("")?
-            ));
+            context.remark(say::symlink_left(path, edit("")?));
             return Ok(());
         }
         let old = disk::read_file(context.root(), path)?;

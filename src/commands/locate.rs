@@ -6,6 +6,7 @@ use crate::{
     git::head::Checkout,
     model::Status,
     store::{disk, root::Reason},
+    wording::{self, commands as say},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -24,7 +25,22 @@ pub struct Whereabouts {
     pub hosts: std::collections::BTreeMap<String, Vec<String>>,
 }
 
-pub fn locate(context: &Context) -> Whereabouts {
+#[derive(clap::Args)]
+pub struct Where {}
+
+impl super::Request for Where {
+    type Outcome = Whereabouts;
+
+    fn arrive(&self, context: &Context) {
+        context.arrive(true);
+    }
+
+    fn run(&self, context: &Context) -> crate::model::Result<Whereabouts> {
+        Ok(locate(context))
+    }
+}
+
+fn locate(context: &Context) -> Whereabouts {
     let reports = context.root().join(layout::REPORTS);
     let probe = disk::require_writable(if reports.exists() {
         &reports
@@ -32,7 +48,7 @@ pub fn locate(context: &Context) -> Whereabouts {
         context.root()
     });
     if let Err(error) = &probe {
-        context.remark(format!("{error}; {}", error.hint));
+        context.remark(wording::model::with_hint(error, &error.hint));
     }
     Whereabouts {
         root: context.root().display().to_string(),
@@ -95,10 +111,7 @@ impl Context {
             edited.extend(listed(&["diff", "--name-only", &format!("{main}...HEAD")]));
         }
         if let Some(path) = edited.first() {
-            self.remark(format!(
-                "warning: {path} was edited in this worktree's copy of the ledger, which is not used; undo that, and make the change with teamctl or in {}",
-                self.root().display()
-            ));
+            self.remark(say::copy_edited(path, self.root().display()));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `report new`.
 
 use crate::{
+    commands::Request,
     commands::Written,
     context::Context,
     format::{rewrite::BodyEdit, sections::Section},
@@ -9,30 +10,12 @@ use crate::{
         text::strings,
     },
     store::View,
+    wording::{Suggestion, commands as say},
     workflow::Change,
     workflow::editing::require_usable,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Details {
-    pub body: Option<Text>,
-    pub priority: Option<Priority>,
-    /// The role that should take it
-    pub suggest: Option<String>,
-    pub slug: Option<String>,
-    pub found_in: Option<Handle>,
-    pub files: Vec<Line>,
-    /// Acceptance criteria
-    pub accept: Vec<Text>,
-    pub depends_on: Vec<Handle>,
-    /// Globs that the holder may change
-    pub scope: Vec<Line>,
-    #[serde(skip)]
-    pub checks: Vec<Text>,
-}
 
 /// The ids that these names stand for, each once.
 pub(crate) fn links(view: &View<'_>, names: &[Handle]) -> Result<Vec<ReportId>> {
@@ -55,65 +38,134 @@ fn active_titled(view: &View<'_>, title: &str) -> Result<Option<Report>> {
     Ok(twins.into_iter().min_by(|a, b| a.id.cmp(&b.id)))
 }
 
-pub fn new(context: &Context, title: &Line, details: &Details) -> Result<Written> {
-    let wanted = match &details.slug {
-        Some(slug) => ReportId::from_slug(Kind::Issue, slug)?,
-        None => ReportId::from_title(Kind::Issue, title),
-    };
-    let mut issue = Report::new(
-        wanted,
-        Kind::Issue,
-        title.to_string(),
-        context.actor.role().clone(),
-    );
-    issue.priority = details.priority.unwrap_or(issue.priority);
-    issue.suggested_owner = details
-        .suggest
-        .as_deref()
-        .map(|role| context.role(role))
-        .transpose()?;
-    issue.related_files = context.project_paths(&details.files);
-    (issue.scope, issue.checks) = (
-        context.project_paths(&details.scope),
-        strings(details.checks.clone()),
-    );
-    require_usable(&issue.scope, &issue.checks, context.settings())?;
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct New {
+    /// One line; enough by itself
+    pub title: Line,
+    /// What happens, how to reproduce it and what it affects
+    #[arg(long, value_name = "TEXT")]
+    pub body: Option<Text>,
+    /// How urgent it is; default: medium
+    #[arg(long)]
+    pub priority: Option<Priority>,
+    /// A file that it concerns
+    #[arg(long = "file", value_name = "PATH")]
+    #[serde(default)]
+    pub files: Vec<Line>,
+    /// An acceptance criterion
+    #[arg(long, value_name = "TEXT")]
+    #[serde(default)]
+    pub accept: Vec<Text>,
+    /// An issue that must be verified first
+    #[arg(long, value_name = "ID")]
+    #[serde(default)]
+    pub depends_on: Vec<Handle>,
+    /// Files that the holder may change; overlapping claims are refused
+    #[arg(long, value_name = "GLOB")]
+    #[serde(default)]
+    pub scope: Vec<Line>,
+    /// A command that must pass, or @name from [checks] in the settings
+    #[arg(long = "check", value_name = "CMD")]
+    #[serde(skip)]
+    pub checks: Vec<Text>,
+    /// The role that should take it
+    #[arg(long, value_name = "ROLE")]
+    pub suggest: Option<String>,
+    /// The role that is to check the work; default: the one that filed it
+    #[arg(long, value_name = "ROLE")]
+    pub verifier: Option<String>,
+    /// The id after `issue-`; default: from the title
+    #[arg(long)]
+    pub slug: Option<String>,
+    /// The report that you were working on
+    #[arg(long, value_name = "ID")]
+    pub found_in: Option<Handle>,
+}
 
-    // The branch tells apart two issues that were filed alike in the same second.
-    let origin = context.branch();
-    context.write(|transaction| {
-        let twin = if details.slug.is_none() {
-            active_titled(transaction, title)?
-        } else {
-            None
-        };
-        if let Some(twin) = twin {
-            let hint = format!(
-                "add to it with `teamctl report note {} TEXT`, or file another with --slug NAME",
-                twin.id
-            );
-            return Code::Duplicate.fail(
-                format!("{} is active and has the same title", twin.handle()),
-                hint,
-            );
+impl New {
+    pub fn titled(title: Line) -> Self {
+        Self {
+            title,
+            body: None,
+            priority: None,
+            files: vec![],
+            accept: vec![],
+            depends_on: vec![],
+            scope: vec![],
+            checks: vec![],
+            suggest: None,
+            verifier: None,
+            slug: None,
+            found_in: None,
         }
-        let mut change = Change {
-            object: origin.to_string(),
-            ..Change::new(&issue, Action::Created)
+    }
+}
+
+impl Request for New {
+    type Outcome = Written;
+
+    fn run(&self, context: &Context) -> Result<Written> {
+        let wanted = match &self.slug {
+            Some(slug) => ReportId::from_slug(Kind::Issue, slug)?,
+            None => ReportId::from_title(Kind::Issue, &self.title),
         };
-        change.report.id = transaction.free_id(&issue.id);
-        change.report.depends_on = links(transaction, &details.depends_on)?;
-        change.report.found_in = links(transaction, details.found_in.as_slice())?
-            .pop()
-            .or_else(|| {
-                Some(ReportId::named_by(context.managed.as_ref()?))
-                    .filter(|id| transaction.is_taken(id))
-            });
-        change.body.push(BodyEdit::List(
-            Section::Criteria,
-            strings(details.accept.clone()),
-        ));
-        let document = transaction.create(change, details.body.as_deref().unwrap_or_default())?;
-        Ok(Written::new(context, Action::Created, document))
-    })
+        let mut issue = Report::new(
+            wanted,
+            Kind::Issue,
+            self.title.to_string(),
+            context.actor.role().clone(),
+        );
+        issue.priority = self.priority.unwrap_or(issue.priority);
+        issue.suggested_owner = self
+            .suggest
+            .as_deref()
+            .map(|role| context.role(role))
+            .transpose()?;
+        issue.verifier = self
+            .verifier
+            .as_deref()
+            .map(|role| context.role(role))
+            .transpose()?;
+        issue.related_files = context.project_paths(&self.files);
+        issue.scope = context.project_paths(&self.scope);
+        issue.checks = strings(self.checks.clone());
+        require_usable(&issue.scope, &issue.checks, context.settings())?;
+
+        // The branch tells apart two issues that were filed alike in the same second.
+        let origin = context.branch();
+        context.write(|transaction| {
+            let twin = if self.slug.is_none() {
+                active_titled(transaction, &self.title)?
+            } else {
+                None
+            };
+            if let Some(twin) = twin {
+                let note = Suggestion::to("note")
+                    .id(&twin.id)
+                    .positional("text", "TEXT");
+                return Code::Duplicate
+                    .fail(say::same_title(twin.handle()), say::note_or_slug(note));
+            }
+            let mut change = Change {
+                object: origin.to_string(),
+                ..Change::new(&issue, Action::Created)
+            };
+            change.report.id = transaction.free_id(&issue.id);
+            change.report.depends_on = links(transaction, &self.depends_on)?;
+            change.report.found_in =
+                links(transaction, self.found_in.as_slice())?
+                    .pop()
+                    .or_else(|| {
+                        Some(ReportId::named_by(context.managed.as_ref()?))
+                            .filter(|id| transaction.is_taken(id))
+                    });
+            change.body.push(BodyEdit::List(
+                Section::Criteria,
+                strings(self.accept.clone()),
+            ));
+            let document = transaction.create(change, self.body.as_deref().unwrap_or_default())?;
+            Ok(Written::new(context, Action::Created, document))
+        })
+    }
 }

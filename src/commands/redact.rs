@@ -12,6 +12,7 @@ use crate::{
     git::Git,
     model::{Action, Code, ReportId, Result, id::slug},
     store::{Filing, Transaction, disk, state},
+    wording::commands as say,
     workflow::Change,
 };
 use schemars::JsonSchema;
@@ -156,10 +157,7 @@ fn redact_ledger(
 }
 
 fn too_common(path: &str) -> crate::model::Error {
-    Code::BadInput.error(
-        format!("that text is part of what holds {path} together, such as a key or a role"),
-        "give a longer text, or edit that file by hand first",
-    )
+    Code::BadInput.error(say::too_common(path), say::give_longer_text())
 }
 
 /// Gives the report's new handle.

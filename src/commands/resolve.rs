@@ -1,100 +1,121 @@
 //! `report resolve`: closes the issue and writes its solution.
 
 use crate::{
-    commands::{Written, block, written::apply},
+    commands::Request,
+    commands::{Written, runs::Runs, unblock, written::apply},
     context::Context,
     format::{record::Document, verdict::Outcome},
     model::{Action, Code, Handle, Kind, Line, Report, Result, Text, credentials::mask},
     store::Transaction,
+    wording::commands as say,
     workflow::{
         Change,
         closing::{self, Resolution},
         scope::Scope,
     },
-    workspace::{capture::Offer, scope},
+    workspace::scope,
 };
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-#[derive(Debug)]
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Resolve {
-    pub handle: Handle,
+    #[arg(value_name = "ID@V", help = super::VERSIONED)]
+    pub id: Handle,
+    /// What changed
+    #[arg(long, value_name = "TEXT")]
     pub result: Text,
-    pub offer: Offer,
+    /// What you checked and saw
+    #[arg(long, value_name = "TEXT")]
+    #[serde(default)]
+    pub evidence: Vec<Text>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub runs: Runs,
+    /// Why there can be no evidence
+    #[arg(long, value_name = "WHY")]
     pub unverifiable: Option<Text>,
+    /// The root cause
+    #[arg(long, value_name = "TEXT")]
     pub cause: Option<Text>,
-    /// With `None`, git is asked.
+    /// A changed file; default: what git shows, within the scope
+    #[arg(long, value_name = "PATH")]
     pub changed: Option<Vec<Line>>,
+    /// What could still go wrong
+    #[arg(long, value_name = "TEXT")]
     pub risk: Option<Text>,
 }
 
-pub fn resolve(context: &Context, request: &Resolve) -> Result<Written> {
-    let Resolve { handle, offer, .. } = request;
-    if request.unverifiable.is_some() && (offer.runs_commands() || !offer.written.is_empty()) {
-        return Code::Usage.fail(
-            "work is either unverifiable or has evidence",
-            "leave out --unverifiable, or the evidence",
-        );
-    }
-    let (mut proof, mut changed) = (
-        offer.given(),
-        context.project_paths(request.changed.as_deref().unwrap_or_default()),
-    );
-    let asks_git = request.changed.is_none() && context.location.checkout.is_some();
-    if offer.runs_commands() || asks_git {
-        // Refuse what can be refused before anything slow is run.
-        let document = context.load_before_write(handle)?;
-        closing::may_resolve(document.report(), context.turn())?;
-        if asks_git {
-            changed = changed_in_scope(context, &document);
+impl Request for Resolve {
+    type Outcome = Written;
+
+    fn run(&self, context: &Context) -> Result<Written> {
+        let handle = &self.id;
+        let offer = self.runs.with(&self.evidence);
+        if self.unverifiable.is_some() && (offer.runs_commands() || !offer.written.is_empty()) {
+            return Code::Usage.fail(say::unverifiable_with_evidence(), say::leave_one_out());
         }
-        if offer.runs_commands() {
-            proof = offer.prove(context, document.report(), true)?;
+        let mut proof = offer.given();
+        let mut changed = context.project_paths(self.changed.as_deref().unwrap_or_default());
+        let asks_git = self.changed.is_none() && context.location.checkout.is_some();
+        if offer.runs_commands() || asks_git {
+            // Refuse what can be refused before anything slow is run.
+            let document = context.load_before_write(handle)?;
+            closing::may_resolve(document.report(), context.turn())?;
+            if asks_git {
+                changed = changed_in_scope(context, &document);
+            }
+            if offer.runs_commands() {
+                proof = offer.prove(context, document.report(), true)?;
+            }
         }
+        let resolution = Resolution {
+            result: &self.result,
+            proof: &proof,
+            unverifiable: self.unverifiable.as_deref(),
+            cause: self.cause.as_deref(),
+            changed: &changed,
+            risk: self.risk.as_deref(),
+        };
+        let origin = context.branch();
+        context.write(|transaction| {
+            let document = transaction.load_versioned(handle)?;
+            let (issue, turn) = (document.report(), transaction.turn);
+            let earlier =
+                solution_of(transaction, issue).or_else(|| undone_solution(transaction, issue));
+            let blank = || {
+                Report::new(
+                    transaction.free_id(&issue.id.with_kind(Kind::Solution)),
+                    Kind::Solution,
+                    mask(&issue.title).into(),
+                    turn.actor.role().clone(),
+                )
+            };
+            let start = earlier
+                .as_ref()
+                .map_or_else(blank, |earlier| earlier.report().clone());
+            let change = Change {
+                object: origin.to_string(),
+                ..closing::resolve(issue, &resolution, &start.id, turn)?
+            };
+            let solution = closing::solution(&start, &change.report, &resolution, turn)?;
+            let solution = match &earlier {
+                Some(earlier) => transaction.change(earlier, solution)?,
+                None => transaction.create(solution, "")?,
+            };
+            let mut written = apply(context, transaction, &document, change)?;
+            written.unblocked = unblock::lift(transaction, &written.report)?;
+            written.solution = Some(context.entry(solution.record));
+            let artifacts = written
+                .solution
+                .iter()
+                .map(|solution| solution.path.clone())
+                .chain(changed.iter().cloned())
+                .collect();
+            Ok(written.concluding(Outcome::Pass, artifacts, &self.result))
+        })
     }
-    let resolution = Resolution {
-        result: &request.result,
-        proof: &proof,
-        unverifiable: request.unverifiable.as_deref(),
-        cause: request.cause.as_deref(),
-        changed: &changed,
-        risk: request.risk.as_deref(),
-    };
-    let origin = context.branch();
-    context.write(|transaction| {
-        let document = transaction.load_versioned(handle)?;
-        let (issue, turn) = (document.report(), transaction.turn);
-        let earlier =
-            solution_of(transaction, issue).or_else(|| undone_solution(transaction, issue));
-        let blank = || {
-            Report::new(
-                transaction.free_id(&issue.id.with_kind(Kind::Solution)),
-                Kind::Solution,
-                mask(&issue.title).into(),
-                turn.actor.role().clone(),
-            )
-        };
-        let start = earlier
-            .as_ref()
-            .map_or_else(blank, |earlier| earlier.report().clone());
-        let change = Change {
-            object: origin.to_string(),
-            ..closing::resolve(issue, &resolution, &start.id, turn)?
-        };
-        let solution = closing::solution(&start, &change.report, &resolution, turn)?;
-        let solution = match &earlier {
-            Some(earlier) => transaction.change(earlier, solution)?,
-            None => transaction.create(solution, "")?,
-        };
-        let mut written = apply(context, transaction, &document, change)?;
-        written.unblocked = block::lift(transaction, &written.report)?;
-        written.solution = Some(context.entry(solution.record));
-        let artifacts = written
-            .solution
-            .iter()
-            .map(|solution| solution.path.clone())
-            .chain(changed.iter().cloned())
-            .collect();
-        Ok(written.concluding(Outcome::Pass, artifacts, &request.result))
-    })
 }
 
 /// The issue's solution, if it has one that can be written.
@@ -118,7 +139,7 @@ fn undone_solution(transaction: &Transaction<'_>, issue: &Report) -> Option<Docu
 
 fn changed_in_scope(context: &Context, document: &Document) -> Vec<String> {
     let mut changed = scope::changed_files(context, document).unwrap_or_else(|error| {
-        context.remark(format!("no changed files are recorded, because {error}"));
+        context.remark(say::no_changed_files(error));
         vec![]
     });
     let globs = &document.report().scope;

@@ -1,12 +1,14 @@
 //! `restore`: writes the files that are behind the journal, or accepts them as they are.
 
 use crate::{
+    commands::Request,
     context::Context,
     format::layout,
     model::{Code, Handle, ReportId, Result},
     query::Entry,
     sharing::merge,
     store::{Filing, Transaction, transaction::Lagging},
+    wording::{Suggestion, commands as say},
     workflow::{
         merging::{
             Picks, Side,
@@ -20,7 +22,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Winner {
+enum Winner {
     Journal,
     Files,
 }
@@ -37,15 +39,34 @@ pub struct Restored {
     pub conflicts: Vec<String>,
 }
 
-pub fn restore(context: &Context, handle: Option<&Handle>, winner: Winner) -> Result<Restored> {
-    let restored = context.write_here(|transaction| match handle {
-        Some(handle) => restore_one(context, transaction, handle, winner),
-        None => restore_all(transaction, winner),
-    })?;
-    if handle.is_none() && winner == Winner::Files && !context.dry_run {
-        context.ledger.forget_sharing();
+#[derive(clap::Args)]
+pub struct Restore {
+    /// Only this report; in a conflict, the journal's side wins
+    pub id: Option<Handle>,
+    /// Accept the files as they are instead; a claim only by its holder or Main Thread
+    #[arg(long)]
+    pub forget: bool,
+}
+
+impl Request for Restore {
+    type Outcome = Restored;
+
+    fn run(&self, context: &Context) -> Result<Restored> {
+        let handle = self.id.as_ref();
+        let winner = if self.forget {
+            Winner::Files
+        } else {
+            Winner::Journal
+        };
+        let restored = context.write_here(|transaction| match handle {
+            Some(handle) => restore_one(context, transaction, handle, winner),
+            None => restore_all(transaction, winner),
+        })?;
+        if handle.is_none() && winner == Winner::Files && !context.dry_run {
+            context.ledger.forget_sharing();
+        }
+        Ok(restored)
     }
-    Ok(restored)
 }
 
 fn restore_all(transaction: &mut Transaction<'_>, winner: Winner) -> Result<Restored> {
@@ -83,10 +104,10 @@ fn restore_one(
     transaction.set_filing(Filing::Only(id.to_string()));
     match (&file, winner) {
         (None, Winner::Files) => {
-            let message = format!(
-                "the file of {id} has all that the journal has, so there is nothing to forget"
+            return Code::NotFound.fail(
+                say::nothing_to_forget(&id),
+                say::see_what_waits(Suggestion::to("resume")),
             );
-            return Code::NotFound.fail(message, "see what needs attention with `teamctl resume`");
         }
         (Some(file), Winner::Files) => forget(transaction, file)?,
         (

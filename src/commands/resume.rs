@@ -30,6 +30,20 @@ pub struct Resume {
     pub peek: bool,
 }
 
+impl super::Request for Resume {
+    type Outcome = Briefing;
+
+    fn arrive(&self, context: &Context) {
+        if !self.peek {
+            context.arrive(true);
+        }
+    }
+
+    fn run(&self, context: &Context) -> Result<Briefing> {
+        resume(context, self)
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Briefing {
     /// With a final newline it is no longer than the budget.

@@ -1,14 +1,16 @@
 //! `report show`.
 
 use crate::{
+    commands::Request,
     context::Context,
     format::splice,
     model::{Event, Expected, Handle, Result},
     query::Entry,
+    wording::{self, commands as say},
     workflow::advice,
 };
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Shown {
@@ -23,30 +25,42 @@ pub struct Shown {
     pub next: Option<String>,
 }
 
-pub fn show(context: &Context, handle: &Handle) -> Result<Shown> {
-    let view = context.read()?;
-    // Reading is how a caller catches up, so an old handle is no reason to refuse.
-    let document = view.find(&Handle::latest(&handle.name))?;
-    let report = document.report();
-    if matches!(handle.expected, Expected::Version(had) if had != report.version) {
-        context.remark(format!("this is the current version, {}", report.handle()));
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Show {
+    #[arg(help = super::ID)]
+    pub id: Handle,
+}
+
+impl Request for Show {
+    type Outcome = Shown;
+
+    fn run(&self, context: &Context) -> Result<Shown> {
+        let handle = &self.id;
+        let view = context.read()?;
+        // Reading is how a caller catches up, so an old handle is no reason to refuse.
+        let document = view.find(&Handle::latest(&handle.name))?;
+        let report = document.report();
+        if matches!(handle.expected, Expected::Version(had) if had != report.version) {
+            context.remark(say::current_version(report.handle()));
+        }
+        for (_, why) in view.conflicts() {
+            context.remark(why);
+        }
+        if let Err(trouble) = document.record.require_writable() {
+            context.remark(wording::model::with_hint(&trouble, &trouble.hint));
+        }
+        Ok(Shown {
+            body: splice::plain(
+                &document.text,
+                document.record.body_start..document.text.len(),
+            )
+            .trim_start_matches(splice::BOM)
+            .into(),
+            description: document.body().description(),
+            history: document.history(),
+            next: advice::next_step(report, &context.settings().roles),
+            report: context.entry(document.record),
+        })
     }
-    for (_, why) in view.conflicts() {
-        context.remark(why);
-    }
-    if let Err(trouble) = document.record.require_writable() {
-        context.remark(format!("{trouble}; {}", trouble.hint));
-    }
-    Ok(Shown {
-        body: splice::plain(
-            &document.text,
-            document.record.body_start..document.text.len(),
-        )
-        .trim_start_matches(splice::BOM)
-        .into(),
-        description: document.body().description(),
-        history: document.history(),
-        next: advice::next_step(report, &context.settings().roles),
-        report: context.entry(document.record),
-    })
 }

@@ -1,6 +1,7 @@
 //! `report summary`: closes a round.
 
 use crate::{
+    commands::Request,
     commands::archive,
     context::Context,
     model::{Handle, Kind, Line, Report, Result, Text},
@@ -9,6 +10,7 @@ use crate::{
         round::{self, Round},
     },
     store::Filing,
+    wording::commands as say,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,66 +24,68 @@ pub struct Summarized {
     pub archived: Vec<String>,
 }
 
-/// Who closes the round, and what goes with that.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Closing {
-    Plain,
-    Archiving,
-    /// Nobody asked for this summary, so it leaves git's way back open.
-    EndOfRun,
+#[derive(clap::Args)]
+pub struct Summary {
+    /// What the round was about
+    pub title: Line,
+    /// Anything that the gathered sections do not say
+    #[arg(long, value_name = "TEXT")]
+    pub body: Option<Text>,
+    /// Then archive all verified work
+    #[arg(long)]
+    pub archive: bool,
+    /// A summary that nobody asked for leaves git's way back open.
+    #[arg(skip)]
+    pub is_automatic: bool,
 }
 
-pub fn summary(
-    context: &Context,
-    title: &Line,
-    body: Option<&Text>,
-    closing: Closing,
-) -> Result<Summarized> {
-    let git = round::git_state(context);
-    let summarized = context.write(|transaction| {
-        if closing != Closing::EndOfRun {
-            transaction.set_filing(Filing::Now);
+impl Request for Summary {
+    type Outcome = Summarized;
+
+    fn run(&self, context: &Context) -> Result<Summarized> {
+        let git = round::git_state(context);
+        let summarized = context.write(|transaction| {
+            if !self.is_automatic {
+                transaction.set_filing(Filing::Now);
+            }
+            let round = Round::read(transaction)?;
+            let work: Vec<&Report> = archive::everything(&round)
+                .into_iter()
+                .filter(|issue| !round.is_covered(transaction, issue))
+                .collect();
+            let summaries = round.summarize(
+                transaction,
+                &work,
+                Some(&self.title),
+                self.body.as_deref().unwrap_or_default(),
+                git.as_ref(),
+            )?;
+            let issues = work
+                .iter()
+                .filter(|report| report.kind == Kind::Issue)
+                .count();
+            let ids = if self.archive {
+                archive::to_move(&round, &archive::everything(&round), &summaries)
+            } else {
+                vec![]
+            };
+            drop(round);
+            let archived = archive::move_all(transaction, &ids)?;
+            Ok(Summarized {
+                report: context.entry(
+                    transaction
+                        .find(&Handle::latest(&summaries[0].report().id))?
+                        .record,
+                ),
+                issues,
+                archived,
+            })
+        })?;
+        if context.settings().sync.is_none()
+            && let Err(error) = context.save_to_branch()
+        {
+            context.remark(say::branch_not_updated(&error, &error.hint));
         }
-        let round = Round::read(transaction)?;
-        let work: Vec<&Report> = archive::everything(&round)
-            .into_iter()
-            .filter(|issue| !round.is_covered(transaction, issue))
-            .collect();
-        let summaries = round.summarize(
-            transaction,
-            &work,
-            Some(title),
-            body.map_or("", |body| body),
-            git.as_ref(),
-        )?;
-        let issues = work
-            .iter()
-            .filter(|report| report.kind == Kind::Issue)
-            .count();
-        let ids = if closing == Closing::Archiving {
-            archive::to_move(&round, &archive::everything(&round), &summaries)
-        } else {
-            vec![]
-        };
-        drop(round);
-        let archived = archive::move_all(transaction, &ids)?;
-        Ok(Summarized {
-            report: context.entry(
-                transaction
-                    .find(&Handle::latest(&summaries[0].report().id))?
-                    .record,
-            ),
-            issues,
-            archived,
-        })
-    })?;
-    if context.settings().sync.is_none()
-        && let Err(error) = context.save_to_branch()
-    {
-        context.remark(format!(
-            "the ledger's branch was not brought up to date: {error}; {}",
-            error.hint
-        ));
+        Ok(summarized)
     }
-    Ok(summarized)
 }

@@ -1,12 +1,14 @@
 //! `undo`: takes back the actor's last step, with all that the same write did.
 
 use crate::{
+    commands::Request,
     commands::edit,
     context::Context,
     format::{layout, record::Document, rewrite},
     model::{Action, Code, Event, Handle, Kind, Report, ReportId, Result, Status},
     query::Entry,
     store::{Step, Transaction},
+    wording::{Suggestion, commands as say},
     workflow::{
         advice,
         merging::versions,
@@ -50,10 +52,8 @@ impl Taken {
         let event = undoing::step_in_force(&now, step.version);
         if let Some(new) = renamed(transaction, &after, &now) {
             return Code::ChangedMeanwhile.fail(
-                format!(
-                    "your last step cannot be undone: a merge has since renamed its report to {new}"
-                ),
-                format!("say what is wrong instead: teamctl report note {new} TEXT"),
+                say::undo_renamed(&new),
+                say::note_instead(Suggestion::to("note").id(&new).positional("text", "TEXT")),
             );
         }
         Ok(event.map(|event| Self {
@@ -81,41 +81,52 @@ fn renamed(transaction: &Transaction<'_>, own: &Document, now: &Document) -> Opt
         .map(|sibling| sibling.record.report.id)
 }
 
-pub fn undo(context: &Context, handle: Option<&Handle>) -> Result<Undone> {
-    context.write(|transaction| {
-        let named = handle.map(|handle| transaction.load(handle)).transpose()?;
-        let steps = last_write(transaction, named.as_ref().map(Document::report))?;
-        require_nothing_built_on(transaction, &steps)?;
-        let mut written = Vec::new();
-        for Taken {
-            event,
-            before,
-            after,
-            now,
-        } in &steps
-        {
-            now.record.require_writable()?;
-            let (change, text) =
-                undoing::undo(event, before.as_ref(), after, now, context.settings())?;
-            written.push(transaction.stage(Some(now), change, |revision, settings| {
-                rewrite::update(&text, revision, settings)
-            })?);
-        }
-        for (step, document) in steps.iter().zip(&written) {
-            require_free_scope(transaction, step, document.report())?;
-            edit::require_no_new_cycle(transaction, step.now.report(), document.report())?;
-        }
-        let first = written.remove(0);
-        Ok(Undone {
-            next: advice::next_step(first.report(), &context.settings().roles),
-            report: context.entry(first.record),
-            undone: steps[0].event.clone(),
-            also: written
-                .iter()
-                .map(|document| document.report().handle())
-                .collect(),
+#[derive(clap::Args)]
+pub struct Undo {
+    /// Your last step on this report
+    pub id: Option<Handle>,
+}
+
+impl Request for Undo {
+    type Outcome = Undone;
+
+    fn run(&self, context: &Context) -> Result<Undone> {
+        let handle = self.id.as_ref();
+        context.write(|transaction| {
+            let named = handle.map(|handle| transaction.load(handle)).transpose()?;
+            let steps = last_write(transaction, named.as_ref().map(Document::report))?;
+            require_nothing_built_on(transaction, &steps)?;
+            let mut written = Vec::new();
+            for Taken {
+                event,
+                before,
+                after,
+                now,
+            } in &steps
+            {
+                now.record.require_writable()?;
+                let (change, text) =
+                    undoing::undo(event, before.as_ref(), after, now, context.settings())?;
+                written.push(transaction.stage(Some(now), change, |revision, settings| {
+                    rewrite::update(&text, revision, settings)
+                })?);
+            }
+            for (step, document) in steps.iter().zip(&written) {
+                require_free_scope(transaction, step, document.report())?;
+                edit::require_no_new_cycle(transaction, step.now.report(), document.report())?;
+            }
+            let first = written.remove(0);
+            Ok(Undone {
+                next: advice::next_step(first.report(), &context.settings().roles),
+                report: context.entry(first.record),
+                undone: steps[0].event.clone(),
+                also: written
+                    .iter()
+                    .map(|document| document.report().handle())
+                    .collect(),
+            })
         })
-    })
+    }
 }
 
 /// The steps of the actor's latest write that still count, the main one first.
@@ -131,8 +142,8 @@ fn last_write(transaction: &Transaction<'_>, named: Option<&Report>) -> Result<V
         }
         if write.iter().any(|step| step.after.0 == layout::ROSTER) {
             return Code::Forbidden.fail(
-                "your last step changed a seat, and that cannot be undone",
-                "change it back with `teamctl seat set`, or name a report: teamctl undo ID",
+                say::undo_seat(),
+                say::set_seat_or_name(Suggestion::to("undo").id("ID")),
             );
         }
         let read = write
@@ -165,11 +176,11 @@ fn last_write(transaction: &Transaction<'_>, named: Option<&Report>) -> Result<V
         }
         return Ok(steps);
     }
-    let place = named.map_or(String::new(), |named| format!(" on {}", named.id));
-    Code::NotFound.fail(
-        format!("this clone has no recent step of {me}{place} to undo"),
-        "give the --as and --agent that the step was taken with; `teamctl log` shows them",
-    )
+    let message = match named {
+        Some(named) => say::no_step_on(me, &named.id),
+        None => say::no_step(me),
+    };
+    Code::NotFound.fail(message, say::give_same_actor(Suggestion::to("log")))
 }
 
 fn require_nothing_built_on(transaction: &Transaction<'_>, steps: &[Taken]) -> Result<()> {
@@ -194,11 +205,7 @@ fn require_nothing_built_on(transaction: &Transaction<'_>, steps: &[Taken]) -> R
                 before.as_ref().map(Document::report),
                 after.report(),
             ) {
-                return Err(built_on(
-                    now.report(),
-                    event,
-                    &format!("{} builds on it", other.id),
-                ));
+                return Err(built_on(now.report(), event, &say::builds_on_it(&other.id)));
             }
         }
     }
@@ -215,7 +222,7 @@ fn require_free_scope(transaction: &Transaction<'_>, step: &Taken, undone: &Repo
         Some(other) => Err(built_on(
             now,
             &step.event,
-            &format!("{} now holds its scope, for {}", other.worker(), other.id),
+            &say::scope_now_held(other.worker(), &other.id),
         )),
         None => Ok(()),
     }

@@ -3,10 +3,7 @@
 use crate::{
     check::{self, Finding, Pair, Severity},
     context::Context,
-    format::{
-        layout,
-        record::{Document, Record},
-    },
+    format::{layout, record::Document},
     git::Git,
     import::repair::repair,
     model::{
@@ -19,18 +16,26 @@ use crate::{
         disk::{self, At},
         lock::Access,
     },
+    wording::{Suggestion, commands as say},
     workflow::liveness::Liveness,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Validate {
+    /// Repair what an authoritative file determines
+    #[arg(long)]
     pub fix: bool,
+    /// Fail on warnings too
+    #[arg(long)]
     pub strict: bool,
+    /// Also check how reports changed since this git revision
+    #[arg(long, value_name = "REV")]
     pub since: Option<String>,
-    /// Check what git's index holds in the caller's checkout.
+    /// Check the files in git's index, as a pre-commit hook should
+    #[arg(long)]
     pub staged: bool,
 }
 
@@ -45,16 +50,13 @@ pub struct Validation {
     pub warnings: usize,
     /// False gives exit status 1.
     pub ok: bool,
-    /// Kept so that a process which is about to end need not free them one by one.
-    #[serde(skip)]
-    _records: Vec<Record>,
 }
 
 pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
     if request.fix && request.staged {
         return Code::Usage.fail(
-            "--fix repairs files, not git's index",
-            "run `teamctl validate --fix`, then `git add`",
+            say::fix_with_staged(),
+            say::fix_then_add(Suggestion::to("validate").flag("fix")),
         );
     }
     let git = if request.staged {
@@ -93,14 +95,13 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
             ok,
             findings,
             fixed,
-            _records: inspection.records,
         })
     };
     if request.staged {
         let copy = export_index(&git)?;
         if context.settings().ledger == Layout::Branch && !copy.path().join(layout::ROSTER).exists()
         {
-            context.remark("the ledger has a branch of its own, so none of it is staged here");
+            context.remark(say::nothing_staged());
             return Ok(Validation {
                 ok: true,
                 ..Validation::default()

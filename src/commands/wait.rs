@@ -19,6 +19,23 @@ use std::time::{Duration, Instant};
 const WAKE_INTERVAL: Duration = Duration::from_secs(30);
 const ITEMS_SHOWN: usize = 10;
 
+#[derive(clap::Args)]
+pub struct Wait {
+    #[arg(help = super::ID)]
+    pub id: Option<Handle>,
+    /// Give up after this long, with exit status 5
+    #[arg(long, value_name = "DURATION")]
+    pub timeout: Option<Span>,
+}
+
+impl super::Request for Wait {
+    type Outcome = Woken;
+
+    fn run(&self, context: &Context) -> Result<Woken> {
+        wait(context, self.id.as_ref(), self.timeout)
+    }
+}
+
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Woken {
     /// The issue that was waited for.

@@ -24,6 +24,9 @@ pub struct Written {
     pub next: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Verdict>,
+    /// With `claim --brief`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brief: Option<String>,
 }
 
 impl Written {
@@ -36,6 +39,7 @@ impl Written {
             unblocked: vec![],
             next,
             result: None,
+            brief: None,
         }
     }
 

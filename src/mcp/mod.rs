@@ -1,12 +1,14 @@
 //! `mcp`: the same operations as tools over stdio. The server runs outside the host's sandbox, so no
 //! tool runs a command or opens a path that its caller names.
 
+mod schema;
 mod tools;
 
 use crate::{
     context::Options,
     model::{Code, Result, credentials::mask},
     render::{self, Failure},
+    wording::{Suggestion, cli as say},
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -20,7 +22,7 @@ use rmcp::{
 use tools::TOOLS;
 
 const INSTRUCTIONS: &str = "Team ledger. Call resume first. Give `role` (main, dev, test, …) with each call, and `agent` if workers share a role. \
-    An id is like issue-x, or issue-x@3 with the version you last saw. A `teamctl report …` command in a hint is the tool or update action of that name.";
+    An id is like issue-x, or issue-x@3 with the version you last saw. Capitals in a suggested call are yours to fill in.";
 
 struct Server {
     options: Options,
@@ -47,7 +49,7 @@ impl ServerHandler for Server {
                 .open_world(false)
         };
         let describe = |tool: &tools::Tool| {
-            Tool::new(tool.name, tool.about, tool.input_schema())
+            Tool::new(tool.name, tool.about, schema::input(tool))
                 .with_annotations(annotations(tool))
         };
         Ok(ListToolsResult::with_all_items(
@@ -60,12 +62,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        let unknown = || {
-            ErrorData::invalid_params(
-                format!("there is no tool called {}", mask(&request.name)),
-                None,
-            )
-        };
+        let unknown = || ErrorData::invalid_params(say::no_tool(mask(&request.name)), None);
         let tool = TOOLS
             .iter()
             .find(|tool| tool.name == request.name)
@@ -111,10 +108,11 @@ impl ServerHandler for Server {
 pub fn serve(options: Options) -> Result<()> {
     let failed = |error: &dyn std::fmt::Display| {
         Code::Io.error(
-            format!("the MCP session failed: {error}"),
-            "an MCP host starts this command; see `teamctl setup`",
+            say::session_failed(error),
+            say::host_starts_mcp(Suggestion::to("setup")),
         )
     };
+    Suggestion::show_with(schema::as_call);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()

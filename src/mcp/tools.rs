@@ -1,42 +1,145 @@
-//! The table of tools: each turns JSON arguments into one operation's request.
+//! The tools. Each is a request type, with the list of its fields that a model may give: none of them
+//! runs a command, stores one or opens a path.
 
+use super::schema::{self, Arguments};
 use crate::{
-    commands,
+    commands::*,
     context::{Context, Options},
-    model::{Code, Handle, Line, Priority, Result, Text, words::words},
-    query::{self, brief::Mode},
+    model::{Code, Result},
+    query::list::Filter,
     render::{Look, Output, Present},
-    workspace::capture::Offer,
+    wording::cli as say,
 };
-use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value, json};
-
-type Arguments = Map<String, Value>;
+use serde_json::{Value, json};
 
 pub struct Tool {
     pub name: &'static str,
     pub about: &'static str,
     pub only_reads: bool,
-    schema: fn() -> Schema,
+    /// With more than one, the argument `action` chooses.
+    pub actions: &'static [Action],
+}
+
+pub struct Action {
+    pub verb: &'static str,
+    /// Separated by spaces.
+    fields: &'static str,
+    pub schema: fn() -> Value,
     run: fn(&Context, Arguments) -> Result<Output>,
 }
 
-fn schema<T: JsonSchema>() -> Schema {
-    SchemaSettings::default()
-        .with(|settings| settings.inline_subschemas = true)
-        .into_generator()
-        .root_schema_for::<T>()
+const fn action<R: Request<Outcome: Present> + DeserializeOwned + JsonSchema>(
+    verb: &'static str,
+    fields: &'static str,
+) -> Action {
+    Action {
+        verb,
+        fields,
+        schema: schema::of::<R>,
+        run: run::<R>,
+    }
 }
+
+const fn tool(only_reads: bool, about: &'static str, actions: &'static [Action]) -> Tool {
+    Tool {
+        name: actions[0].verb,
+        about,
+        only_reads,
+        actions,
+    }
+}
+
+const READS: bool = true;
+const WRITES: bool = false;
+
+pub static TOOLS: [Tool; 10] = [
+    tool(
+        WRITES,
+        "Take your role's seat and get a briefing. Call it first in a new thread.",
+        &[action::<resume::Resume>("resume", "takeover budget peek")],
+    ),
+    tool(
+        READS,
+        "List active issues, the most urgent first.",
+        &[action::<Filter>(
+            "list",
+            "status owner type priority ready to_verify all grep file limit",
+        )],
+    ),
+    tool(
+        READS,
+        "Read one report.",
+        &[action::<show::Show>("show", "id")],
+    ),
+    tool(
+        READS,
+        "The brief to give a sub-agent for an issue.",
+        &[action::<brief::Brief>("brief", "id budget")],
+    ),
+    tool(
+        WRITES,
+        "File an issue, such as a finding outside your role. A title is enough.",
+        &[action::<new::New>(
+            "new",
+            "title body priority files accept depends_on scope suggest verifier slug found_in",
+        )],
+    ),
+    tool(
+        WRITES,
+        "Become the one holder of an issue; with no id, of the next that is ready for your role.",
+        &[action::<claim::Claim>("claim", "id anyway brief")],
+    ),
+    tool(
+        WRITES,
+        "Add to a report's history.",
+        &[action::<note::Note>("note", "id text")],
+    ),
+    tool(
+        WRITES,
+        "Finish ID@V with evidence. Checks cannot run here: assign an issue that has them to main, saying where the work is.",
+        &[Action {
+            run: resolve_without_git,
+            ..action::<resolve::Resolve>(
+                "resolve",
+                "id result evidence unverifiable cause changed risk",
+            )
+        }],
+    ),
+    tool(
+        WRITES,
+        "Pass or fail another role's work on ID@V. Give each finding a place, a severity and a suggestion.",
+        &[action::<verify::Verify>("verify", "id pass evidence")],
+    ),
+    Tool {
+        name: "update",
+        about: "Another step on ID@V. assign takes to, reason; block reason, on, ask; unblock answer; edit title, body, priority, scope, verifier; reopen and drop reason.",
+        only_reads: WRITES,
+        actions: &[
+            action::<assign::Assign>("assign", "id to reason"),
+            action::<release::Release>("release", "id"),
+            action::<block::Block>("block", "id reason on ask"),
+            action::<unblock::Unblock>("unblock", "id answer reason"),
+            action::<edit::Edit>("edit", "id title body priority scope verifier"),
+            action::<reopen::Reopen>("reopen", "id reason"),
+            action::<drop::Drop>("drop", "id reason"),
+        ],
+    },
+];
 
 fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(arguments))
-        .map_err(|error| Code::BadInput.error(error.to_string(), "see the tool's input schema"))
+        .map_err(|error| Code::BadInput.error(error.to_string(), say::see_schema()))
 }
 
-fn show(context: &Context, outcome: Result<impl Present>) -> Result<Output> {
+fn run<R: Request<Outcome: Present> + DeserializeOwned>(
+    context: &Context,
+    arguments: Arguments,
+) -> Result<Output> {
+    let outcome = parse::<R>(arguments)?.run(context)?;
     Ok(Output::of(
-        &outcome?,
+        &outcome,
         &Look {
             context,
             terminal: false,
@@ -45,55 +148,39 @@ fn show(context: &Context, outcome: Result<impl Present>) -> Result<Output> {
     ))
 }
 
-/// Drops what a model does not need from a property's schema, since it pays for each byte.
-fn lean(schema: &Value) -> Value {
-    let first = |value: &Value| {
-        value
-            .as_array()
-            .map_or(value.clone(), |choices| choices[0].clone())
-    };
-    let mut lean = schema
-        .get("anyOf")
-        .map_or(json!({}), |choices| self::lean(&choices[0]));
-    for (key, value) in schema.as_object().into_iter().flatten() {
-        lean[key] = match key.as_str() {
-            "type" => first(value),
-            "items" => self::lean(value),
-            "enum" => value
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|choice| !choice.is_null())
-                .cloned()
-                .collect(),
-            "description" if value != "" => value.clone(),
-            _ => continue,
-        };
+/// Asking git what changed would run what the repository's own settings name.
+fn resolve_without_git(context: &Context, mut arguments: Arguments) -> Result<Output> {
+    arguments.entry("changed").or_insert(json!([]));
+    run::<resolve::Resolve>(context, arguments)
+}
+
+impl Action {
+    pub fn takes(&self, field: &str) -> bool {
+        self.fields.split(' ').any(|allowed| allowed == field)
     }
-    lean
 }
 
 impl Tool {
-    pub fn input_schema(&self) -> Arguments {
-        let full = (self.schema)().to_value();
-        let mut properties: Arguments = full["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (key.clone(), lean(value)))
-            .collect();
-        properties
-            .extend(["role", "agent"].map(|key| (key.to_owned(), json!({ "type": "string" }))));
-        let required = full
-            .get("required")
-            .map(|required| ("required".to_owned(), required.clone()));
-        [
-            ("type".to_owned(), "object".into()),
-            ("properties".to_owned(), properties.into()),
-        ]
-        .into_iter()
-        .chain(required)
-        .collect()
+    /// The action that `arguments` choose, which then no longer hold the choice.
+    fn action(&self, arguments: &mut Arguments) -> Result<&Action> {
+        if let [only] = self.actions {
+            return Ok(only);
+        }
+        let verb = arguments.remove("action").unwrap_or_default();
+        let chosen = self.actions.iter().find(|action| {
+            verb.as_str()
+                .is_some_and(|verb| action.verb.eq_ignore_ascii_case(verb))
+        });
+        let action = chosen
+            .ok_or_else(|| Code::BadInput.error(say::action_needs("action"), say::see_schema()))?;
+        let schema = (action.schema)();
+        let is_given = |field: &str| {
+            arguments.contains_key(field) || (field == "answer" && arguments.contains_key("reason"))
+        };
+        match schema::required(&schema).find(|field| !is_given(field)) {
+            Some(field) => Code::Usage.fail(say::action_needs(field), say::see_schema()),
+            None => Ok(action),
+        }
     }
 
     pub fn call(&self, options: Options, mut arguments: Arguments) -> Result<Output> {
@@ -104,19 +191,16 @@ impl Tool {
         }
         arguments.retain(|_, value| !value.is_null());
         let Caller { role, agent } = parse(
-            ["role", "agent"]
+            schema::CALLER
                 .into_iter()
                 .filter_map(|key| arguments.remove_entry(key))
                 .collect(),
         )?;
-        let known = self.input_schema();
-        if let Some(key) = arguments
-            .keys()
-            .find(|key| known["properties"].get(key).is_none())
-        {
+        let action = self.action(&mut arguments)?;
+        if let Some(key) = arguments.keys().find(|key| !action.takes(key)) {
             return Code::BadInput.fail(
-                format!("`{key}` is not an argument of {}", self.name),
-                "see the tool's input schema; commands and files are for the CLI only",
+                say::no_argument(key, action.verb),
+                say::tool_takes(action.fields.replace(' ', ", ")),
             );
         }
         let context = Context::open(&Options {
@@ -125,107 +209,6 @@ impl Tool {
             ..options
         })?;
         context.arrive(false);
-        (self.run)(&context, arguments)
+        (action.run)(&context, arguments)
     }
 }
-
-/// Declares a tool whose arguments are the fields given, each in scope for its body.
-macro_rules! tool {
-    ($name:literal, $only_reads:literal, $about:literal, |$context:ident, {$($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)?}| $body:expr) => {{
-        #[derive(Deserialize, JsonSchema)]
-        struct Fields { $($(#[$attribute])* $field: $type),* }
-        Tool {
-            name: $name,
-            about: $about,
-            only_reads: $only_reads,
-            schema: schema::<Fields>,
-            run: |$context, arguments| {
-                let Fields { $($field),* } = parse(arguments)?;
-                show($context, $body)
-            },
-        }
-    }};
-}
-
-words!(Step, "action" {
-    Assign = "assign", Release = "release", Block = "block", Unblock = "unblock", Edit = "edit",
-    Reopen = "reopen", Drop = "drop",
-});
-
-fn needed<T>(value: Option<T>, name: &str) -> Result<T> {
-    value.ok_or_else(|| {
-        Code::Usage.error(
-            format!("this action needs `{name}`"),
-            format!("add `{name}`"),
-        )
-    })
-}
-
-#[rustfmt::skip]
-pub static TOOLS: [Tool; 10] = [
-    tool!("resume", false, "Take your role's seat and get a briefing. Call it first in a new thread.", |context, {
-        /// An agent id, thread id or issue to take over
-        takeover: Option<String>,
-        budget: Option<usize>,
-        #[serde(default)] peek: bool,
-    }| commands::resume::resume(context, &commands::resume::Resume { takeover, budget, peek })),
-    tool!("list", true, "List active issues, the most urgent first.", |context, {
-        #[serde(flatten)] filter: query::list::Filter,
-    }| query::list::list(context, &filter)),
-    tool!("show", true, "Read one report.", |context, { id: Handle }| commands::show::show(context, &id)),
-    tool!("brief", true, "The brief to give a sub-agent for an issue.", |context, {
-        id: Handle,
-        budget: Option<usize>,
-    }| query::brief::brief(context, &id, budget, Mode::Direct)),
-    tool!("new", false, "File an issue, such as a finding outside your role. A title is enough.", |context, {
-        title: Line,
-        #[serde(flatten)] details: commands::new::Details,
-    }| commands::new::new(context, &title, &details)),
-    tool!("claim", false, "Become the one holder of an issue; with no id, of the next that is ready for your role.", |context, {
-        id: Option<Handle>,
-        /// Why to claim it although it is not ready
-        anyway: Option<Text>,
-    }| commands::claim::claim(context, id.as_ref(), anyway.as_ref())),
-    tool!("note", false, "Add to a report's history.", |context, { id: Handle, text: Text }| commands::note::note(context, &id, &text)),
-    tool!("resolve", false, "Finish ID@V with evidence. Checks cannot run here: assign an issue that has them to main, saying where the work is.", |context, {
-        id: Handle,
-        result: Text,
-        #[serde(default)] evidence: Vec<Text>,
-        /// Why there can be no evidence
-        unverifiable: Option<Text>,
-        cause: Option<Text>,
-        /// The files you changed
-        #[serde(default)] changed: Vec<Line>,
-        risk: Option<Text>,
-    }| {
-        let offer = Offer { written: evidence, ..Offer::default() };
-        commands::resolve::resolve(context, &commands::resolve::Resolve { handle: id, result, offer, unverifiable, cause, changed: Some(changed), risk })
-    }),
-    tool!("verify", false, "Pass or fail another role's work on ID@V. Give each finding a place, a severity and a suggestion.", |context, {
-        id: Handle,
-        pass: bool,
-        evidence: Vec<Text>,
-    }| commands::verify::verify(context, &id, pass, &Offer { written: evidence, ..Offer::default() })),
-    tool!("update", false, "Another step on ID@V. assign takes `to`; block `on` or `ask`; edit title, body, priority or scope. All but release and edit take `reason`.", |context, {
-        id: Handle,
-        action: Step,
-        /// For unblock, the answer
-        reason: Option<Text>,
-        to: Option<String>,
-        on: Option<Handle>,
-        /// A question for a person
-        ask: Option<Text>,
-        title: Option<Line>,
-        body: Option<Text>,
-        priority: Option<Priority>,
-        scope: Option<Vec<Line>>,
-    }| match action {
-        Step::Assign => commands::assign::assign(context, &id, &needed(to, "to")?, reason.as_ref()),
-        Step::Release => commands::claim::release(context, &id),
-        Step::Block => commands::block::block(context, &id, &needed(reason, "reason")?, on.as_ref(), ask.as_ref()),
-        Step::Unblock => commands::block::unblock(context, &id, &needed(reason, "reason")?),
-        Step::Edit => commands::edit::edit(context, &id, &commands::edit::Edit { title, body, priority, scope, ..Default::default() }),
-        Step::Reopen => commands::reopen::reopen(context, &id, &needed(reason, "reason")?),
-        Step::Drop => commands::reopen::drop(context, &id, &needed(reason, "reason")?, None),
-    }),
-];

@@ -68,8 +68,8 @@ fn worker_heading(context: &Context, situation: &Situation<'_>) -> String {
         _ => say::seat_is_free(resume),
     };
     let definition = roles.definition(&me.role);
-    let mut heading = match definition.filter(|role| !role.duty.is_empty()) {
-        Some(role) => say::you_are_with_duty(&me.role, gist(&role.duty, 200), seat),
+    let mut heading = match definition.filter(|role| !role.duty().is_empty()) {
+        Some(role) => say::you_are_with_duty(&me.role, gist(&role.duty(), 200), seat),
         None => say::you_are(&me.role, seat),
     };
     if let Some(role) = definition.filter(|role| !role.context.is_empty()) {

@@ -45,7 +45,7 @@ pub struct Filter {
     #[arg(long)]
     pub all: bool,
     /// Only reports whose text matches; without capitals, in any case
-    #[arg(long, value_name = "REGEX")]
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub grep: Option<String>,
     /// Only reports that name this file or have it in scope
     #[arg(long, value_name = "PATH")]

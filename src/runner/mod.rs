@@ -6,7 +6,7 @@ mod job;
 mod tasks;
 
 use crate::{
-    commands,
+    commands::{Request, claim::Claim, summary::Summary},
     context::Context,
     format::layout,
     git::worktrees::Worktrees,
@@ -217,13 +217,9 @@ impl<'a> Run<'a> {
             let may_claim = !is_begun
                 && ready.iter().any(|entry| entry.id == issue.id)
                 && !self.must_stop(&mut self.tally());
-            match may_claim.then(|| {
-                commands::claim::claim(
-                    &self.acting(role, &issue.id),
-                    Some(&Handle::latest(&issue.id)),
-                    None,
-                )
-            }) {
+            match may_claim
+                .then(|| Claim::of(Handle::latest(&issue.id)).run(&self.acting(role, &issue.id)))
+            {
                 Some(Err(error)) if error.code.exit_code() == 6 && taken.is_empty() => {
                     return Err(error);
                 }
@@ -310,16 +306,13 @@ impl<'a> Run<'a> {
             let title = Line::new(language.speak(|| say::summary_title(self.context.now())))?;
             let body =
                 Text::new(language.speak(|| say::summary_body(ran.tally(), &ran.branch, tip)))?;
-            ran.summary = Some(
-                commands::summary::summary(
-                    &main,
-                    &title,
-                    Some(&body),
-                    commands::summary::Closing::EndOfRun,
-                )?
-                .report
-                .handle(),
-            );
+            let summary = Summary {
+                title,
+                body: Some(body),
+                archive: false,
+                is_automatic: true,
+            };
+            ran.summary = Some(summary.run(&main)?.report.handle());
         }
         Ok(ran)
     }

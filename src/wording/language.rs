@@ -15,6 +15,7 @@ pub enum Language {
 }
 
 static CHOSEN: OnceLock<Language> = OnceLock::new();
+static FINDER: OnceLock<fn() -> Language> = OnceLock::new();
 
 thread_local! {
     static OVERRIDE: Cell<Option<Language>> = const { Cell::new(None) };
@@ -26,8 +27,19 @@ impl Language {
         let _ = CHOSEN.set(self);
     }
 
+    /// Has `find` asked whenever something is said before a language is chosen.
+    pub fn find_with(find: fn() -> Self) {
+        let _ = FINDER.set(find);
+    }
+
     pub fn current() -> Self {
-        OVERRIDE.get().or(CHOSEN.get().copied()).unwrap_or_default()
+        // What the finder itself says must not ask it again.
+        let found = || FINDER.get().map(|find| Self::default().speak(find));
+        OVERRIDE
+            .get()
+            .or(CHOSEN.get().copied())
+            .or_else(found)
+            .unwrap_or_default()
     }
 
     /// Words something in this language, whatever the reader's is. Text that is stored in the ledger

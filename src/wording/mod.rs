@@ -10,6 +10,7 @@ mod suggestion;
 
 pub mod briefing;
 pub mod check;
+pub mod cli;
 pub mod commands;
 pub mod format;
 pub mod git;

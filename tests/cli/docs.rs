@@ -22,7 +22,7 @@ fn assert_current(path: &str, wanted: &str) {
 
 #[test]
 fn generated_files_match_the_code() {
-    assert_current("docs/commands.md", &teamctl::cli::reference::page());
+    assert_current("docs/commands.md", &teamctl::cli::reference());
     assert_current("docs/rules.md", &teamctl::render::findings::reference());
     for (name, schema) in teamctl::cli::schemas::all() {
         assert_current(
@@ -66,8 +66,13 @@ fn transcripts_show_what_the_commands_print() {
 
 #[test]
 fn the_example_in_each_help_text_parses() {
-    let page = teamctl::cli::reference::page();
-    for example in page.lines().filter(|line| line.starts_with("teamctl ")) {
+    let page = teamctl::cli::reference();
+    let examples: Vec<&str> = page
+        .lines()
+        .filter(|line| line.starts_with("    teamctl ") && !line.contains("&&"))
+        .collect();
+    assert!(examples.len() > 40);
+    for example in examples {
         teamctl::cli::command()
             .try_get_matches_from(shlex::split(example).unwrap())
             .unwrap_or_else(|error| panic!("{example}: {error}"));

@@ -36,6 +36,7 @@ mod secrets;
 mod setup;
 mod stats;
 mod sync;
+mod typing;
 mod undo;
 mod upgrade;
 mod validate;

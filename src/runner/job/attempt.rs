@@ -2,17 +2,14 @@
 
 use super::{Job, OrSetback, Setback, text};
 use crate::{
-    commands,
+    commands::{Request, resolve::Resolve, runs::Runs},
     format::{layout, verdict::Outcome},
     model::{Line, text::gist},
     runner::is_ours,
     store::disk::At,
     wording::runner as say,
     workflow::evidence::Run as Check,
-    workspace::{
-        capture::{self, Offer},
-        scope,
-    },
+    workspace::{capture, scope},
 };
 use std::{collections::HashMap, io::Write};
 
@@ -112,24 +109,20 @@ impl Job<'_> {
                 .filter_map(|path| Line::new(path.strip_prefix(&prefix).unwrap_or(path)).ok())
                 .collect(),
         );
-        let offer = Offer {
-            captured,
-            ..Offer::default()
-        };
+
         // A worker may have resolved it itself. Verification checks that all the same.
         if is_ours(&self.run.name, self.read()?.report()) {
-            commands::resolve::resolve(
-                &worker,
-                &commands::resolve::Resolve {
-                    handle: self.handle.clone(),
-                    result: text(&verdict.summary),
-                    offer,
-                    unverifiable,
-                    cause: None,
-                    changed,
-                    risk: None,
-                },
-            )?;
+            let resolve = Resolve {
+                id: self.handle.clone(),
+                result: text(&verdict.summary),
+                evidence: vec![],
+                runs: Runs::made(captured),
+                unverifiable,
+                cause: None,
+                changed,
+                risk: None,
+            };
+            resolve.run(&worker)?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::{Job, OrSetback, Setback, text};
 use crate::{
     commands,
+    commands::{Request, new::New},
     context::Context,
     exec::Ending,
     format::verdict::{Outcome, Verdict},
@@ -103,15 +104,13 @@ impl Job<'_> {
     }
 
     fn file(&self, context: &Context, title: &str) {
-        let details = commands::new::Details {
+        let finding = |line: Line| New {
             found_in: Some(self.handle.clone()),
             body: (title.len() > 200).then(|| text(title)),
-            ..Default::default()
+            ..New::titled(line)
         };
         // A finding that is already filed is refused as a twin, which is as it should be.
-        if let Ok(filed) = Line::new(gist(title, 200))
-            .and_then(|title| commands::new::new(context, &title, &details))
-        {
+        if let Ok(filed) = Line::new(gist(title, 200)).and_then(|line| finding(line).run(context)) {
             self.tell(|| say::filed(&filed.report.id));
         }
     }

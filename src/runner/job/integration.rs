@@ -2,11 +2,10 @@
 
 use super::{Job, OrSetback, Setback, text};
 use crate::{
-    commands,
+    commands::{Request, verify::Verify},
     format::verdict::{Outcome, Verdict},
     model::{Report, text::gist},
     wording::runner as say,
-    workspace::capture::Offer,
 };
 use std::sync::PoisonError;
 
@@ -92,16 +91,10 @@ impl Job<'_> {
             true => {}
             false if issue.gate.is_some() => return waits(&say::has_a_gate),
             false if !self.task.can_verify() => return waits(&say::cannot_be_verified),
-            false => drop(commands::verify::verify(
-                &self.acting(&self.task.judge),
-                &self.handle,
-                true,
-                &Offer {
-                    written,
-                    captured,
-                    ..Offer::default()
-                },
-            )?),
+            false => {
+                let verify = Verify::new(self.handle.clone(), true, written, captured);
+                verify.run(&self.acting(&self.task.judge))?;
+            }
         }
         self.run.worktrees.advance(&tip, &self.worktree)?;
         drop(turn);

@@ -8,13 +8,16 @@ mod integration;
 use super::{Listener, Run, is_ours, tasks::Task};
 use crate::{
     commands,
+    commands::{
+        Request, assign::Assign, block::Block, claim::Claim, release::Release, reopen::Reopen,
+        verify::Verify,
+    },
     context::Context,
     format::record::Document,
     git::worktrees::Worktree,
     model::{Handle, Result, Role, Status, Text, credentials::mask, text::gist},
     wording::runner as say,
     workflow::evidence,
-    workspace::capture::Offer,
 };
 use std::sync::atomic::Ordering;
 
@@ -72,23 +75,23 @@ pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
             // Each of these is refused if the claim is no longer ours, which is as it should be.
             let _ = if !is_cut_off {
                 run.tally().errors.push(format!("{id}: {why}"));
-                commands::block::block(
-                    &worker,
-                    &handle,
-                    &text(&why),
-                    None,
-                    Some(&text(&say::could_not_go_on(&why))),
-                )
+                Block {
+                    id: handle,
+                    reason: text(&why),
+                    on: None,
+                    ask: Some(text(&say::could_not_go_on(&why))),
+                }
+                .run(&worker)
             } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
-                commands::claim::release(&worker, &handle)
+                Release { id: handle }.run(&worker)
             } else {
                 // Work that was assigned stays with its role.
-                commands::assign::assign(
-                    &worker,
-                    &handle,
-                    &task.role,
-                    Some(&text(&say::run_ended())),
-                )
+                Assign {
+                    id: handle,
+                    to: task.role.to_string(),
+                    reason: Some(text(&say::run_ended())),
+                }
+                .run(&worker)
             };
             run.reader.speak(|| say::stopped(&why))
         },
@@ -158,21 +161,15 @@ impl Job<'_> {
                         .reader
                         .speak(|| say::left_to(issue.status, issue.worker())));
                 }
-                _ => {
-                    match commands::claim::claim(
-                        &self.acting(&self.task.role),
-                        Some(&self.handle),
-                        None,
-                    ) {
-                        Ok(_) => Ok(None),
-                        Err(error) => {
-                            return Ok(self
-                                .run
-                                .reader
-                                .speak(|| say::left(gist(&error.message, 300))));
-                        }
+                _ => match Claim::of(self.handle.clone()).run(&self.acting(&self.task.role)) {
+                    Ok(_) => Ok(None),
+                    Err(error) => {
+                        return Ok(self
+                            .run
+                            .reader
+                            .speak(|| say::left(gist(&error.message, 300))));
                     }
-                }
+                },
             };
             match step {
                 Ok(Some(ending)) => return Ok(ending),
@@ -201,18 +198,15 @@ impl Job<'_> {
                 self.tell(|| say::failed(gist(&finding, 200)));
                 let finding = text(&finding);
                 match issue.status {
-                    _ if issue.is_verified() => {
-                        commands::reopen::reopen(&judge, &self.handle, &finding)?
+                    _ if issue.is_verified() => Reopen {
+                        id: self.handle.clone(),
+                        reason: finding,
                     }
-                    Status::Resolved => commands::verify::verify(
-                        &judge,
-                        &self.handle,
-                        false,
-                        &Offer {
-                            written: vec![finding],
-                            ..Offer::default()
-                        },
-                    )?,
+                    .run(&judge)?,
+                    Status::Resolved => {
+                        Verify::new(self.handle.clone(), false, vec![finding], vec![])
+                            .run(&judge)?
+                    }
                     _ => commands::attempt::fail_attempt(
                         &self.acting(&self.task.role),
                         &self.handle,
@@ -220,13 +214,15 @@ impl Job<'_> {
                     )?,
                 };
             }
-            Setback::Blocked(reason, question) => drop(commands::block::block(
-                &self.acting(&self.task.role),
-                &self.handle,
-                &text(&reason),
-                None,
-                Some(&text(&question)),
-            )?),
+            Setback::Blocked(reason, question) => {
+                let block = Block {
+                    id: self.handle.clone(),
+                    reason: text(&reason),
+                    on: None,
+                    ask: Some(text(&question)),
+                };
+                block.run(&self.acting(&self.task.role))?;
+            }
         }
         Ok(!issue.status.is_active())
     }
