@@ -4,7 +4,8 @@ use super::Hit;
 use crate::{
     format::{record::Document, splice},
     model::{Action, Event, Kind, Role, Status},
-    workflow::evidence,
+    wording::check as say,
+    workflow::{evidence, transitions},
 };
 
 pub struct Pair {
@@ -21,13 +22,9 @@ impl Pair {
 
 pub fn deleted(pair: &Pair) -> Option<Hit> {
     let before = &pair.before.record;
-    pair.after.is_none().then(|| {
-        Hit::at(
-            &before.path,
-            1,
-            format!("{} was deleted", before.report.handle()),
-        )
-    })
+    pair.after
+        .is_none()
+        .then(|| Hit::at(&before.path, 1, say::deleted(before.report.handle())))
 }
 
 pub fn rolled_back(pair: &Pair) -> Option<Hit> {
@@ -37,7 +34,7 @@ pub fn rolled_back(pair: &Pair) -> Option<Hit> {
         return Some(Hit::key(
             &after.record,
             "version",
-            format!("the version went back from {old} to {new}"),
+            say::version_went_back(old, new),
         ));
     }
     let kept = after.history();
@@ -49,7 +46,7 @@ pub fn rolled_back(pair: &Pair) -> Option<Hit> {
     Some(Hit::key(
         &after.record,
         "version",
-        format!("the history has lost v{}: {}", lost.version, lost.gist(60)),
+        say::history_lost(lost.version, lost.gist(60)),
     ))
 }
 
@@ -59,13 +56,8 @@ pub fn not_raised(pair: &Pair) -> Option<Hit> {
     let is_changed = old.trim_start_matches(splice::BOM).trim_end()
         != new.trim_start_matches(splice::BOM).trim_end();
     let version = after.report().version;
-    (is_changed && version == before.report().version).then(|| {
-        Hit::key(
-            &after.record,
-            "version",
-            format!("the report changed, but is still at version {version}"),
-        )
-    })
+    (is_changed && version == before.report().version)
+        .then(|| Hit::key(&after.record, "version", say::version_not_raised(version)))
 }
 
 pub fn transition(pair: &Pair) -> Option<Hit> {
@@ -77,20 +69,21 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
             .iter()
             .any(|event| event.version > old.version && wanted.contains(&event.action))
     };
-    let needed = match (old.status, new.status) {
-        _ if old.status == new.status
-            || did(&[Action::Merged, Action::Migrated, Action::Undid]) =>
-        {
-            0
-        }
-        _ if new.kind != Kind::Issue => 1,
-        (Status::Archived, _) if !did(&[Action::Reopened]) => u64::MAX,
-        (_, Status::Archived) if new.dropped.is_some() => 1,
-        (Status::Open, Status::Blocked | Status::Archived)
-        | (Status::Assigned, Status::Archived) => 2,
-        (Status::Blocked, Status::Resolved | Status::Open) => 2,
-        (Status::Blocked, Status::Archived) => 3,
-        _ => 1,
+    if old.status == new.status || did(&[Action::Merged, Action::Migrated, Action::Undid]) {
+        return None;
+    }
+    let hit = |message| Hit::key(&after.record, "status", message);
+    let is_usable = |action| match action {
+        Action::Dropped => new.dropped.is_some(),
+        Action::Reopened => old.status != Status::Archived || did(&[Action::Reopened]),
+        _ => true,
+    };
+    let needed = match new.kind {
+        Kind::Issue => transitions::distance(old.status, new.status, is_usable),
+        Kind::Solution | Kind::Summary => Some(1),
+    };
+    let Some(needed) = needed else {
+        return Some(hit(say::not_reopened(old.status, new.status)));
     };
     let is_aside = |event: &&Event| {
         event.version > old.version
@@ -102,19 +95,11 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
     let writes = (new.version - old.version)
         .saturating_sub(after.history().iter().filter(is_aside).count() as u64);
     (writes < needed).then(|| {
-        let how = if needed == u64::MAX {
-            "without being reopened".into()
-        } else {
-            format!(
-                "in {}",
-                crate::model::text::counted(writes as usize, "step")
-            )
-        };
-        Hit::key(
-            &after.record,
-            "status",
-            format!("it went from {} to {} {how}", old.status, new.status),
-        )
+        hit(say::too_few_steps(
+            old.status,
+            new.status,
+            say::steps(writes as usize),
+        ))
     })
 }
 
@@ -122,26 +107,22 @@ pub fn unproven(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
     let (old, new) = (before.report(), after.report());
     let was_closed = old.status.is_active() && !new.status.is_active() && new.dropped.is_none();
-    let skipped = if was_closed
+    let message = if was_closed
         && !new.checks.is_empty()
         && !new
             .evidence
             .iter()
             .any(|entry| evidence::is_captured(entry))
     {
-        "a run of its checks"
+        say::closed_without_checks()
     } else if old.gate.is_some()
         && !old.is_verified()
         && new.is_verified()
         && new.verified_by != Some(Role::MAIN)
     {
-        "Main Thread's verification, which its gate asks for"
+        say::closed_past_gate()
     } else {
         return None;
     };
-    Some(Hit::key(
-        &after.record,
-        "status",
-        format!("it was closed without {skipped}"),
-    ))
+    Some(Hit::key(&after.record, "status", message))
 }

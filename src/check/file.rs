@@ -1,13 +1,14 @@
 //! Rules that need one report and nothing else.
 
-use super::{File, Hit, Repair};
+use super::{File, Hit, Repair, fix_command};
 use crate::{
     format::{
         fields::{Flaw, FlawKind},
         layout, sections, splice,
     },
     model::{Kind, Status, Word, credentials},
-    workflow::{evidence, scope::Scope},
+    wording::{Suggestion, check as say},
+    workflow::{editing, evidence},
 };
 
 const OWNER_KEYS: [&str; 3] = ["owner", "agent_id", "thread_id"];
@@ -61,7 +62,7 @@ impl File<'_> {
             let repair = self.repair(Repair::Respell(vec![flaw.key.clone()]));
             self.hit(flaw)
                 .repair(repair)
-                .hint("correct the report's errors, then run `teamctl validate --fix`")
+                .hint(say::correct_then_fix(fix_command()))
         };
         self.flaws(kind)
             .filter(|flaw| self.understood(&[&flaw.key]))
@@ -95,20 +96,20 @@ pub fn missing_keys(file: &File<'_>) -> Vec<Hit> {
     if keys.is_empty() {
         return vec![];
     }
-    let hit = Hit::at(
-        &file.record.path,
-        1,
-        format!("the front matter lacks `{}`", keys.join("`, `")),
-    );
+    let hit = Hit::at(&file.record.path, 1, say::lacks_keys(keys.join("`, `")));
     let is_determined = keys.iter().all(|key| MAY_BE_EMPTY.contains(&&**key));
-    vec![hit.repair(file.repair(Repair::Respell(keys)).filter(|_| is_determined))]
+    if is_determined {
+        vec![hit.repair(file.repair(Repair::Respell(keys)))]
+    } else {
+        vec![hit]
+    }
 }
 
 pub fn bad_values(file: &File<'_>) -> Vec<Hit> {
     let hit = |flaw: &Flaw| match &*flaw.key {
         "verification_status" => file
             .hit(flaw)
-            .hint("correct it by hand, or let `teamctl migrate` record it as unverified"),
+            .hint(say::correct_or_migrate(Suggestion::to("migrate"))),
         _ => file.hit(flaw),
     };
     file.flaws(FlawKind::BadValue).map(hit).collect()
@@ -129,7 +130,7 @@ pub fn two_owners(file: &File<'_>) -> Vec<Hit> {
         .flaws(FlawKind::UnknownRole)
         .filter(|flaw| file.lists_owners(flaw));
     let listed = listed.map(|flaw| Hit {
-        message: format!("`owner` is `{}`", file.record.report.owner),
+        message: say::owner_is(&file.record.report.owner),
         ..file.hit(flaw)
     });
     twice
@@ -151,11 +152,7 @@ pub fn bad_id(file: &File<'_>) -> Vec<Hit> {
     let broken =
         !report.id.is_well_formed(report.kind) && file.understood(&["report_id", "report_type"]);
     file.when(broken, "report_id", || {
-        format!(
-            "`{}` is not an id like `{}`",
-            report.id,
-            report.id.migrated(report.kind)
-        )
+        say::not_an_id(&report.id, report.id.migrated(report.kind))
     })
 }
 
@@ -166,7 +163,7 @@ pub fn missing_title(file: &File<'_>) -> Vec<Hit> {
     vec![Hit::at(
         &file.record.path,
         splice::line_number(file.text, file.record.body_start),
-        "there is no `# title`",
+        say::no_title(),
     )]
 }
 
@@ -178,7 +175,7 @@ fn has_status_of_other_type(file: &File<'_>) -> bool {
 pub fn status_for_type(file: &File<'_>) -> Vec<Hit> {
     let report = &file.record.report;
     file.when(has_status_of_other_type(file), "status", || {
-        format!("a {} cannot be {}", report.kind, report.status)
+        say::status_for_type(report.kind, report.status)
     })
 }
 
@@ -201,11 +198,10 @@ pub fn verification_for_status(file: &File<'_>) -> Vec<Hit> {
                 .iter()
                 .map(|value| value.as_str())
                 .collect();
-            format!(
-                "`{}` does not go with status {}, which takes {}",
+            say::verification_for_status(
                 report.verification,
                 report.status,
-                allowed.join(" or ")
+                allowed.join(&say::or()),
             )
         },
     )
@@ -215,9 +211,11 @@ pub fn missing_evidence(file: &File<'_>) -> Vec<Hit> {
     let broken = evidence::lacks_evidence(&file.record.report)
         && file.understood(&["verification_evidence"])
         && !has_verification_of_other_status(file);
-    file.when(broken, "verification_evidence", || {
-        "`verification_status` is passed, but there is no evidence".into()
-    })
+    file.when(
+        broken,
+        "verification_evidence",
+        say::passed_without_evidence,
+    )
 }
 
 pub fn open_with_owner(file: &File<'_>) -> Vec<Hit> {
@@ -227,7 +225,7 @@ pub fn open_with_owner(file: &File<'_>) -> Vec<Hit> {
     file.when(
         broken && file.understood(&["status", "owner"]),
         "owner",
-        || format!("the issue is open, but its owner is {}", report.owner),
+        || say::open_with_owner(&report.owner),
     )
 }
 
@@ -244,10 +242,7 @@ pub fn wrong_folder(file: &File<'_>) -> Vec<Hit> {
     {
         return vec![];
     }
-    let message = format!(
-        "the status is {status}, so the file belongs in {}/",
-        layout::folder(status)
-    );
+    let message = say::belongs_in(status, layout::folder(status));
     vec![Hit::key(file.record, "status", message).repair(file.repair(Repair::Move))]
 }
 
@@ -284,7 +279,7 @@ pub fn bad_scope(file: &File<'_>) -> Vec<Hit> {
             .report
             .scope
             .iter()
-            .filter_map(|glob| Scope::check(glob).err()),
+            .filter_map(|glob| editing::require_glob(glob).err().map(Into::into)),
     )
 }
 
@@ -304,7 +299,7 @@ pub fn credential(file: &File<'_>) -> Vec<Hit> {
         Hit::at(
             &file.record.path,
             splice::line_number(file.text, at),
-            format!("this looks like {kind}"),
+            say::looks_like(kind),
         )
     };
     credentials::first(file.text).map(hit).into_iter().collect()
@@ -329,7 +324,7 @@ pub fn template_text(file: &File<'_>) -> Vec<Hit> {
         Hit::at(
             &record.path,
             splice::line_number(text, line.start),
-            format!("`{}` is template text", line.text.trim()),
+            say::template_text(line.text.trim()),
         )
     };
     found.map(hit).into_iter().collect()

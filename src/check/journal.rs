@@ -1,16 +1,13 @@
 //! Rules that compare the files with the journal.
 
 use super::{Hit, Repair, Snapshot};
-use crate::model::text::counted;
+use crate::wording::{check as say, model::files};
 
 pub fn behind(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let Some(behind) = snapshot.behind else {
         return vec![];
     };
-    let message = format!(
-        "the journal is ahead of {}, this one included",
-        counted(behind.paths.len(), "file")
-    );
+    let message = say::journal_is_ahead(files(behind.paths.len()));
     let repair = if behind.is_held {
         None
     } else {

@@ -6,7 +6,8 @@ use crate::{
         mapping::Cause,
         record::{Generation, Record, Unreadable},
     },
-    model::{Kind, ReportId, Status, text::counted},
+    model::{Kind, ReportId, Status},
+    wording::check as say,
     workflow::graph,
 };
 use foldhash::{HashMap, HashMapExt, HashSet};
@@ -40,10 +41,7 @@ pub fn older_active(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         Hit::at(
             &record.path,
             1,
-            format!(
-                "this {} issue is in an older format ({})",
-                record.report.status, record.generation
-            ),
+            say::older_active(record.report.status, record.generation),
         )
     };
     older
@@ -62,10 +60,7 @@ pub fn older_closed(snapshot: &Snapshot<'_>) -> Vec<Hit> {
             .filter(is_counted)
             .map(|record| &record.path)
             .collect();
-        let message = format!(
-            "{} in an older format ({generation}), this one included",
-            counted(paths.len(), "closed report")
-        );
+        let message = say::older_closed(say::closed_reports(paths.len()), generation);
         Some(Hit::at(paths.iter().min()?, 1, message))
     };
     [Generation::Early, Generation::Plain]
@@ -75,10 +70,7 @@ pub fn older_closed(snapshot: &Snapshot<'_>) -> Vec<Hit> {
 }
 
 pub fn strays(snapshot: &Snapshot<'_>) -> Vec<Hit> {
-    let message = format!(
-        "{} among the reports that the protocol takes for one, this one included",
-        counted(snapshot.strays.len(), "other file")
-    );
+    let message = say::strays(say::other_files(snapshot.strays.len()));
     snapshot
         .strays
         .iter()
@@ -123,11 +115,7 @@ pub fn duplicate_ids(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         Hit::at(
             paths[0],
             1,
-            format!(
-                "{} is also in {}",
-                ReportId::named_by(paths[0]),
-                paths[1..].join(" and ")
-            ),
+            say::also_in(ReportId::named_by(paths[0]), paths[1..].join(&say::and())),
         )
     };
     duplicates(snapshot).into_iter().map(hit).collect()
@@ -172,13 +160,9 @@ pub fn dangling(snapshot: &Snapshot<'_>) -> Vec<Hit> {
             .links()
             .filter(|(_, id)| !names.contains(&***id));
         for (key, id) in missing {
-            let hit = Hit::key(
-                record,
-                key,
-                format!("`{key}` names {id}, which does not exist"),
-            );
+            let hit = Hit::key(record, key, say::dangling(key, id));
             hits.push(if names.contains(&*format!("issue-{id}")) {
-                hit.hint(format!("write it as issue-{id}"))
+                hit.hint(say::write_with_prefix(id))
             } else {
                 hit
             });
@@ -194,10 +178,7 @@ pub fn cycles(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         .collect();
     issues.sort_by_key(|(_, issue)| &issue.id);
     let hit = |cycle: Vec<usize>| {
-        let message = format!(
-            "these issues wait for each other: {}",
-            graph::describe(&cycle, |index| &issues[index].1.id)
-        );
+        let message = say::cycle(graph::describe(&cycle, |index| &issues[index].1.id));
         Hit::key(issues[cycle[0]].0, "depends_on", message)
     };
     graph::Graph::of(issues.iter().map(|(_, issue)| *issue))
@@ -237,12 +218,7 @@ pub fn uncovered(snapshot: &Snapshot<'_>) -> Vec<Hit> {
                 .any(|id| covered.contains(id) || issues.contains(id))
     };
     let hit = |record: &&Record| {
-        Hit::key(
-            record,
-            "status",
-            "it is archived, but no integration summary covers it",
-        )
-        .following(&record.report.id)
+        Hit::key(record, "status", say::uncovered()).following(&record.report.id)
     };
     bare.iter()
         .filter(|record| !goes_with_issue(record))

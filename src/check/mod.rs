@@ -17,19 +17,44 @@ use crate::{
         roster::Roster,
     },
     model::{Identity, Report, Role, Settings, Span, Time, words::words},
+    wording::{Suggestion, check as say},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::{collections::HashSet, fmt};
 
 words!(Severity, "severity" { Error = "error", Warning = "warning" });
 
 pub struct Rule {
     pub name: &'static str,
     pub severity: Severity,
-    pub summary: &'static str,
-    pub remedy: &'static str,
+    pub summary: Wording,
+    pub remedy: Wording,
     check: Check,
+}
+
+/// Text of the rule table, put into the reader's language when it is shown.
+pub struct Wording(fn() -> String);
+
+impl fmt::Display for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0())
+    }
+}
+
+impl Serialize for Wording {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(self)
+    }
+}
+
+/// The command that makes every repair.
+pub fn fix_command() -> Suggestion {
+    Suggestion::to("validate").flag("fix")
+}
+
+fn run_fix() -> String {
+    say::rules::run(fix_command())
 }
 
 enum Check {
@@ -166,9 +191,9 @@ impl Rule {
     ) -> Finding {
         let fixable = repair.is_some();
         let hint = if fixable {
-            "run `teamctl validate --fix`".into()
+            run_fix()
         } else {
-            hint.unwrap_or(self.remedy.into())
+            hint.unwrap_or_else(self.remedy.0)
         };
         Finding {
             rule: self.name,

@@ -9,6 +9,7 @@ use crate::{
         sections, splice,
     },
     model::{ReportId, text::gist},
+    wording::check as say,
 };
 use std::collections::HashMap;
 
@@ -22,7 +23,7 @@ pub fn conflict(snapshot: &Snapshot<'_>) -> Option<Hit> {
     let hit = Hit::at(
         QUEUE,
         splice::line_number(text, at),
-        "git left conflict markers in this file",
+        say::conflict_markers(),
     );
     Some(
         hit.repair(
@@ -34,9 +35,9 @@ pub fn conflict(snapshot: &Snapshot<'_>) -> Option<Hit> {
 }
 
 /// Why the table cannot be judged row by row: the line, and the cause.
-fn defect(text: &str) -> Option<(usize, &'static str)> {
+fn defect(text: &str) -> Option<(usize, String)> {
     let Some(table) = queue::find(text) else {
-        return Some((1, "there is no table of active issues"));
+        return Some((1, say::no_table()));
     };
     let mut lines = splice::lines(text, table.clone());
     let has_header = lines
@@ -45,12 +46,8 @@ fn defect(text: &str) -> Option<(usize, &'static str)> {
     let has_rule = lines
         .next()
         .is_some_and(|rule| rule.text.chars().all(|c| "|-: ".contains(c)));
-    (!has_header || !has_rule).then(|| {
-        (
-            splice::line_number(text, table.start),
-            "the table's header is not the protocol's",
-        )
-    })
+    (!has_header || !has_rule)
+        .then(|| (splice::line_number(text, table.start), say::wrong_header()))
 }
 
 fn readable<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
@@ -65,7 +62,7 @@ fn sound<'a>(snapshot: &'a Snapshot<'_>) -> Option<&'a str> {
 
 pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     if matches!(snapshot.queue, Ok(None)) && snapshot.behind.is_none() {
-        return vec![derivable(1, "the file does not exist")];
+        return vec![derivable(1, say::no_queue())];
     }
     let Some(text) = readable(snapshot) else {
         return vec![];
@@ -76,8 +73,7 @@ pub fn table(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let table = queue::find(text).unwrap_or_default();
     let mut outside =
         splice::lines(text, 0..table.start).chain(splice::lines(text, table.end..text.len()));
-    let message =
-        "this line is outside the table, but the protocol's own validator takes it for a row";
+    let message = say::row_outside_table();
     outside
         .find(|line| line.text.starts_with('|'))
         .map(|line| Hit::at(QUEUE, splice::line_number(text, line.start), message))
@@ -112,19 +108,19 @@ pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let mut rowless = active.clone();
     for (id, _, line) in numbered(text) {
         if rowless.remove(&id).is_none() {
-            let trouble = if active.contains_key(&id) {
-                "has a second row"
+            let message = if active.contains_key(&id) {
+                say::second_row(&id)
             } else {
-                "has a row, but is not an active issue"
+                say::row_of_inactive(&id)
             };
-            hits.push(derivable(line, format!("{id} {trouble}")).following(&id));
+            hits.push(derivable(line, message).following(&id));
         }
     }
     let header = splice::line_number(text, queue::find(text).unwrap_or_default().start);
     hits.extend(
         rowless
             .into_keys()
-            .map(|id| derivable(header, format!("{id} is active, but has no row")).following(id)),
+            .map(|id| derivable(header, say::no_row(id)).following(id)),
     );
     hits
 }
@@ -149,13 +145,9 @@ pub fn cells(snapshot: &Snapshot<'_>) -> Vec<Hit> {
                     .into_iter()
                     .zip(queue::cells(found).zip(&wanted.0))
                     .find(differs)?;
-                format!(
-                    "`{column}` of {id} is `{}`, but the report says `{}`",
-                    gist(found, 60),
-                    gist(wanted, 60)
-                )
+                say::wrong_cell(column, &id, gist(found, 60), gist(wanted, 60))
             }
-            count => format!("the row of {id} has {count} cells, not 8"),
+            count => say::wrong_cell_count(&id, count),
         };
         Some(derivable(line, message).following(&id))
     };

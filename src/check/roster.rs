@@ -9,6 +9,7 @@ use crate::{
         roster::{SeatRecord, is_repairable},
     },
     model::{ReportId, Role, SeatStatus},
+    wording::{self, check as say},
     workflow::advice,
 };
 use std::collections::BTreeMap;
@@ -23,10 +24,7 @@ fn seats<'a>(snapshot: &'a Snapshot<'_>) -> &'a [SeatRecord] {
 pub fn empty(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     match snapshot.roster {
         Ok(roster) if roster.records.is_empty() => {
-            vec![
-                Hit::at(ROSTER, 1, "there is no `yaml` block with a seat")
-                    .repair(Some(Repair::AddSeat(Role::DEV))),
-            ]
+            vec![Hit::at(ROSTER, 1, say::no_seats()).repair(Some(Repair::AddSeat(Role::DEV)))]
         }
         _ => vec![],
     }
@@ -45,7 +43,7 @@ fn flaws(record: &SeatRecord, cosmetic: bool) -> impl Iterator<Item = Hit> {
             let hit = Hit::at(
                 ROSTER,
                 flaw.line,
-                format!("the seat of {}: {}", record.seat.role, flaw.message),
+                say::in_seat(&record.seat.role, &flaw.message),
             );
             hit.repair(is_repairable(flaw).then_some(Repair::TidyRoster))
         })
@@ -58,27 +56,17 @@ pub fn bad_seats(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         .flat_map(|roster| &roster.flaws)
         .filter(|flaw| !is_cosmetic(flaw));
     let mut hits: Vec<Hit> = of_block
-        .map(|flaw| {
-            Hit::at(ROSTER, flaw.line, &flaw.message)
-                .hint("start the block with `schema_version: 1`")
-        })
+        .map(|flaw| Hit::at(ROSTER, flaw.line, &flaw.message).hint(say::start_with_schema()))
         .collect();
     for record @ SeatRecord { seat, line, .. } in seats(snapshot) {
         hits.extend(flaws(record, false));
         if seat.role.is_main() {
             hits.push(
-                Hit::at(ROSTER, *line, "Main Thread is never a seat")
-                    .hint("remove this seat by hand"),
+                Hit::at(ROSTER, *line, wording::workflow::main_has_no_seat())
+                    .hint(say::remove_seat()),
             );
         } else if seat.status == SeatStatus::Replaced && seat.replaced_by.is_none() {
-            hits.push(Hit::at(
-                ROSTER,
-                *line,
-                format!(
-                    "the seat of {} is replaced, but `replaced_by` names nobody",
-                    seat.role
-                ),
-            ));
+            hits.push(Hit::at(ROSTER, *line, say::replaced_by_nobody(&seat.role)));
         }
     }
     hits
@@ -100,10 +88,7 @@ pub fn duplicates(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         Some(Hit::at(
             ROSTER,
             record.line,
-            format!(
-                "{} already has the seat on line {}",
-                record.seat.role, first.line
-            ),
+            say::second_seat(&record.seat.role, first.line),
         ))
     };
     seats.iter().enumerate().filter_map(hit).collect()
@@ -142,11 +127,7 @@ pub fn owners(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         !seats.is_empty() && seats.iter().all(|record| record.seat.role != **role)
     });
     let hit = |(role, records): (&Role, Vec<&Record>)| {
-        let hit = Hit::key(
-            records[0],
-            "owner",
-            format!("{role} owns this issue, but has no seat in {ROSTER}"),
-        );
+        let hit = Hit::key(records[0], "owner", say::owner_without_seat(role, ROSTER));
         hit.repair(fill(&records).or(Some(Repair::AddSeat(role.clone()))))
             .following(&records[0].report.id)
     };
@@ -167,10 +148,7 @@ pub fn claims(snapshot: &Snapshot<'_>) -> Vec<Hit> {
         let claim = records
             .iter()
             .find(|record| is_absent && record.report.is_claimed())?;
-        let message = format!(
-            "the seat of {role} is {}, but that role holds {}",
-            seat.status, claim.report.id
-        );
+        let message = say::claim_without_seat(role, seat.status, &claim.report.id);
         Some(Hit::at(ROSTER, *line, message).repair(fill(&records)))
     };
     work(snapshot).into_iter().filter_map(hit).collect()
@@ -204,14 +182,7 @@ pub fn dangling(snapshot: &Snapshot<'_>) -> Vec<Hit> {
             .filter(is_link)
             .map(|text| ReportId::named_by(text));
         let id = links.find(|id| !exists(id))?;
-        Some(Hit::at(
-            ROSTER,
-            *line,
-            format!(
-                "the seat of {} points at {id}, which does not exist",
-                seat.role
-            ),
-        ))
+        Some(Hit::at(ROSTER, *line, say::seat_dangling(&seat.role, id)))
     };
     seats(snapshot).iter().filter_map(hit).collect()
 }
@@ -219,18 +190,11 @@ pub fn dangling(snapshot: &Snapshot<'_>) -> Vec<Hit> {
 pub fn stale(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let hit = |(index, silence): &(usize, crate::model::Span)| {
         let (record, issue) = (&snapshot.records[*index], &snapshot.records[*index].report);
-        let hit = Hit::key(
-            record,
-            "owner",
-            format!(
-                "{} holds it, and has been silent for {silence}",
-                issue.worker()
-            ),
-        );
-        hit.hint(format!(
-            "if that worker is gone: {}",
-            advice::takeover(issue, &snapshot.settings.roles)
-        ))
+        let hit = Hit::key(record, "owner", say::silent(issue.worker(), silence));
+        hit.hint(say::if_gone(advice::takeover(
+            issue,
+            &snapshot.settings.roles,
+        )))
         .following(&issue.id)
     };
     snapshot.stale.iter().map(hit).collect()

@@ -73,7 +73,7 @@ pub fn brief(
     let issue = document.report();
     require_issue(issue)?;
     if !issue.status.is_active() && !issue.awaits_verification() {
-        return Err(wrong_status(issue, "briefed"));
+        return Err(wrong_status(issue, crate::workflow::Verb::Brief).into());
     }
     let whole = gather(context, &view, &document, mode)?;
     let template = context

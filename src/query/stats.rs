@@ -6,7 +6,7 @@ use crate::{
     model::{Event, Kind, Result, Role, Time, agent::Cost, words::words},
     query::snapshot::may_be_issue,
     wording::{Suggestion, briefing as say},
-    workflow::metrics::Course,
+    workflow::metrics::IssueMetrics,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -49,7 +49,7 @@ pub struct Sample {
     owner: Role,
     at: Time,
     is_done: bool,
-    course: Option<Course>,
+    course: Option<IssueMetrics>,
     calls: Vec<(Role, Time, Cost)>,
 }
 
@@ -60,7 +60,7 @@ impl Sample {
             .iter()
             .any(|event| event.action != crate::model::Action::Migrated);
         let course = has_history
-            .then(|| Course::of(issue, &crate::model::history::in_force(history.to_vec())));
+            .then(|| IssueMetrics::of(issue, &crate::model::history::in_force(history.to_vec())));
         let calls = history
             .iter()
             .filter_map(|event| Some((event.actor.role.clone(), event.at, Cost::of(event)?)))
@@ -92,7 +92,7 @@ impl Bucket<'_> {
                 .iter()
                 .filter_map(|sample| sample.course.as_ref())
         };
-        let median = |pick: fn(&Course) -> Option<u64>| {
+        let median = |pick: fn(&IssueMetrics) -> Option<u64>| {
             let mut values: Vec<u64> = courses().filter_map(pick).collect();
             values.sort_unstable();
             values.get(values.len() / 2).copied()

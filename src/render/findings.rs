@@ -2,10 +2,14 @@
 
 use super::{Look, Present};
 use crate::{
-    check::{Finding, RULES, Rule},
+    check::{Finding, RULES, Rule, fix_command},
     commands::validate::Validation,
     import::migrate::Migrated,
-    model::{Code, Result, text::counted},
+    model::{Code, Result},
+    wording::{
+        Suggestion, check as say,
+        model::{errors, reports, with_hint},
+    },
 };
 use serde_json::{Value, json};
 
@@ -16,25 +20,22 @@ impl Validation {
             .iter()
             .filter(|finding| finding.fixable)
             .count();
-        let fixed = if self.fixed.is_empty() {
-            String::new()
+        let mut tally = if self.findings.is_empty() {
+            say::all_ok(reports(self.reports))
         } else {
-            format!("fixed {}; ", self.fixed.len())
+            say::tally(
+                errors(self.errors),
+                say::warnings(self.warnings),
+                reports(self.reports),
+            )
         };
-        let rest = if fixable > 0 {
-            format!("; {fixable} can be fixed: teamctl validate --fix")
-        } else {
-            String::new()
-        };
-        match self.findings.len() {
-            0 => format!("{fixed}ok: {}", counted(self.reports, "report")),
-            _ => format!(
-                "{fixed}{}, {} in {}{rest}",
-                counted(self.errors, "error"),
-                counted(self.warnings, "warning"),
-                counted(self.reports, "report")
-            ),
+        if fixable > 0 {
+            tally = say::with_fixable(tally, fixable, fix_command());
         }
+        if !self.fixed.is_empty() {
+            tally = say::after_fixing(self.fixed.len(), tally);
+        }
+        tally
     }
 }
 
@@ -50,7 +51,7 @@ impl Present for Validation {
                         fixable,
                         ..
                     }: &Finding| {
-            let advice = if *fixable { "fixable" } else { hint };
+            let advice = if *fixable { &say::fixable() } else { hint };
             format!(
                 "{}:{line}: {severity}[{rule}]: {message} ({advice})",
                 look.context.shown(path)
@@ -73,34 +74,30 @@ impl Present for Validation {
 impl Present for Migrated {
     fn text(&self, _: &Look<'_>) -> String {
         let counts = [
-            (self.upgraded, "report", "brought to schema 1"),
+            (self.upgraded, say::upgraded(reports(self.upgraded))),
+            (self.unverified, say::unverified(reports(self.unverified))),
+            (self.mended, say::mended(say::current_reports(self.mended))),
             (
-                self.unverified,
-                "report",
-                "had no record of verification, and claim none",
+                self.moved.len(),
+                say::moved(say::other_files(self.moved.len())),
             ),
-            (self.mended, "schema 1 report", "mended"),
-            (self.moved.len(), "other file", "moved to .teamctl/legacy/"),
-            (self.fixed, "finding", "fixed"),
+            (self.fixed, say::fixed(say::findings(self.fixed))),
         ];
-        let line = |(count, noun, what): (usize, &str, &str)| {
-            (count > 0).then(|| format!("{} {what}", counted(count, noun)))
-        };
-        let mut lines: Vec<String> = counts.into_iter().filter_map(line).collect();
-        lines.extend(
-            self.summary.iter().map(|id| {
-                format!("the old queue is kept whole in {id}, and QUEUE.md starts afresh")
-            }),
-        );
+        let mut lines: Vec<String> = counts
+            .into_iter()
+            .filter_map(|(count, line)| (count > 0).then_some(line))
+            .collect();
+        lines.extend(self.summary.iter().map(say::old_queue_kept));
         lines.extend(
             self.judgements
                 .iter()
-                .map(|judgement| format!("review {}: {}", judgement.report, judgement.message)),
+                .map(|judgement| say::review(&judgement.report, &judgement.message)),
         );
         if lines.is_empty() {
-            "nothing to migrate".into()
+            say::nothing_to_migrate()
         } else {
-            lines.join("\n") + "\nnext: teamctl validate"
+            lines.push(say::next(Suggestion::to("validate")));
+            lines.join("\n")
         }
     }
 }
@@ -161,7 +158,7 @@ pub fn sarif(validation: &Validation, prefix: &str) -> Value {
         json!({
             "ruleId": finding.rule,
             "level": finding.severity,
-            "message": { "text": format!("{}; {}", finding.message, finding.hint) },
+            "message": { "text": with_hint(&finding.message, &finding.hint) },
             "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": finding.line } } }],
         })
     };
@@ -180,17 +177,14 @@ pub fn rule(name: &str) -> Result<&'static Rule> {
         .ok_or_else(|| {
             let names: Vec<&str> = RULES.iter().map(|rule| rule.name).collect();
             Code::BadInput.error(
-                format!("there is no rule called `{name}`"),
-                format!("the rules are: {}", names.join(", ")),
+                say::no_such_rule(name),
+                say::the_rules_are(names.join(", ")),
             )
         })
 }
 
 pub fn explain(rule: &Rule) -> String {
-    format!(
-        "{} ({})\n{}\nfix: {}",
-        rule.name, rule.severity, rule.summary, rule.remedy
-    )
+    say::explanation(rule.name, rule.severity, &rule.summary, &rule.remedy)
 }
 
 /// The page docs/rules.md.

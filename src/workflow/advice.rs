@@ -1,60 +1,128 @@
 //! The command that moves an issue on from where it stands.
 
-use crate::model::{Kind, Report, Role, Roles, Status};
+use super::readiness;
+use crate::{
+    model::{Event, Identity, Kind, Report, ReportId, Role, Roles, Status},
+    wording::{Suggestion, workflow as say},
+};
 
-fn proof(issue: &Report) -> &'static str {
-    if issue.checks.is_empty() {
-        "--evidence TEXT"
-    } else {
-        "--run-checks"
-    }
+/// The next step as far as the front matter shows it. Only the history says what a block waits
+/// for, so a caller that has it uses [`suggest`].
+pub fn next_step(issue: &Report, roles: &Roles) -> Option<String> {
+    suggest(issue, &[], roles).map(|next| next.to_string())
 }
 
-pub fn next_step(issue: &Report, roles: &Roles) -> Option<String> {
-    let (id, handle) = (&issue.id, issue.handle());
-    let claim = |role: Option<&Role>| {
-        format!(
-            "claim {id} --as {}",
-            role.map_or("ROLE".into(), |role| roles.short(role))
-        )
-    };
-    let step = match issue.status {
-        _ if issue.version == 0 && issue.status.is_active() => {
-            return Some("teamctl migrate".into());
-        }
-        _ if issue.kind != Kind::Issue || issue.version == 0 => return None,
-        Status::Open => claim(issue.suggested_owner.as_ref()),
-        Status::Assigned if !issue.is_claimed() => claim(Some(&issue.owner)),
-        Status::Assigned => format!(
-            "resolve {handle} --result TEXT {} {}",
-            proof(issue),
-            issue.worker().flags(roles)
-        ),
-        Status::Blocked => format!("unblock {handle} --answer TEXT --as main"),
-        Status::Resolved => match issue
-            .verifier
-            .as_ref()
-            .filter(|_| issue.awaits_verification())
-        {
-            Some(role) => format!(
-                "verify {handle} --pass {} --as {}",
-                proof(issue),
-                roles.short(role)
-            ),
-            None => format!("archive {id}"),
+/// The next step of an issue with these steps in force.
+pub fn suggest(issue: &Report, history: &[Event], roles: &Roles) -> Option<Suggestion> {
+    if issue.version == 0 {
+        return issue.status.is_active().then(|| Suggestion::to("migrate"));
+    }
+    if issue.kind != Kind::Issue {
+        return None;
+    }
+    Some(match issue.status {
+        Status::Open => match &issue.suggested_owner {
+            Some(role) => claim(issue).by_role(role, roles),
+            None => claim(issue).option("as", "ROLE"),
         },
+        Status::Assigned if !issue.is_claimed() => claim(issue).by_role(&issue.owner, roles),
+        Status::Assigned => {
+            let resolve = Suggestion::to("resolve")
+                .id(issue.handle())
+                .option("result", "TEXT");
+            with_proof(resolve, issue).by(&issue.worker(), roles)
+        }
+        Status::Blocked if readiness::waits_only_for(issue, history).is_some() => {
+            Suggestion::to("wait").id(issue.handle())
+        }
+        Status::Blocked => unblock(issue),
+        Status::Resolved if issue.awaits_verification() => verify(issue, roles),
+        Status::Resolved => Suggestion::to("archive").id(&issue.id),
         Status::Archived => return None,
-    };
-    Some(format!("teamctl report {step}"))
+    })
 }
 
 /// The command by which a new worker of the same role takes over a claim.
 pub fn takeover(issue: &Report, roles: &Roles) -> String {
-    format!(
-        "teamctl resume --as {} --agent NAME --takeover {}",
-        roles.short(&issue.owner),
-        issue.id
+    takeover_by(issue, &Identity::of(issue.owner.clone()), roles).to_string()
+}
+
+/// A worker with no id could not be told from the holder, so it is asked for a name.
+pub(super) fn takeover_by(issue: &Report, worker: &Identity, roles: &Roles) -> Suggestion {
+    let mut resume = Suggestion::to("resume").by(worker, roles);
+    if worker.name().is_none() {
+        resume = resume.option("agent", "NAME");
+    }
+    resume.option("takeover", &issue.id)
+}
+
+/// A role that may verify the issue: the one that was asked, unless a gate overrules that.
+pub(super) fn verifier(issue: &Report) -> &Role {
+    match &issue.verifier {
+        _ if issue.gate.is_some() => &Role::MAIN,
+        Some(role) if *role != issue.owner => role,
+        _ if issue.owner.is_main() => &Role::TEST,
+        _ => &Role::MAIN,
+    }
+}
+
+pub(super) fn verify(issue: &Report, roles: &Roles) -> Suggestion {
+    let pass = Suggestion::to("verify").id(issue.handle()).flag("pass");
+    with_proof(pass, issue).by_role(verifier(issue), roles)
+}
+
+fn with_proof(command: Suggestion, issue: &Report) -> Suggestion {
+    if issue.checks.is_empty() {
+        command.option("evidence", "TEXT")
+    } else {
+        command.flag("run-checks")
+    }
+}
+
+pub(super) fn assign(issue: &Report, to: &Role, roles: &Roles) -> Suggestion {
+    let to = roles.definition(to).map_or(&**to, |known| &known.short);
+    Suggestion::to("assign")
+        .id(issue.handle())
+        .option("to", to)
+        .option("reason", "TEXT")
+}
+
+pub(super) fn by_main(command: Suggestion) -> Suggestion {
+    command.option("as", "main")
+}
+
+pub(super) fn claim(issue: &Report) -> Suggestion {
+    Suggestion::to("claim").id(&issue.id)
+}
+
+pub(super) fn unblock(issue: &Report) -> Suggestion {
+    by_main(
+        Suggestion::to("unblock")
+            .id(issue.handle())
+            .option("answer", "TEXT"),
     )
+}
+
+pub(super) fn reopen(issue: &Report) -> Suggestion {
+    Suggestion::to("reopen")
+        .id(issue.handle())
+        .option("reason", "TEXT")
+}
+
+pub(super) fn drop(issue: &Report) -> Suggestion {
+    by_main(
+        Suggestion::to("drop")
+            .id(issue.handle())
+            .option("reason", "TEXT"),
+    )
+}
+
+pub(super) fn note(id: &ReportId) -> Suggestion {
+    Suggestion::to("note").id(id).positional("text", "TEXT")
+}
+
+pub(super) fn show(id: &ReportId) -> Suggestion {
+    Suggestion::to("show").id(id)
 }
 
 /// In few words, who has the report or is meant to: `dev w1`, `dev unclaimed`, `for test`.
@@ -64,9 +132,9 @@ pub fn who(report: &Report, roles: &Roles) -> Option<String> {
         Status::Open => report
             .suggested_owner
             .as_ref()
-            .map(|role| format!("for {}", roles.short(role))),
+            .map(|role| say::meant_for(roles.short(role))),
         Status::Assigned | Status::Blocked if !report.is_claimed() => {
-            Some(format!("{owner} unclaimed"))
+            Some(say::unclaimed_by(owner))
         }
         Status::Assigned | Status::Blocked => Some(
             report
@@ -77,8 +145,8 @@ pub fn who(report: &Report, roles: &Roles) -> Option<String> {
         Status::Resolved if report.awaits_verification() => report
             .verifier
             .as_ref()
-            .map(|role| format!("{} to verify", roles.short(role))),
-        Status::Resolved | Status::Archived if report.dropped.is_some() => Some("dropped".into()),
+            .map(|role| say::to_verify(roles.short(role))),
+        Status::Resolved | Status::Archived if report.dropped.is_some() => Some(say::dropped()),
         Status::Resolved | Status::Archived => Some(owner),
     }
 }

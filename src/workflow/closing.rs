@@ -1,12 +1,18 @@
 //! Ending work and taking that back: resolve, verify, reopen, drop and archive.
 
 use super::{
-    Change, Turn, evidence::Proof, ownership, pausing, require_active, require_issue, wrong_status,
+    Change, Purpose, Recourse, Refusal, Result, Turn, Verb, advice,
+    attempts::{self, Trouble},
+    evidence::Proof,
+    ownership, require_active, require_issue, transitions, wrong_status,
 };
 use crate::{
     format::{prose, rewrite::BodyEdit, sections::Section},
-    model::{Action, Code, Gate, Report, ReportId, Result, Role, Status, Verification},
+    model::{Action, Gate, Report, ReportId, Role, Status, Verification},
+    wording::workflow as say,
 };
+
+pub use say::NOT_STATED;
 
 pub struct Resolution<'a> {
     pub result: &'a str,
@@ -17,25 +23,20 @@ pub struct Resolution<'a> {
     pub risk: Option<&'a str>,
 }
 
-/// What a section says when the resolver gave nothing for it.
-pub const NOT_STATED: [&str; 2] = ["None stated.", "未说明。"];
-
 impl Resolution<'_> {
-    fn evidence(&self) -> Result<Vec<String>> {
-        Ok(self
-            .proof
-            .lines()?
-            .into_iter()
-            .chain(
-                self.unverifiable
-                    .map(|why| format!("Not verifiable: {why}")),
-            )
-            .collect())
+    fn evidence(&self, turn: Turn<'_>) -> Result<Vec<String>> {
+        let mut lines = self.proof.lines()?;
+        lines.extend(
+            turn.settings
+                .language
+                .speak(|| self.unverifiable.map(say::not_verifiable)),
+        );
+        Ok(lines)
     }
 
     /// The four sections that both the issue and its solution get.
     fn sections(&self, turn: Turn<'_>) -> Result<Vec<BodyEdit>> {
-        let not_stated = turn.say(NOT_STATED[0], NOT_STATED[1]);
+        let not_stated = turn.settings.language.speak(say::not_stated);
         let changed = if self.changed.is_empty() {
             not_stated.into()
         } else {
@@ -44,7 +45,7 @@ impl Resolution<'_> {
         Ok(vec![
             BodyEdit::prose(Section::Result, self.result),
             BodyEdit::Conclude(Section::Changed, changed),
-            BodyEdit::Conclude(Section::Verification, prose::list(&self.evidence()?)),
+            BodyEdit::Conclude(Section::Verification, prose::list(&self.evidence(turn)?)),
             BodyEdit::prose(Section::Risk, self.risk.unwrap_or(not_stated)),
         ])
     }
@@ -52,23 +53,19 @@ impl Resolution<'_> {
 
 /// Whether the actor may resolve the issue as it stands.
 pub fn may_resolve(issue: &Report, turn: Turn<'_>) -> Result<()> {
-    require_active(issue, "resolved")?;
+    require_active(issue, Verb::Resolve)?;
     if issue.is_claimed() {
-        ownership::require_holder(issue, turn, "resolved")?;
+        ownership::require_holder(issue, turn, Verb::Resolve)?;
     } else if issue.status != Status::Open && issue.owner != *turn.actor.role() {
-        let hint = format!(
-            "that role resolves it, with --as {}; Main Thread can reassign or drop it",
-            turn.settings.roles.short(&issue.owner)
-        );
-        return Code::Held.fail(
-            format!("{} is assigned to {}", issue.handle(), issue.owner),
-            hint,
-        );
+        return Err(Refusal::AssignedElsewhere {
+            issue: issue.into(),
+            recourse: Recourse::LeaveTo(turn.settings.roles.short(&issue.owner)),
+        });
     }
-    if issue.status == Status::Blocked || issue.owner != *turn.actor.role() {
+    if !transitions::allows(issue.status, Action::Resolved) || issue.owner != *turn.actor.role() {
         return Err(wrong_status(
             issue,
-            &format!("resolved by {}", turn.actor.role()),
+            Verb::ResolveAs(turn.actor.role().clone()),
         ));
     }
     Ok(())
@@ -96,18 +93,17 @@ pub fn resolve(
     resolution
         .unverifiable
         .map_or(Ok(()), super::evidence::require_written)?;
-    let mut change = Change::new(issue, Action::Resolved).because(resolution.result);
+    let mut change = Change::moving(issue, Action::Resolved).because(resolution.result);
     let report = &mut change.report;
     if !issue.is_claimed() {
         report.set_holder(&turn.actor.identity, turn.now);
     }
-    report.status = Status::Resolved;
     report.verification = if resolution.unverifiable.is_some() {
         Verification::NotApplicable
     } else {
         Verification::Passed
     };
-    report.evidence = resolution.evidence()?;
+    report.evidence = resolution.evidence(turn)?;
     (report.verifier, report.verified_by) = (verifier(issue, turn.actor.role()), None);
     report.solution_report = Some(solution.clone());
     let known: std::collections::HashSet<&String> = issue.related_files.iter().collect();
@@ -159,15 +155,12 @@ pub fn solution(
         Section::Cause,
         resolution
             .cause
-            .unwrap_or(turn.say(NOT_STATED[0], NOT_STATED[1])),
+            .unwrap_or(turn.settings.language.speak(say::not_stated)),
     ));
     change.body.extend(resolution.sections(turn)?);
     change.body.push(BodyEdit::prose(
         Section::WayBack,
-        turn.say(
-            "Revert the changed files, and reopen the issue.",
-            "还原修改的文件，并重新打开该问题。",
-        ),
+        &turn.settings.language.speak(say::way_back),
     ));
     Ok(change)
 }
@@ -182,54 +175,37 @@ pub fn withdraw(solution: &Report, why: &str) -> Change {
 
 /// Whether the actor may judge the issue as it stands.
 pub fn may_verify(issue: &Report, turn: Turn<'_>) -> Result<()> {
-    turn.actor.require_stated("verify")?;
+    turn.require_stated(Purpose::Verify)?;
     require_issue(issue)?;
     let role = turn.actor.role();
     if issue.status.is_active() {
-        let hint = format!("wait until it is resolved: teamctl wait {}", issue.id);
-        return Code::Forbidden.fail(
-            format!(
-                "{} is {}, so there is nothing to verify yet",
-                issue.id, issue.status
-            ),
-            hint,
-        );
+        return Err(Refusal::NothingToVerify {
+            issue: issue.into(),
+        });
     }
-    if issue.status == Status::Archived {
-        return Err(wrong_status(issue, "verified"));
+    if !transitions::allows(issue.status, Action::Verified) {
+        return Err(wrong_status(issue, Verb::Verify));
     }
     if let Some(by) = &issue.verified_by {
-        let hint = format!(
-            "if it is not right after all: teamctl report reopen {} --reason TEXT",
-            issue.handle()
-        );
-        return Code::Forbidden.fail(format!("{} was already verified by {by}", issue.id), hint);
+        return Err(Refusal::AlreadyVerified {
+            issue: issue.into(),
+            by: by.clone(),
+        });
     }
-    let refusal = match issue.gate {
-        Some(Gate::Human) => (!role.is_main())
-            .then(|| "has a human gate, so only Main Thread may verify it".to_owned()),
-        None if *role == issue.owner => Some(format!(
-            "was resolved by {role}, and no role verifies its own work"
-        )),
-        None if role.is_main() || *role == Role::TEST || issue.verifier.as_ref() == Some(role) => {
-            None
-        }
-        None => Some(format!("is not for {role} to verify")),
+    let is_allowed = match issue.gate {
+        Some(Gate::Human) => role.is_main(),
+        None if *role == issue.owner => false,
+        None => role.is_main() || *role == Role::TEST || issue.verifier.as_ref() == Some(role),
     };
-    let Some(refusal) = refusal else {
+    if is_allowed {
         return Ok(());
-    };
-    let other = issue.verifier.as_ref().unwrap_or(if issue.owner.is_main() {
-        &Role::TEST
-    } else {
-        &Role::MAIN
-    });
-    let hint = format!(
-        "leave it to {other}: teamctl report verify {} --pass --evidence TEXT --as {}",
-        issue.handle(),
-        turn.settings.roles.short(other)
-    );
-    Code::Forbidden.fail(format!("{} {refusal}", issue.id), hint)
+    }
+    Err(Refusal::NotVerifier {
+        issue: issue.into(),
+        actor: role.clone(),
+        verifier: advice::verifier(issue).clone(),
+        next: advice::verify(issue, &turn.settings.roles),
+    })
 }
 
 fn judgement(
@@ -241,17 +217,14 @@ fn judgement(
     may_verify(issue, turn)?;
     let lines = proof.lines()?;
     if lines.is_empty() {
-        return Code::EvidenceRequired.fail(
-            "a verdict needs evidence of its own",
-            "add --evidence TEXT with what you checked and saw",
-        );
+        return Err(Refusal::VerdictWithoutEvidence);
     }
     let text = if let [single] = &lines[..] {
         single.clone()
     } else {
         prose::list(&lines)
     };
-    Ok((Change::new(issue, action).because(&text), lines))
+    Ok((Change::moving(issue, action).because(&text), lines))
 }
 
 pub fn pass(issue: &Report, proof: &Proof, turn: Turn<'_>) -> Result<Change> {
@@ -267,46 +240,40 @@ pub fn pass(issue: &Report, proof: &Proof, turn: Turn<'_>) -> Result<Change> {
 pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Result<Change> {
     let (mut change, findings) = judgement(issue, Action::Rejected, proof, turn)?;
     let report = &mut change.report;
-    (report.status, report.verification, report.verifier) =
-        (Status::Assigned, Verification::Failed, None);
+    report.verification = Verification::Failed;
+    report.verifier = None;
     if taken {
         report.clear_holder();
     }
-    pausing::count_attempt(
-        report,
-        "the fix still fails verification",
-        &findings[0],
-        turn,
-    );
+    attempts::count(report, Trouble::FailsVerification, &findings[0], turn);
     report.evidence = findings;
     Ok(change)
 }
 
 /// An attempt that its holder could not bring as far as resolving.
 pub fn fail_attempt(issue: &Report, finding: &str, turn: Turn<'_>) -> Result<Change> {
-    ownership::require_holder(issue, turn, "attempted")?;
+    ownership::require_holder(issue, turn, Verb::Attempt)?;
     super::evidence::require_written(finding)?;
-    let mut change = Change::new(issue, Action::Rejected).because(finding);
+    let mut change = Change::moving(issue, Action::Rejected).because(finding);
     (change.report.verification, change.report.evidence) =
         (Verification::Failed, vec![finding.into()]);
-    pausing::count_attempt(&mut change.report, "it is still not done", finding, turn);
+    attempts::count(&mut change.report, Trouble::NotDone, finding, turn);
     Ok(change)
 }
 
 pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     require_issue(issue)?;
-    if issue.status.is_active() {
-        return Code::Forbidden.fail(
-            format!("{} is still {}", issue.id, issue.status),
-            format!("add what you found: teamctl report note {} TEXT", issue.id),
-        );
+    if !transitions::allows(issue.status, Action::Reopened) {
+        return Err(Refusal::StillActive {
+            issue: issue.into(),
+        });
     }
-    let mut change = Change::new(issue, Action::Reopened).because(reason);
+    let mut change = Change::moving(issue, Action::Reopened).because(reason);
     let report = &mut change.report;
-    ownership::reset_to_open(report);
+    ownership::disown(report);
     // Before it is verified, this is a failed verification by another name.
     if issue.awaits_verification() {
-        pausing::count_attempt(report, "it keeps being reopened", reason, turn);
+        attempts::count(report, Trouble::Reopened, reason, turn);
     }
     (
         report.verifier,
@@ -325,73 +292,51 @@ pub fn drop(
 ) -> Result<Change> {
     require_issue(issue)?;
     if !issue.status.is_active() && !issue.awaits_verification() {
-        return Code::Forbidden.fail(
-            format!("{} is finished, so there is nothing to drop", issue.id),
-            "archive finished work: teamctl report archive --all",
-        );
+        return Err(Refusal::NothingToDrop {
+            issue: issue.into(),
+        });
     }
     if !turn.actor.is_main() {
-        return Code::Forbidden.fail(
-            "only Main Thread drops an issue",
-            format!(
-                "say why it should go: teamctl report note {} TEXT",
-                issue.id
-            ),
-        );
+        return Err(Refusal::OnlyMainDrops {
+            id: issue.id.clone(),
+        });
     }
     if !ownership::is_worker(issue, turn) {
-        turn.actor.require_stated("take an issue from its owner")?;
+        turn.require_stated(Purpose::TakeFromOwner)?;
     }
     if superseded_by == Some(&issue.id) {
-        return Code::BadInput.fail(
-            format!("{} cannot supersede itself", issue.id),
-            "name the issue that replaces it",
-        );
+        return Err(Refusal::SupersedesItself {
+            id: issue.id.clone(),
+        });
     }
-    let mut change = Change::new(issue, Action::Dropped).because(reason);
+    let mut change = Change::moving(issue, Action::Dropped).because(reason);
     let report = &mut change.report;
     report.clear_holder();
-    (report.status, report.verification) = (Status::Archived, Verification::NotApplicable);
+    report.verification = Verification::NotApplicable;
     (report.needs_human, report.verifier) = (None, None);
     (report.dropped, report.superseded_by) = (Some(reason.into()), superseded_by.cloned());
     Ok(change)
 }
 
 pub fn may_archive(report: &Report, turn: Turn<'_>) -> Result<()> {
-    let (id, handle) = (&report.id, report.handle());
+    let id = report.id.clone();
     match report.status {
-        Status::Open | Status::Assigned | Status::Blocked => {
-            let hint = format!(
-                "resolve it first, or abandon it: teamctl report drop {handle} --reason TEXT"
-            );
-            Code::Forbidden.fail(
-                format!("{id} is {}; only verified work is archived", report.status),
-                hint,
-            )
-        }
-        Status::Archived => Code::Forbidden.fail(
-            format!("{id} is already archived"),
-            "see what is left: teamctl report list --status resolved",
-        ),
-        Status::Resolved => match report
-            .verifier
-            .as_ref()
-            .filter(|_| report.awaits_verification())
-        {
-            None => Ok(()),
-            Some(role) => {
-                let hint = format!(
-                    "teamctl report verify {handle} --pass --evidence TEXT --as {}",
-                    turn.settings.roles.short(role)
-                );
-                Code::Forbidden.fail(format!("{id} still waits for {role} to verify it"), hint)
-            }
-        },
+        Status::Open | Status::Assigned | Status::Blocked => Err(Refusal::Unfinished {
+            issue: report.into(),
+        }),
+        Status::Archived => Err(Refusal::AlreadyArchived { id }),
+        Status::Resolved if report.awaits_verification() => Err(Refusal::Unverified {
+            id,
+            verifier: advice::verifier(report).clone(),
+            next: advice::verify(report, &turn.settings.roles),
+        }),
+        Status::Resolved => Ok(()),
     }
 }
 
 pub fn archive(report: &Report) -> Change {
-    let mut change = Change::new(report, Action::Archived);
-    change.report.status = Status::Archived;
-    change
+    Change::moving(report, Action::Archived)
 }
+
+#[cfg(test)]
+mod tests;

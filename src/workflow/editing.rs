@@ -1,11 +1,10 @@
 //! Changing what an issue asks for. Status and owner are out of reach here.
 
-use super::{Change, Turn, ownership};
+use super::{Change, Purpose, Refusal, Result, Right, Turn, graph, ownership, scope::Scope};
 use crate::{
     format::{prose, record::Document, rewrite::BodyEdit, sections::Section},
-    model::{Action, Code, Priority, ReportId, Result, Status, credentials::mask},
+    model::{self, Action, Priority, ReportId, Settings, Status, credentials::mask},
 };
-use std::collections::HashSet;
 
 /// Each field that is `Some` replaces what the report has.
 #[derive(Debug, Default)]
@@ -44,16 +43,12 @@ impl Replaced {
 pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result<Change> {
     let (issue, body) = (document.report(), document.body());
     if !issue.status.is_active() && !turn.actor.is_main() {
-        return Code::Forbidden.fail(
-            format!(
-                "{} is {}; only Main Thread edits closed work",
-                issue.id, issue.status
-            ),
-            format!("add to it instead: teamctl report note {} TEXT", issue.id),
-        );
+        return Err(Refusal::Closed {
+            issue: issue.into(),
+        });
     }
     if !(issue.status == Status::Open && issue.created_by == *turn.actor.role()) {
-        ownership::require_worker_or_main(issue, turn, "edit")?;
+        ownership::require_worker_or_main(issue, turn, Right::Edit)?;
     }
     let mut change = Change::new(issue, Action::Edited);
     let (report, mut replaced) = (&mut change.report, Replaced::default());
@@ -92,10 +87,9 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         change.body.push(BodyEdit::Description(description));
     }
     if replaced.0.is_empty() {
-        return Code::BadInput.fail(
-            format!("that would change nothing in {}", issue.id),
-            "give a new value; see `teamctl report edit --help`",
-        );
+        return Err(Refusal::NoChange {
+            id: issue.id.clone(),
+        });
     }
     change.object = replaced
         .0
@@ -123,62 +117,52 @@ fn require_may_change_checks(document: &Document, turn: Turn<'_>) -> Result<()> 
     {
         return Ok(());
     }
-    turn.actor
-        .require_stated("change the checks of an issue that was claimed")?;
+    turn.require_stated(Purpose::ChangeChecks)?;
     if turn.actor.is_main() {
         return Ok(());
     }
-    let hint = format!(
-        "say what is wrong with them: teamctl report note {} TEXT",
-        issue.id
-    );
-    Code::Forbidden.fail(
-        format!(
-            "only Main Thread changes the checks of {} once it has been claimed",
-            issue.id
-        ),
-        hint,
-    )
+    Err(Refusal::ChecksLocked {
+        id: issue.id.clone(),
+    })
 }
 
 /// Refuses dependencies that lead back to `issue`. `active` gives an active issue's own.
 pub fn require_acyclic<'a>(
-    issue: &ReportId,
+    issue: &'a ReportId,
     depends_on: &'a [ReportId],
     active: impl Fn(&ReportId) -> &'a [ReportId],
-) -> Result<()> {
-    let mut seen = HashSet::new();
-    for first in depends_on {
-        let mut waiting = vec![first];
-        while let Some(next) = waiting.pop() {
-            if next == issue {
-                let message = if first == issue {
-                    format!("{issue} cannot wait for itself")
-                } else {
-                    format!("{first} already waits for {issue}, so neither could start")
-                };
-                return Code::Forbidden.fail(
-                    message,
-                    "remove one of the dependencies with `teamctl report edit`",
-                );
+) -> model::Result<()> {
+    let waits_for = |id: &ReportId| if id == issue { depends_on } else { active(id) };
+    let mut refusal = None;
+    graph::each_cycle(
+        [issue],
+        |id| waits_for(id).iter(),
+        |cycle| {
+            if cycle[0] == issue {
+                refusal.get_or_insert_with(|| Refusal::Cycle {
+                    id: issue.clone(),
+                    through: cycle.get(1).copied().cloned(),
+                });
             }
-            if seen.insert(next) {
-                waiting.extend(active(next));
-            }
-        }
-    }
-    Ok(())
+        },
+    );
+    refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
+}
+
+pub fn require_glob(glob: &str) -> Result<()> {
+    Scope::check(glob).map_err(|flaw| Refusal::BadScope {
+        glob: glob.into(),
+        flaw,
+    })
 }
 
 /// Refuses a glob that is not one, and a check that the settings do not name.
 pub fn require_usable(
     scope: &[String],
     checks: &[String],
-    settings: &crate::model::Settings,
-) -> Result<()> {
-    scope
-        .iter()
-        .try_for_each(|glob| super::scope::Scope::check(glob))?;
+    settings: &Settings,
+) -> model::Result<()> {
+    scope.iter().try_for_each(|glob| require_glob(glob))?;
     checks
         .iter()
         .try_for_each(|check| settings.command(check).map(drop))

@@ -1,7 +1,7 @@
 //! What counts as proof, and the one gate through which anything becomes `passed`.
 
-use super::Turn;
-use crate::model::{Code, Report, Result, Text, Verification, credentials::mask};
+use super::{Refusal, Result, Turn, advice};
+use crate::model::{Report, Role, Text, Verification, credentials::mask};
 
 /// Starts every entry that teamctl captured itself, and no other.
 const CAPTURED: &str = "[teamctl ran]";
@@ -40,11 +40,7 @@ pub fn require_written(text: &str) -> Result<()> {
     if !squeezed.to_lowercase().contains(&CAPTURED.replace(' ', "")) {
         return Ok(());
     }
-    let hint = "reword it, or have teamctl run the command with --run CMD";
-    Code::BadInput.fail(
-        format!("only evidence that teamctl captured may say `{CAPTURED}`"),
-        hint,
-    )
+    Err(Refusal::PosesAsCaptured { mark: CAPTURED })
 }
 
 impl Proof {
@@ -68,10 +64,11 @@ impl Proof {
     /// Refuses to call work done while a run failed, or one of the issue's checks was not run.
     pub fn require_checks(&self, issue: &Report, turn: Turn<'_>) -> Result<()> {
         if let Some(run) = self.captured.iter().find(|run| !run.succeeded) {
-            return Code::CheckFailed.fail(
-                format!("`{}` failed: {}", run.command, run.ending),
-                format!("see {}", run.log),
-            );
+            return Err(Refusal::RunFailed {
+                command: run.command.clone(),
+                ending: run.ending.clone(),
+                log: run.log.clone(),
+            });
         }
         let ran: Vec<&str> = self.captured.iter().map(|run| &*run.command).collect();
         require_checks_among(issue, &ran, turn)
@@ -81,15 +78,15 @@ impl Proof {
 pub fn require_checks_among(issue: &Report, commands: &[&str], turn: Turn<'_>) -> Result<()> {
     for check in &issue.checks {
         if !commands.contains(&turn.settings.command(check)?) {
-            let hint = format!(
-                "add --run-checks; if you cannot run commands here, say where the work is and hand it over: \
-                 teamctl report assign {} --to main --reason TEXT",
-                issue.handle()
-            );
-            return Code::EvidenceRequired.fail(
-                format!("{} has a check that was not run: {check}", issue.id),
-                hint,
-            );
+            let roles = &turn.settings.roles;
+            let can_hand_over = issue.status.is_active() && !turn.actor.is_main();
+            let handover = can_hand_over
+                .then(|| advice::assign(issue, &Role::MAIN, roles).by(&turn.actor.identity, roles));
+            return Err(Refusal::CheckNotRun {
+                id: issue.id.clone(),
+                check: check.clone(),
+                handover,
+            });
         }
     }
     Ok(())
@@ -103,11 +100,9 @@ pub fn lacks_evidence(report: &Report) -> bool {
 /// Every write passes through here, whichever operation made it.
 pub fn gate(before: Option<&Report>, after: &Report) -> Result<()> {
     if lacks_evidence(after) && !before.is_some_and(lacks_evidence) {
-        let hint = "add --evidence TEXT or --run CMD; to resolve what cannot be checked, --unverifiable WHY";
-        return Code::EvidenceRequired.fail(
-            format!("{} cannot be marked as passed with no evidence", after.id),
-            hint,
-        );
+        return Err(Refusal::NoEvidence {
+            id: after.id.clone(),
+        });
     }
     Ok(())
 }

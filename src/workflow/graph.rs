@@ -2,7 +2,7 @@
 //! Nothing here recurses, since a chain can be thousands deep.
 
 use crate::model::{Report, ReportId};
-use std::collections::HashMap;
+use std::{collections::HashMap, hash::Hash};
 
 /// For each node, the nodes that it waits for.
 pub struct Graph(pub Vec<Vec<usize>>);
@@ -57,33 +57,57 @@ impl Graph {
 
     /// Cycles that share no node, each starting at its lowest.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
-        let mut stuck = vec![true; self.0.len()];
-        self.waves()
-            .into_iter()
-            .flatten()
-            .for_each(|node| stuck[node] = false);
-        let (mut seen, mut cycles) = (vec![false; self.0.len()], vec![]);
-        for start in (0..self.0.len()).filter(|node| stuck[*node]) {
-            // A stuck node always waits for another, so this walk ends where one has been before.
-            let (mut path, mut node) = (vec![], start);
-            while !std::mem::replace(&mut seen[node], true) {
-                path.push(node);
-                node = self.0[node]
-                    .iter()
-                    .copied()
-                    .find(|next| stuck[*next])
-                    .unwrap_or(node);
-            }
-            if let Some(entry) = path.iter().position(|visited| *visited == node) {
-                let mut cycle = path.split_off(entry);
+        let mut is_used = vec![false; self.0.len()];
+        let mut cycles = vec![];
+        each_cycle(
+            0..self.0.len(),
+            |node| self.0[node].iter().copied(),
+            |cycle| {
+                if cycle.iter().any(|node| is_used[*node]) {
+                    return;
+                }
+                cycle.iter().for_each(|node| is_used[*node] = true);
                 let lowest = (0..cycle.len())
                     .min_by_key(|index| cycle[*index])
                     .unwrap_or(0);
-                cycle.rotate_left(lowest);
-                cycles.push(cycle);
+                cycles.push([&cycle[lowest..], &cycle[..lowest]].concat());
+            },
+        );
+        cycles
+    }
+}
+
+/// Searches depth first, and reports each part of the path that an edge closes into a cycle. If
+/// the first root is in any cycle, one that starts with it is reported.
+pub fn each_cycle<Node: Copy + Eq + Hash, Edges: Iterator<Item = Node>>(
+    roots: impl IntoIterator<Item = Node>,
+    waits_for: impl Fn(Node) -> Edges,
+    mut report: impl FnMut(&[Node]),
+) {
+    // For each node that was met, its place on the path, or none once the search has left it.
+    let mut places: HashMap<Node, Option<usize>> = HashMap::new();
+    let mut roots = roots.into_iter();
+    let mut path = vec![];
+    let mut edges: Vec<Edges> = vec![];
+    loop {
+        let next = edges
+            .last_mut()
+            .map_or_else(|| roots.next(), Iterator::next);
+        let Some(node) = next else {
+            let Some(left) = path.pop() else { return };
+            edges.pop();
+            places.insert(left, None);
+            continue;
+        };
+        match places.get(&node) {
+            Some(Some(place)) => report(&path[*place..]),
+            Some(None) => {}
+            None => {
+                places.insert(node, Some(path.len()));
+                path.push(node);
+                edges.push(waits_for(node));
             }
         }
-        cycles
     }
 }
 

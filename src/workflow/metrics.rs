@@ -1,9 +1,10 @@
 //! What one issue's history says about how its work went.
 
-use crate::model::{Action, Event, Report, Time};
+use super::transitions;
+use crate::model::{Action, Event, Report, Status, Time};
 
 #[derive(Clone, Debug, Default)]
-pub struct Course {
+pub struct IssueMetrics {
     /// When it was verified, if its history says.
     pub done_at: Option<Time>,
     /// Seconds from filing until then.
@@ -14,7 +15,7 @@ pub struct Course {
     pub handoffs: u64,
 }
 
-impl Course {
+impl IssueMetrics {
     pub fn of(issue: &Report, history: &[Event]) -> Self {
         let count = |wanted: &[Action]| {
             history
@@ -26,36 +27,21 @@ impl Course {
             .iter()
             .rposition(|event| matches!(event.action, Action::Verified | Action::Resolved))
             .filter(|_| issue.is_verified());
-        let (mut working, mut is_held, mut is_paused) = (0, false, false);
+        let mut working = 0;
+        let mut is_held = false;
+        let mut status = Status::Open;
         let steps = &history[..closed.map_or(0, |last| last + 1)];
         for (event, next) in steps.iter().zip(steps.iter().skip(1)) {
+            status = transitions::after(status, event.action);
             match event.action {
                 Action::Claimed | Action::Recovered => is_held = true,
-                Action::Released | Action::Reassigned | Action::Reopened => {
-                    (is_held, is_paused) = (false, false)
-                }
-                Action::Blocked | Action::Resolved => is_paused = true,
-                Action::Unblocked => is_paused = false,
-                // A rejection that reached the cap blocked the issue, which only the unblocking shows.
-                Action::Rejected => {
-                    let later = steps.iter().filter(|later| later.version > event.version);
-                    is_paused = later.map(|later| later.action).find(|action| {
-                        matches!(
-                            action,
-                            Action::Unblocked
-                                | Action::Blocked
-                                | Action::Resolved
-                                | Action::Rejected
-                        )
-                    }) == Some(Action::Unblocked);
-                }
+                Action::Released | Action::Reassigned | Action::Reopened => is_held = false,
+                Action::Rejected if reached_cap(event, steps) => status = Status::Blocked,
                 _ => {}
             }
-            working += if is_held && !is_paused {
-                next.at.since(event.at).0.as_secs()
-            } else {
-                0
-            };
+            if is_held && status == Status::Assigned {
+                working += next.at.since(event.at).0.as_secs();
+            }
         }
         let done_at = steps.last().map(|event| event.at);
         Self {
@@ -69,4 +55,17 @@ impl Course {
             handoffs: count(&[Action::Reassigned, Action::Recovered]),
         }
     }
+}
+
+/// A rejection that reached the cap blocked the issue, which only the unblocking shows.
+fn reached_cap(rejection: &Event, steps: &[Event]) -> bool {
+    let later = steps
+        .iter()
+        .filter(|later| later.version > rejection.version);
+    later.map(|later| later.action).find(|action| {
+        matches!(
+            action,
+            Action::Unblocked | Action::Blocked | Action::Resolved | Action::Rejected
+        )
+    }) == Some(Action::Unblocked)
 }

@@ -19,6 +19,7 @@ use crate::{
         splice,
     },
     model::{Action, Kind, Priority, Result, Role, Settings, Status, Time},
+    wording::workflow as say,
 };
 use serde_json::Value;
 
@@ -106,10 +107,7 @@ pub fn upgrade(
     report.migrated_from = Some(record.path.clone());
     [report.created_at, report.updated_at] = times;
     if names.is_shared(record) {
-        judgements.push(format!(
-            "it was {}, and another file has the same name",
-            record.path
-        ));
+        judgements.push(say::shared_name(&record.path));
     }
     if report.title.is_empty() {
         report.title = record.report.id.to_string();
@@ -122,14 +120,11 @@ pub fn upgrade(
         .and_then(|_| record.values().remove("status"))
         .filter(|was| *was != report.status.to_string())
     {
-        judgements.push(format!("status was `{was}`, and is now {}", report.status));
+        judgements.push(say::status_replaced(was, report.status));
     }
     let is_known = |role: &Role| settings.roles.definition(role).is_some();
     if report.status.is_active() && !is_known(&report.owner) {
-        judgements.push(format!(
-            "owner was `{}`, which is no role, so it is Main Thread",
-            report.owner
-        ));
+        judgements.push(say::owner_replaced(&report.owner));
         report.clear_holder();
     }
     for role in [&mut report.owner, &mut report.created_by]

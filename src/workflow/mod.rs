@@ -1,6 +1,7 @@
 //! The protocol's rules: values in, a change or a refusal out. Time and actor are arguments.
 
 pub mod advice;
+mod attempts;
 pub mod closing;
 pub mod editing;
 pub mod evidence;
@@ -12,14 +13,22 @@ pub mod migration;
 pub mod ownership;
 pub mod pausing;
 pub mod readiness;
+mod refusal;
 pub mod scope;
 pub mod seats;
+#[cfg(test)]
+mod testing;
+pub mod transitions;
 pub mod undoing;
+
+pub use refusal::{Conflict, Later, Part, Purpose, Recourse, Refusal, Right, Verb};
 
 use crate::{
     format::rewrite::BodyEdit,
-    model::{Action, Actor, Code, Error, Kind, Language, Report, Result, Settings, Status, Time},
+    model::{Action, Actor, Kind, Language, Report, Settings, Time},
 };
+
+pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// Who acts, when, and under which settings.
 #[derive(Clone, Copy)]
@@ -30,6 +39,15 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
+    /// Guards the steps that an agent who forgot `--as` must not take as Main Thread by accident.
+    fn require_stated(&self, purpose: Purpose) -> Result<()> {
+        if self.actor.stated {
+            Ok(())
+        } else {
+            Err(Refusal::RoleRequired(purpose))
+        }
+    }
+
     /// Picks the words for a report's body in the ledger's language.
     pub fn say<'t>(&self, english: &'t str, chinese: &'t str) -> &'t str {
         match self.settings.language {
@@ -63,6 +81,13 @@ impl Change {
         }
     }
 
+    /// A change to the status that the action leads to.
+    fn moving(report: &Report, action: Action) -> Self {
+        let mut change = Self::new(report, action);
+        change.report.status = transitions::after(report.status, action);
+        change
+    }
+
     pub fn because(mut self, text: &str) -> Self {
         self.text = text.into();
         self
@@ -73,41 +98,24 @@ pub fn require_issue(report: &Report) -> Result<()> {
     if report.kind == Kind::Issue {
         return Ok(());
     }
-    Code::Forbidden.fail(
-        format!("{} is not an issue", report.id),
-        "name the issue itself; `teamctl report list` shows them",
-    )
+    Err(Refusal::NotAnIssue {
+        id: report.id.clone(),
+    })
 }
 
-/// The refusal for a step that the issue's status does not allow, with the step that it does.
-pub fn wrong_status(issue: &Report, step: &str) -> Error {
-    let (id, handle) = (&issue.id, issue.handle());
-    let hint = match issue.status {
-        Status::Open => format!("claim it first: teamctl report claim {id} --as ROLE"),
-        Status::Assigned if !issue.is_claimed() => {
-            format!("claim it first: teamctl report claim {id} --as ROLE")
-        }
-        Status::Assigned => format!("see where it stands: teamctl report show {id}"),
-        Status::Blocked => {
-            format!("unblock it first: teamctl report unblock {handle} --answer TEXT --as main")
-        }
-        Status::Resolved | Status::Archived => {
-            format!("to work on it again: teamctl report reopen {handle} --reason TEXT")
-        }
-    };
-    let state = if issue.status == Status::Assigned && !issue.is_claimed() {
-        "unclaimed".into()
-    } else {
-        issue.status.to_string()
-    };
-    Code::Forbidden.error(format!("{id} is {state}, so it cannot be {step}"), hint)
+/// The refusal for a step that the issue's status does not allow.
+pub fn wrong_status(issue: &Report, verb: Verb) -> Refusal {
+    Refusal::WrongStatus {
+        issue: issue.into(),
+        verb,
+    }
 }
 
-pub fn require_active(issue: &Report, step: &str) -> Result<()> {
+fn require_active(issue: &Report, verb: Verb) -> Result<()> {
     require_issue(issue)?;
     if issue.status.is_active() {
         Ok(())
     } else {
-        Err(wrong_status(issue, step))
+        Err(wrong_status(issue, verb))
     }
 }

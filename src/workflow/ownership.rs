@@ -1,9 +1,12 @@
 //! Who holds an issue, and every step that changes it.
 
-use super::{Change, Turn, pausing, readiness::Obstacle, require_active, wrong_status};
-use crate::model::{
-    Action, Code, Error, Event, Origin, Report, Result, Role, Status, Verification,
+use super::{
+    Change, Purpose, Recourse, Refusal, Result, Right, Turn, Verb, advice,
+    attempts::{self, Trouble},
+    readiness::Obstacle,
+    require_active, transitions, wrong_status,
 };
+use crate::model::{Action, Error, Event, Origin, Report, Role, Status, Verification};
 
 pub fn is_holder(issue: &Report, turn: Turn<'_>) -> bool {
     issue
@@ -11,43 +14,35 @@ pub fn is_holder(issue: &Report, turn: Turn<'_>) -> bool {
         .is_some_and(|holder| holder.is_held_by(&turn.actor.identity))
 }
 
-/// The refusal for anyone but the holder.
+/// The error for anyone but the holder.
 pub fn held(issue: &Report, turn: Turn<'_>) -> Error {
-    let since = issue
-        .claimed_at
-        .map_or_else(String::new, |at| format!(" since {at}"));
-    let note = format!(
-        "add what you know with `teamctl report note {} TEXT`",
-        issue.id
-    );
-    let hint = match turn.actor.stated {
-        false => {
-            format!(
-                "if that is you, repeat it with {}; otherwise {note}",
-                issue.worker().flags(&turn.settings.roles)
-            )
-        }
-        true if *turn.actor.role() == issue.owner => {
-            format!(
-                "{note}; if the holder is gone: teamctl resume {} --takeover {}",
-                turn.actor.identity.flags(&turn.settings.roles),
-                issue.id
-            )
-        }
-        true => note,
-    };
-    Code::Held.error(
-        format!("{} is held by {}{since}", issue.handle(), issue.worker()),
-        hint,
-    )
+    not_holder(issue, turn).into()
 }
 
-pub fn require_holder(issue: &Report, turn: Turn<'_>, step: &str) -> Result<()> {
-    require_active(issue, step)?;
-    match issue.is_claimed() {
-        false => Err(wrong_status(issue, step)),
-        true if is_holder(issue, turn) => Ok(()),
-        true => Err(held(issue, turn)),
+fn not_holder(issue: &Report, turn: Turn<'_>) -> Refusal {
+    let roles = &turn.settings.roles;
+    let recourse = if !turn.actor.stated {
+        Recourse::Identify(issue.worker().flags(roles))
+    } else if *turn.actor.role() == issue.owner {
+        Recourse::TakeOver(advice::takeover_by(issue, &turn.actor.identity, roles))
+    } else {
+        Recourse::Note
+    };
+    Refusal::Held {
+        issue: issue.into(),
+        holder: issue.worker().into(),
+        recourse,
+    }
+}
+
+pub fn require_holder(issue: &Report, turn: Turn<'_>, verb: Verb) -> Result<()> {
+    require_active(issue, verb.clone())?;
+    if !issue.is_claimed() {
+        Err(wrong_status(issue, verb))
+    } else if is_holder(issue, turn) {
+        Ok(())
+    } else {
+        Err(not_holder(issue, turn))
     }
 }
 
@@ -60,57 +55,63 @@ pub fn is_worker(issue: &Report, turn: Turn<'_>) -> bool {
     }
 }
 
-pub fn require_worker_or_main(issue: &Report, turn: Turn<'_>, step: &str) -> Result<()> {
-    match () {
-        () if is_worker(issue, turn) || turn.actor.is_main() => Ok(()),
-        () if issue.is_claimed() => Err(held(issue, turn)),
-        () => Code::Forbidden.fail(
-            format!(
-                "{} belongs to {}, so {} cannot {step} it",
-                issue.id,
-                issue.owner,
-                turn.actor.role()
-            ),
-            format!(
-                "ask for it in a note: teamctl report note {} TEXT",
-                issue.id
-            ),
-        ),
+pub fn require_worker_or_main(issue: &Report, turn: Turn<'_>, right: Right) -> Result<()> {
+    if is_worker(issue, turn) || turn.actor.is_main() {
+        Ok(())
+    } else if issue.is_claimed() {
+        Err(not_holder(issue, turn))
+    } else {
+        Err(Refusal::NotOwner {
+            issue: issue.into(),
+            actor: turn.actor.role().clone(),
+            right,
+        })
     }
 }
 
 /// Leaves the issue with `role` and no holder.
-fn give_to(issue: &mut Report, role: &Role) {
-    issue.clear_holder();
-    issue.owner = role.clone();
-    if issue.status == Status::Open {
-        issue.status = Status::Assigned;
-    }
+fn give_to(change: &mut Change, role: &Role) {
+    change.report.clear_holder();
+    change.report.owner = role.clone();
+    change.object = format!("to {role}");
 }
 
-/// Returns the issue to nobody.
-pub fn reset_to_open(issue: &mut Report) {
+/// Leaves the issue with nobody.
+pub fn disown(issue: &mut Report) {
     issue.clear_holder();
-    (issue.status, issue.owner, issue.verification) =
-        (Status::Open, Role::MAIN, Verification::NotStarted);
+    issue.owner = Role::MAIN;
+    issue.verification = Verification::NotStarted;
+}
+
+fn waits_for(issue: &Report, role: &Role) -> bool {
+    issue.owner == *role && !issue.is_claimed()
+}
+
+/// How an issue that a role already has can come to `to`.
+fn way_to(issue: &Report, to: &Role, turn: Turn<'_>) -> Recourse {
+    let roles = &turn.settings.roles;
+    let assign = advice::assign(issue, to, roles);
+    if waits_for(issue, to) && issue.status == Status::Blocked {
+        Recourse::Unblock
+    } else if waits_for(issue, to) {
+        Recourse::Claim(advice::claim(issue).by_role(to, roles))
+    } else if is_worker(issue, turn) || turn.actor.is_main() {
+        Recourse::Move(assign.by(&turn.actor.identity, roles))
+    } else {
+        Recourse::AskMainToMove(advice::by_main(assign))
+    }
 }
 
 pub fn assign(issue: &Report, to: &Role, reason: Option<&str>, turn: Turn<'_>) -> Result<Change> {
-    require_active(issue, "assigned")?;
-    if issue.status != Status::Open {
-        let hint = format!(
-            "to move it: teamctl report assign {} --to {} --reason TEXT --as ROLE",
-            issue.handle(),
-            turn.settings.roles.short(to)
-        );
-        return Code::Held.fail(
-            format!("{} already belongs to {}", issue.handle(), issue.worker()),
-            hint,
-        );
+    require_active(issue, Verb::Assign)?;
+    if !transitions::allows(issue.status, Action::Assigned) {
+        return Err(Refusal::AlreadyAssigned {
+            issue: issue.into(),
+            recourse: way_to(issue, to, turn),
+        });
     }
-    let mut change = Change::new(issue, Action::Assigned).because(reason.unwrap_or_default());
-    give_to(&mut change.report, to);
-    change.object = format!("to {to}");
+    let mut change = Change::moving(issue, Action::Assigned).because(reason.unwrap_or_default());
+    give_to(&mut change, to);
     Ok(change)
 }
 
@@ -122,21 +123,20 @@ pub fn reassign(
     reason: &str,
     turn: Turn<'_>,
 ) -> Result<Change> {
-    require_active(issue, "assigned")?;
-    require_worker_or_main(issue, turn, "hand off")?;
+    require_active(issue, Verb::Assign)?;
+    require_worker_or_main(issue, turn, Right::HandOff)?;
     let is_handoff = is_worker(issue, turn);
     if !is_handoff {
-        turn.actor.require_stated("take an issue from its owner")?;
+        turn.require_stated(Purpose::TakeFromOwner)?;
     }
-    if *to == issue.owner && !issue.is_claimed() {
-        return Code::Forbidden.fail(
-            format!("{} already waits for {to}", issue.id),
-            format!("claim it: teamctl report claim {} --as ROLE", issue.id),
-        );
+    if waits_for(issue, to) {
+        return Err(Refusal::AlreadyWaits {
+            issue: issue.into(),
+            recourse: way_to(issue, to, turn),
+        });
     }
-    let mut change = Change::new(issue, Action::Reassigned).because(reason);
-    give_to(&mut change.report, to);
-    change.object = format!("to {to}");
+    let mut change = Change::moving(issue, Action::Reassigned).because(reason);
+    give_to(&mut change, to);
     let last = history.iter().rfind(|event| {
         matches!(
             event.action,
@@ -146,8 +146,11 @@ pub fn reassign(
     let came_from_there =
         last.is_some_and(|event| event.action == Action::Reassigned && event.actor.role == *to);
     if is_handoff && came_from_there && *to != issue.owner {
-        let trouble = format!("{} and {to} keep handing it back", issue.owner);
-        pausing::count_attempt(&mut change.report, &trouble, reason, turn);
+        let trouble = Trouble::HandedBack {
+            from: issue.owner.clone(),
+            to: to.clone(),
+        };
+        attempts::count(&mut change.report, trouble, reason, turn);
     }
     Ok(change)
 }
@@ -159,56 +162,33 @@ pub fn claim(
     origin: &Origin,
     turn: Turn<'_>,
 ) -> Result<Change> {
-    turn.actor.require_stated("claim")?;
-    require_active(issue, "claimed")?;
-    if is_holder(issue, turn) && issue.agent_id.is_none() {
-        let message = format!(
-            "{} is already claimed by {}, and teamctl cannot tell you from that worker",
-            issue.handle(),
-            issue.worker()
-        );
-        return Code::Held.fail(
-            message,
-            "if that claim is yours, carry on; workers that share a role each need their own --agent NAME",
-        );
-    }
+    turn.require_stated(Purpose::Claim)?;
+    require_active(issue, Verb::Claim)?;
     if is_holder(issue, turn) {
-        let hint = format!(
-            "a claim succeeds only once; if it is yours, carry on: teamctl report show {}",
-            issue.id
-        );
-        return Code::Held.fail(
-            format!(
-                "{} is already claimed by {}",
-                issue.handle(),
-                issue.worker()
-            ),
-            hint,
-        );
+        return Err(Refusal::AlreadyClaimed {
+            issue: issue.into(),
+        });
     }
     if issue.is_claimed() {
-        return Err(held(issue, turn));
+        return Err(not_holder(issue, turn));
     }
     if issue.status != Status::Open && issue.owner != *turn.actor.role() {
-        let to = turn.settings.roles.short(turn.actor.role());
-        let hint = format!(
-            "Main Thread can move it: teamctl report assign {} --to {to} --reason TEXT --as main",
-            issue.handle()
-        );
-        return Code::Held.fail(
-            format!("{} is assigned to {}", issue.handle(), issue.owner),
-            hint,
-        );
+        let assign = advice::assign(issue, turn.actor.role(), &turn.settings.roles);
+        return Err(Refusal::AssignedElsewhere {
+            issue: issue.into(),
+            recourse: Recourse::AskMainToMove(advice::by_main(assign)),
+        });
     }
-    if issue.status == Status::Blocked {
-        return Err(wrong_status(issue, "claimed"));
+    if !transitions::allows(issue.status, Action::Claimed) {
+        return Err(wrong_status(issue, Verb::Claim));
     }
     if let (Some(obstacle), None) = (obstacle, anyway) {
-        let hint = "take other work with `teamctl report claim --next --as ROLE`, or repeat it with --anyway REASON";
-        return Code::NotReady.fail(format!("{} is not ready: {obstacle}", issue.id), hint);
+        return Err(Refusal::NotReady {
+            id: issue.id.clone(),
+            obstacle: obstacle.clone(),
+        });
     }
-    let mut change = Change::new(issue, Action::Claimed).because(anyway.unwrap_or_default());
-    change.report.status = Status::Assigned;
+    let mut change = Change::moving(issue, Action::Claimed).because(anyway.unwrap_or_default());
     change.report.set_holder(&turn.actor.identity, turn.now);
     change.object = format!(
         "{origin}{}",
@@ -225,11 +205,11 @@ pub fn claim(
 
 /// Gives the issue back to whoever is free. A blocked one stays blocked, so that releasing answers nothing.
 pub fn release(issue: &Report, turn: Turn<'_>) -> Result<Change> {
-    require_holder(issue, turn, "released")?;
-    let mut change = Change::new(issue, Action::Released);
+    require_holder(issue, turn, Verb::Release)?;
+    let mut change = Change::moving(issue, Action::Released);
     match issue.status {
         Status::Blocked => change.report.clear_holder(),
-        _ => reset_to_open(&mut change.report),
+        _ => disown(&mut change.report),
     }
     Ok(change)
 }
@@ -237,11 +217,9 @@ pub fn release(issue: &Report, turn: Turn<'_>) -> Result<Change> {
 /// Moves a claim to the actor, who is of the same role.
 pub fn recover(issue: &Report, origin: &Origin, turn: Turn<'_>) -> Result<Change> {
     if turn.actor.identity.is_held_by(&issue.worker()) && turn.actor.identity.thread_id.is_none() {
-        let message = format!(
-            "teamctl could not tell you from {}, whose writes would still count",
-            issue.worker()
-        );
-        return Code::Usage.fail(message, "add --agent NAME, with a name of your own");
+        return Err(Refusal::SameAsHolder {
+            holder: issue.worker(),
+        });
     }
     let mut change = Change::new(issue, Action::Recovered)
         .because(&format!("taken over from {}", issue.worker()));
@@ -249,3 +227,6 @@ pub fn recover(issue: &Report, origin: &Origin, turn: Turn<'_>) -> Result<Change
     change.report.set_holder(&turn.actor.identity, turn.now);
     Ok(change)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,11 @@
-//! Blocking, unblocking, and the cap on attempts.
+//! Blocking and unblocking.
 
-use super::{Change, Turn, ownership, readiness::Standing, require_active, wrong_status};
-use crate::model::{Action, Code, Event, Report, ReportId, Result, Status, text::gist};
+use super::{
+    Change, Purpose, Refusal, Result, Right, Turn, Verb, ownership,
+    readiness::{self, Standing},
+    require_active, transitions, wrong_status,
+};
+use crate::model::{Action, Event, Report, ReportId, text::gist};
 
 pub fn block(
     issue: &Report,
@@ -10,19 +14,18 @@ pub fn block(
     ask: Option<&str>,
     turn: Turn<'_>,
 ) -> Result<Change> {
-    ownership::require_holder(issue, turn, "blocked")?;
-    if issue.status != Status::Assigned {
-        return Err(wrong_status(issue, "blocked again"));
+    ownership::require_holder(issue, turn, Verb::Block)?;
+    if !transitions::allows(issue.status, Action::Blocked) {
+        return Err(wrong_status(issue, Verb::BlockAgain));
     }
-    let mut change = Change::new(issue, Action::Blocked).because(reason);
-    change.report.status = Status::Blocked;
+    let mut change = Change::moving(issue, Action::Blocked).because(reason);
     change.report.needs_human = ask.map(Into::into);
     if let Some((other, standing)) = on {
         if !matches!(standing, Standing::Unverified(_)) {
-            return Code::Forbidden.fail(
-                format!("{other} {standing}, so a block on it would never lift"),
-                "name an unfinished issue, or leave out --on",
-            );
+            return Err(Refusal::BlockNeverLifts {
+                on: other.clone(),
+                standing,
+            });
         }
         change.object = format!("on {other}");
         if !issue.depends_on.contains(other) {
@@ -33,77 +36,36 @@ pub fn block(
 }
 
 pub fn unblock(issue: &Report, answer: &str, turn: Turn<'_>) -> Result<Change> {
-    require_active(issue, "unblocked")?;
-    if issue.status != Status::Blocked {
-        return Code::Forbidden.fail(
-            format!("{} is {}, not blocked", issue.id, issue.status),
-            format!("see where it stands: teamctl report show {}", issue.id),
-        );
+    require_active(issue, Verb::Unblock)?;
+    if !transitions::allows(issue.status, Action::Unblocked) {
+        return Err(Refusal::NotBlocked {
+            issue: issue.into(),
+        });
     }
-    let mut change = Change::new(issue, Action::Unblocked).because(answer);
+    let mut change = Change::moving(issue, Action::Unblocked).because(answer);
     if let Some(question) = &issue.needs_human {
-        turn.actor
-            .require_stated("answer a question that waits for a person")?;
+        turn.require_stated(Purpose::Answer)?;
         if !turn.actor.is_main() {
-            let hint = format!(
-                "a person answers with: teamctl report unblock {} --answer TEXT --as main",
-                issue.handle()
-            );
-            return Code::Forbidden.fail(
-                format!("{} waits for a person: {}", issue.id, gist(question, 200)),
-                hint,
-            );
+            return Err(Refusal::NeedsPerson {
+                issue: issue.into(),
+                question: question.clone(),
+            });
         }
         // The question leaves the front matter here, so the history keeps it beside its answer.
         change.object = format!("answering “{}”", gist(question, 600));
-        (change.report.needs_human, change.report.attempts) = (None, 0);
+        change.report.needs_human = None;
+        change.report.attempts = 0;
     }
-    ownership::require_worker_or_main(issue, turn, "unblock")?;
-    change.report.status = Status::Assigned;
+    ownership::require_worker_or_main(issue, turn, Right::Unblock)?;
     Ok(change)
 }
 
-/// The issue that the current block waits for, if `--on` named one.
-pub fn blocked_on(history: &[Event]) -> Option<ReportId> {
-    let last = history
-        .iter()
-        .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))?;
-    last.object.strip_prefix("on ").map(ReportId::named_by)
-}
-
-/// Lifts a block now that `verified` is. A question for a person still needs its answer.
+/// Lifts a block now that `verified` is.
 pub fn lift(issue: &Report, history: &[Event], verified: &ReportId) -> Option<Change> {
-    let waits = issue.status == Status::Blocked
-        && issue.needs_human.is_none()
-        && blocked_on(history).as_ref() == Some(verified);
-    waits.then(|| {
-        let mut change =
-            Change::new(issue, Action::Unblocked).because(&format!("{verified} is verified"));
-        change.report.status = Status::Assigned;
-        change
+    (readiness::waits_only_for(issue, history)? == *verified).then(|| {
+        Change::moving(issue, Action::Unblocked).because(&format!("{verified} is verified"))
     })
 }
 
-/// Counts a failed attempt, and at the cap blocks the issue with a question for a person.
-pub fn count_attempt(issue: &mut Report, trouble: &str, latest: &str, turn: Turn<'_>) {
-    issue.attempts += 1;
-    if issue.attempts < turn.settings.max_attempts.get() || issue.needs_human.is_some() {
-        return;
-    }
-    let files = if issue.related_files.is_empty() {
-        &issue.scope
-    } else {
-        &issue.related_files
-    };
-    let files = if files.is_empty() {
-        String::new()
-    } else {
-        format!(" Files: {}.", gist(&files.join(", "), 200))
-    };
-    issue.status = Status::Blocked;
-    issue.needs_human = Some(format!(
-        "After {} attempts {trouble}. Retry with guidance, reassign or drop?{files} Latest: {}",
-        issue.attempts,
-        gist(latest, 200)
-    ));
-}
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,10 @@
 //! Whether an issue can be started, and if not, why.
 
 use super::scope::{Scope, Scopes};
-use crate::model::{Kind, Report, ReportId, Role, Status};
+use crate::{
+    model::{Action, Event, Kind, Report, ReportId, Role, Status},
+    wording::workflow as say,
+};
 use std::{cell::OnceCell, fmt};
 
 /// How far a dependency has come.
@@ -18,29 +21,30 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(report: &Report) -> Self {
-        match () {
-            () if report.kind != Kind::Issue => Self::NotAnIssue,
-            () if report.dropped.is_some() => Self::Dropped,
-            () if report.is_verified() => Self::Verified,
-            () => Self::Unverified(report.status),
+        if report.kind != Kind::Issue {
+            Self::NotAnIssue
+        } else if report.dropped.is_some() {
+            Self::Dropped
+        } else if report.is_verified() {
+            Self::Verified
+        } else {
+            Self::Unverified(report.status)
         }
     }
 
     pub fn is_met(self) -> bool {
         matches!(self, Self::Verified | Self::NotAnIssue)
     }
-}
 
-impl fmt::Display for Standing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn describe(self, id: &ReportId) -> String {
         match self {
-            Self::Verified => f.write_str("is verified"),
-            Self::Unverified(Status::Resolved) => f.write_str("waits for verification"),
-            Self::Unverified(status) => write!(f, "is {status}"),
-            Self::Dropped => f.write_str("was dropped"),
-            Self::Missing => f.write_str("does not exist"),
-            Self::Unreadable => f.write_str("cannot be read"),
-            Self::NotAnIssue => f.write_str("is not an issue"),
+            Self::Verified => say::is_verified(id),
+            Self::Unverified(Status::Resolved) => say::waits_for_verification(id),
+            Self::Unverified(status) => say::has_status(id, status),
+            Self::Dropped => say::was_dropped(id),
+            Self::Missing => say::does_not_exist(id),
+            Self::Unreadable => say::cannot_be_read(id),
+            Self::NotAnIssue => say::not_an_issue(id),
         }
     }
 }
@@ -53,11 +57,30 @@ pub enum Obstacle {
 
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dependency(id, standing) => write!(f, "it depends on {id}, which {standing}"),
-            Self::Overlap(id) => write!(f, "its scope overlaps that of {id}, which is claimed"),
-        }
+        f.write_str(&match self {
+            Self::Dependency(id, standing) => match standing {
+                Standing::Unverified(Status::Resolved) => say::needs_unverified(id),
+                Standing::Unverified(status) => say::needs_unfinished(id, status),
+                Standing::Dropped => say::needs_dropped(id),
+                Standing::Missing => say::needs_missing(id),
+                Standing::Unreadable => say::needs_unreadable(id),
+                Standing::Verified | Standing::NotAnIssue => say::needs(id),
+            },
+            Self::Overlap(id) => say::scope_overlaps(id),
+        })
     }
+}
+
+/// The issue whose verification lifts this one's block. A question for a person still needs its
+/// answer, so with one there is none.
+pub fn waits_only_for(issue: &Report, history: &[Event]) -> Option<ReportId> {
+    if issue.status != Status::Blocked || issue.needs_human.is_some() {
+        return None;
+    }
+    let last = history
+        .iter()
+        .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))?;
+    last.object.strip_prefix("on ").map(ReportId::named_by)
 }
 
 /// Whether nobody has the issue and nothing was said to stop it.
@@ -139,3 +162,6 @@ impl<'a> Claims<'a> {
             .or_else(|| Some(Obstacle::Overlap(self.overlapping(issue)?.id.clone())))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,10 +4,17 @@
 //! names a folder covers what is in it. One algorithm answers both "do these overlap" and "is this
 //! file inside", so the two can never disagree; a glob library can do only the second.
 
-use crate::model::{Code, Result, text::gist};
 use std::{collections::BTreeMap, ops::Bound};
 
 const MAX_ALTERNATIVES: usize = 256;
+
+/// Why a text is not a glob.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GlobFlaw {
+    Outside,
+    Unclosed(char),
+    MoreAlternativesThan(usize),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
@@ -55,13 +62,8 @@ impl Scope {
         )
     }
 
-    pub fn check(glob: &str) -> Result<()> {
-        parse(glob).map(drop).map_err(|why| {
-            Code::BadInput.error(
-                format!("the scope `{}` {why}", gist(glob, 80)),
-                "write a glob from the project root, such as 'src/export/**'",
-            )
-        })
+    pub fn check(glob: &str) -> Result<(), GlobFlaw> {
+        parse(glob).map(drop)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -151,16 +153,14 @@ fn literal(text: &str) -> Glob {
     }
 }
 
-fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
+fn parse(glob: &str) -> Result<Vec<Glob>, GlobFlaw> {
     let glob = glob.replace('\\', "/");
     if glob.starts_with(['/', '!']) || glob.split('/').any(|name| name == "..") {
-        return Err("must stay inside the project, and cannot be negated");
+        return Err(GlobFlaw::Outside);
     }
     let mut globs = Vec::new();
     for text in expand(&glob)? {
-        let mut segments = names(&text)
-            .map(segment)
-            .collect::<std::result::Result<Vec<_>, _>>()?;
+        let mut segments = names(&text).map(segment).collect::<Result<Vec<_>, _>>()?;
         if text.ends_with('/') || segments.is_empty() {
             segments.push(Segment::AnyDepth);
         }
@@ -181,7 +181,7 @@ fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
                 }
             });
             globs.push(Glob {
-                segments: segments.collect::<std::result::Result<_, _>>()?,
+                segments: segments.collect::<Result<_, _>>()?,
                 ..globs[globs.len() - 1].clone()
             });
         }
@@ -190,16 +190,13 @@ fn parse(glob: &str) -> std::result::Result<Vec<Glob>, &'static str> {
 }
 
 /// Spells out `{a,b}` choices, innermost first.
-fn expand(glob: &str) -> std::result::Result<Vec<String>, &'static str> {
+fn expand(glob: &str) -> Result<Vec<String>, GlobFlaw> {
     let (mut waiting, mut done) = (vec![glob.to_owned()], Vec::new());
     while let Some(text) = waiting.pop() {
         match text.rfind('{') {
             None => done.push(text),
             Some(open) => {
-                let close = open
-                    + text[open..]
-                        .find('}')
-                        .ok_or("has a `{` that is never closed")?;
+                let close = open + text[open..].find('}').ok_or(GlobFlaw::Unclosed('{'))?;
                 waiting.extend(
                     text[open + 1..close]
                         .split(',')
@@ -208,13 +205,13 @@ fn expand(glob: &str) -> std::result::Result<Vec<String>, &'static str> {
             }
         }
         if waiting.len() + done.len() > MAX_ALTERNATIVES {
-            return Err("has more than 256 alternatives");
+            return Err(GlobFlaw::MoreAlternativesThan(MAX_ALTERNATIVES));
         }
     }
     Ok(done)
 }
 
-fn segment(name: &str) -> std::result::Result<Segment, &'static str> {
+fn segment(name: &str) -> Result<Segment, GlobFlaw> {
     if name == "**" {
         return Ok(Segment::AnyDepth);
     }
@@ -230,7 +227,7 @@ fn segment(name: &str) -> std::result::Result<Segment, &'static str> {
                 let (inside, after) = rest
                     .as_str()
                     .split_once(']')
-                    .ok_or("has a `[` that is never closed")?;
+                    .ok_or(GlobFlaw::Unclosed('['))?;
                 rest = after.chars();
                 class(inside)
             }
@@ -357,3 +354,6 @@ impl Glob {
         matches!(self.segments.last(), Some(Segment::Name(tokens)) if tokens[1..].contains(&Token::Char('.')))
     }
 }
+
+#[cfg(test)]
+mod tests;

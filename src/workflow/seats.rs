@@ -1,7 +1,7 @@
 //! Keeps the roster true to the reports.
 
-use super::Turn;
-use crate::model::{Code, Identity, Report, Result, Role, Seat, SeatStatus, Status, Time};
+use super::{Refusal, Result, Turn};
+use crate::model::{Identity, Report, Role, Seat, SeatStatus, Status, Time};
 
 /// The role's seat, added as `missing` if it has none.
 pub fn seat_of<'a>(seats: &'a mut Vec<Seat>, role: &Role, now: Time) -> &'a mut Seat {
@@ -17,10 +17,7 @@ pub fn seat_of<'a>(seats: &'a mut Vec<Seat>, role: &Role, now: Time) -> &'a mut 
 
 pub fn require_seat_role(role: &Role) -> Result<()> {
     if role.is_main() {
-        Code::Forbidden.fail(
-            "Main Thread is never a seat",
-            "name another role; `teamctl seat list` shows the seats",
-        )
+        Err(Refusal::MainHasNoSeat)
     } else {
         Ok(())
     }
@@ -95,10 +92,9 @@ pub fn set(
     turn: Turn<'_>,
 ) -> Result<()> {
     if !turn.actor.is_main() && *turn.actor.role() != seat.role {
-        return Code::Forbidden.fail(
-            format!("only Main Thread or {} changes that seat", seat.role),
-            "ask Main Thread, in a report if need be",
-        );
+        return Err(Refusal::NotYourSeat {
+            role: seat.role.clone(),
+        });
     }
     let Some(status) = status else { return Ok(()) };
     seat.replaced_by = successor.map(Into::into).or(seat
@@ -106,28 +102,18 @@ pub fn set(
         .take()
         .filter(|_| status == SeatStatus::Replaced));
     if (status == SeatStatus::Replaced) != seat.replaced_by.is_some() {
-        return Code::Usage.fail(
-            "a seat has a successor when it is replaced, and only then",
-            "give --status replaced and --replaced-by NAME together",
-        );
+        return Err(Refusal::SuccessorMismatch);
     }
     if seat.holder().is_none() && status == SeatStatus::Active && *turn.actor.role() == seat.role {
         seat.bind(&turn.actor.identity, turn.now);
     }
     seat.status = status;
-    match claim.filter(|_| seat.is_absent()) {
-        None => Ok(()),
-        Some(claim) => {
-            let hint = format!(
-                "move that work first: teamctl report assign {claim} --to ROLE --reason TEXT --as main"
-            );
-            Code::Forbidden.fail(
-                format!(
-                    "{} holds {claim}, so its seat cannot be {status}",
-                    seat.role
-                ),
-                hint,
-            )
-        }
+    match claim {
+        Some(claim) if seat.is_absent() => Err(Refusal::SeatHoldsClaim {
+            role: seat.role.clone(),
+            claim: claim.into(),
+            status,
+        }),
+        _ => Ok(()),
     }
 }

@@ -1,13 +1,13 @@
 //! Taking a step back. The ledger only moves forward, so the result is a new version, and the
 //! history keeps both the step and its undoing.
 
-use super::{Change, merging};
+use super::{Change, Later, Refusal, Result, merging};
 use crate::{
     format::record::Document,
     model::{
-        Action, Code, Error, Event, Identity, Kind, Report, Result, Settings, Status, Verification,
-        history,
+        Action, Error, Event, Identity, Kind, Report, Settings, Status, Verification, history,
     },
+    wording::workflow as say,
 };
 
 /// Whether `me` took a step that `actor` is recorded for. A worker with a name keeps it across threads.
@@ -24,17 +24,17 @@ pub fn step_in_force(now: &Document, version: u64) -> Option<Event> {
         .rfind(|event| event.version == version)
 }
 
+/// The error for a step on which something outside its report rests. `how` says what.
 pub fn built_on(report: &Report, step: &Event, how: &str) -> Error {
-    Code::ChangedMeanwhile.error(
-        format!(
-            "v{} of {} ({}) cannot be undone: {how}",
-            step.version, report.id, step.action
-        ),
-        format!(
-            "say what is wrong instead: teamctl report note {} TEXT",
-            report.id
-        ),
-    )
+    overtaken(report, step, Later::Elsewhere(how.into())).into()
+}
+
+fn overtaken(report: &Report, step: &Event, by: Later) -> Refusal {
+    Refusal::BuiltOn {
+        id: report.id.clone(),
+        step: step.clone().into(),
+        by,
+    }
 }
 
 /// Whether `other` rests on what a step did, which took `before` to `after`.
@@ -62,31 +62,21 @@ pub fn undo(
         step.action,
         Action::Migrated | Action::Repaired | Action::Redacted | Action::Ran
     ) {
-        let message = format!(
-            "your last step {} {}, and that cannot be undone",
-            step.action, report.id
-        );
-        return Code::Forbidden.fail(message, "name another report: teamctl undo ID");
+        return Err(Refusal::Irreversible {
+            id: report.id.clone(),
+            step: step.clone().into(),
+        });
     }
     if let Some(later) = history::in_force(now.history())
         .iter()
         .find(|event| event.version > step.version)
     {
-        return Err(built_on(
-            report,
-            step,
-            &format!("since then {} {}", later.actor, later.gist(100)),
-        ));
+        return Err(overtaken(report, step, Later::Step(later.clone().into())));
     }
     let (undone, text) = match before {
-        Some(before) => merging::report::revert(before, after, now, settings).map_err(|_| {
-            built_on(
-                report,
-                step,
-                "the same part of it has since been edited by hand",
-            )
-        })?,
-        None => (withdrawn(report), now.clone()),
+        Some(before) => merging::report::revert(before, after, now, settings)
+            .map_err(|_| overtaken(report, step, Later::HandEdit))?,
+        None => (withdrawn(report, settings), now.clone()),
     };
     let change = Change {
         object: format!("v{}", step.version),
@@ -96,13 +86,13 @@ pub fn undo(
 }
 
 /// No report is deleted, so one that should not have been made stays, and claims nothing.
-fn withdrawn(report: &Report) -> Report {
+fn withdrawn(report: &Report, settings: &Settings) -> Report {
     let mut report = report.clone();
     report.verification = Verification::NotApplicable;
     match report.kind {
         Kind::Issue => {
             report.status = Status::Archived;
-            report.dropped = Some("its filing was undone".into());
+            report.dropped = Some(settings.language.speak(say::filing_undone));
         }
         Kind::Summary => {
             report.status = Status::Archived;
@@ -113,3 +103,6 @@ fn withdrawn(report: &Report) -> Report {
     }
     report
 }
+
+#[cfg(test)]
+mod tests;

@@ -29,6 +29,7 @@ mod proof;
 mod queue;
 mod races;
 mod redact;
+mod refusals;
 mod resume;
 mod rules;
 mod run;

@@ -1,6 +1,6 @@
 //! Unites the text of two versions of a report: section by section, with notes and history joined.
 
-use super::{Judge, merge_text};
+use super::{Judge, Part, merge_text};
 use crate::format::{
     front,
     sections::{self, Body, Section},
@@ -160,15 +160,15 @@ pub fn unite(
             Some(0) => join(texts, before, skips_steps, "### v", "\n\n"),
             Some(_) => join(texts, before, skips_steps, "- v", "\n"),
             None => {
-                let what = if key.0.is_empty() {
-                    "the description".into()
+                let part = if key.0.is_empty() {
+                    Part::Description
                 } else {
-                    format!("the section “{}”", key.0)
+                    Part::Section(key.0.to_string())
                 };
                 let absent = texts.contains(&"").then_some("");
                 merge_text(
                     judge,
-                    &what,
+                    part,
                     base.as_ref().map(|base| find(base, key)).or(absent),
                     texts,
                 )
@@ -223,7 +223,7 @@ pub fn unite_front(
         let (own, wanted) = (
             find(&added[lead]),
             judge.choose(
-                &format!("`{key}`"),
+                Part::Key(key.to_string()),
                 Some(&find(&base)),
                 [find(&added[0]), find(&added[1])],
                 String::clone,

@@ -1,7 +1,7 @@
 //! Unites the files in which two ledgers differ, by report id and whatever their folders.
 
 use super::{
-    Picks, Side, report, roster,
+    Picks, Refusal, Side, report, roster,
     versions::{self, Incoming, Versions, is_same_report},
 };
 use crate::{
@@ -9,7 +9,8 @@ use crate::{
         layout::{self, File},
         record::Document,
     },
-    model::{Action, Code, Kind, ReportId, Result, Settings, Verification},
+    model::{Action, Kind, ReportId, Result, Settings, Verification},
+    wording::Suggestion,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,7 +44,7 @@ impl Merger<'_> {
         };
         let mut conflicts = Vec::new();
         for (key, versions) in differences {
-            match versions::stands(
+            match versions::decide(
                 &key,
                 versions,
                 self.picks.side(&key),
@@ -51,22 +52,21 @@ impl Merger<'_> {
                 self.settings,
             ) {
                 Ok(file) => drop(merged.files.insert(key, file)),
-                Err(error) if error.code == Code::MergeConflict => conflicts.push(error.message),
-                Err(error) => return Err(error),
+                Err(refusal @ (Refusal::Conflicts(_) | Refusal::Namesakes { .. })) => {
+                    conflicts.push(refusal)
+                }
+                Err(refusal) => return Err(refusal.into()),
             }
         }
         if conflicts.is_empty() {
             return self.withdraw_solutions(&mut merged).map(|()| merged);
         }
-        let command = if self.published.is_some() {
-            "teamctl sync"
+        let command = Suggestion::to(if self.published.is_some() {
+            "sync"
         } else {
-            "teamctl merge"
-        };
-        Code::MergeConflict.fail(
-            format!("both sides changed the same thing, so nothing was written\n{}", conflicts.join("\n")),
-            format!("pick for each with `{command} --ours ID` or `--theirs ID`; without an ID the flag picks for all"),
-        )
+            "merge"
+        });
+        Err(Refusal::Unmerged { conflicts, command }.into())
     }
 
     fn document(&self, file: Option<&File>) -> Option<Document> {

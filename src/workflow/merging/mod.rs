@@ -7,16 +7,25 @@ pub mod report;
 mod roster;
 pub mod versions;
 
-use crate::model::{Code, Error, Handle, text::gist, words::words};
+use super::{Conflict, Part, Refusal, Result};
+use crate::model::{self, Handle, Language, words::words};
 
 words!(Side, "side" { Ours = "ours", Theirs = "theirs" });
+
+/// How much of their side comes over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Incoming {
+    Everything,
+    /// One commit is replayed, so only the steps that it added.
+    OneCommit,
+}
 
 /// The user's answers to conflicts: for one report each, or with no name for all the rest.
 #[derive(Debug, Default)]
 pub struct Picks(std::collections::HashMap<Option<String>, Side>);
 
 impl Picks {
-    pub fn new<'a>(picks: impl Iterator<Item = (Option<&'a str>, Side)>) -> Result<Self, Error> {
+    pub fn new<'a>(picks: impl Iterator<Item = (Option<&'a str>, Side)>) -> model::Result<Self> {
         let mut sides = Self::default();
         for (name, side) in picks {
             let name = name
@@ -28,10 +37,7 @@ impl Picks {
                 .insert(name, side)
                 .is_some_and(|other| other != side)
             {
-                return Code::Usage.fail(
-                    "--ours and --theirs pick for the same thing",
-                    "give each an ID of its own",
-                );
+                return Err(Refusal::PickedTwice.into());
             }
         }
         Ok(sides)
@@ -48,7 +54,7 @@ impl Picks {
 struct Judge<'a> {
     subject: &'a str,
     pick: Option<Side>,
-    conflicts: Vec<String>,
+    conflicts: Vec<Conflict>,
     set_aside: Vec<String>,
     /// With no ancestor, a text that only adds lines to the other side's stands.
     keeps_additions: bool,
@@ -68,7 +74,7 @@ impl<'a> Judge<'a> {
     /// The side that changed the value, or else the one that was picked.
     fn choose<T: PartialEq>(
         &mut self,
-        what: &str,
+        part: Part,
         base: Option<&T>,
         [ours, theirs]: [T; 2],
         show: impl Fn(&T) -> String,
@@ -85,27 +91,25 @@ impl<'a> Judge<'a> {
             (ours, theirs)
         };
         match self.pick {
-            Some(_) => self
-                .set_aside
-                .push(format!("{what} on the other side: {}", show(&lost))),
-            None => {
-                let line = |value: &T| gist(&show(value).trim().replace('\n', " ⏎ "), 300);
-                self.conflicts.push(format!(
-                    "{}: {what}\n  ours:   {}\n  theirs: {}",
-                    self.subject,
-                    line(&kept),
-                    line(&lost)
-                ));
-            }
+            // This goes into the history, which is always in English.
+            Some(_) => self.set_aside.push(
+                Language::English.speak(|| format!("{part} on the other side: {}", show(&lost))),
+            ),
+            None => self.conflicts.push(Conflict {
+                subject: self.subject.into(),
+                part,
+                ours: show(&kept),
+                theirs: show(&lost),
+            }),
         }
         kept
     }
 
-    fn verdict(&self) -> Result<(), Error> {
+    fn verdict(&self) -> Result<()> {
         if self.conflicts.is_empty() {
             Ok(())
         } else {
-            Code::MergeConflict.fail(self.conflicts.join("\n"), "")
+            Err(Refusal::Conflicts(self.conflicts.clone()))
         }
     }
 }
@@ -113,7 +117,7 @@ impl<'a> Judge<'a> {
 /// Three-way by lines. Where both sides changed the same lines, the judge decides.
 fn merge_text(
     judge: &mut Judge<'_>,
-    what: &str,
+    part: Part,
     base: Option<&str>,
     [ours, theirs]: [&str; 2],
 ) -> String {
@@ -129,7 +133,7 @@ fn merge_text(
         }
     }
     judge
-        .choose(what, base.as_ref(), [ours, theirs], |text| text.to_string())
+        .choose(part, base.as_ref(), [ours, theirs], |text| text.to_string())
         .to_owned()
 }
 

@@ -1,6 +1,6 @@
 //! Unites two versions of one report.
 
-use super::{Judge, Side, body, versions::Incoming};
+use super::{Incoming, Judge, Part, Result, Side, body};
 use crate::{
     format::{
         front,
@@ -8,8 +8,108 @@ use crate::{
         rewrite::{self, Revision},
         splice,
     },
-    model::{Action, Event, Identity, Report, Result, Role, Settings, Status},
+    model::{self, Action, Error, Event, Identity, Report, Role, Settings, Status},
+    wording::workflow as say,
 };
+
+/// Makes `copy_stage` and `unite_each` from a list that has to name every field of a report.
+macro_rules! merges {
+    ($($field:ident: $how:ident,)+) => {
+        fn copy_stage(from: &Report, to: &mut Report) {
+            $(if stringify!($how) == "stage" {
+                to.$field.clone_from(&from.$field);
+            })+
+        }
+
+        fn unite_each(fields: &mut Fields<'_, '_>, united: &mut Report) {
+            let Report { $($field),+ } = united;
+            $(fields.$how(stringify!($field), $field, |report| &report.$field);)+
+        }
+    };
+}
+
+// How each field merges, as a method of `Fields`. A field that is not here does not compile.
+merges! {
+    schema_version: lead,
+    id: lead,
+    kind: lead,
+    version: lead,
+    created_at: lead,
+    updated_at: lead,
+    migrated_from: lead,
+    status: stage,
+    owner: stage,
+    agent_id: stage,
+    thread_id: stage,
+    claimed_at: stage,
+    verification: stage,
+    evidence: stage,
+    verifier: stage,
+    verified_by: stage,
+    attempts: stage,
+    needs_human: stage,
+    dropped: stage,
+    superseded_by: stage,
+    solution_report: stage,
+    title: value,
+    priority: value,
+    created_by: value,
+    suggested_owner: value,
+    gate: value,
+    found_in: value,
+    task_id: value,
+    task_type: value,
+    depends_on: list,
+    related_files: list,
+    scope: list,
+    checks: list,
+}
+
+/// The versions that a report's fields are united from.
+struct Fields<'a, 'j> {
+    judge: &'a mut Judge<'j>,
+    base: Option<&'a Report>,
+    sides: [&'a Report; 2],
+    /// The side that was written last.
+    lead: usize,
+    stage: Stage,
+}
+
+impl Fields<'_, '_> {
+    /// That of the side that was written last.
+    fn lead<T: Clone>(&self, _: &str, united: &mut T, of: fn(&Report) -> &T) {
+        united.clone_from(of(self.sides[self.lead]));
+    }
+
+    /// That of the stage that stands.
+    fn stage<T: Clone>(&self, _: &str, united: &mut T, of: fn(&Report) -> &T) {
+        united.clone_from(of(&self.stage.0));
+    }
+
+    /// That of the side that changed it, and a conflict if both did.
+    fn value<T: Clone + PartialEq + serde::Serialize>(
+        &mut self,
+        key: &str,
+        united: &mut T,
+        of: fn(&Report) -> &T,
+    ) {
+        let sides = self.sides.map(|side| of(side).clone());
+        let show = |value: &T| serde_json::json!(value).to_string();
+        *united = self
+            .judge
+            .choose(Part::Key(key.into()), self.base.map(of), sides, show);
+    }
+
+    /// With the additions and removals of both sides.
+    fn list<T: Clone + PartialEq>(&self, _: &str, united: &mut Vec<T>, of: fn(&Report) -> &Vec<T>) {
+        let base = self.base.map_or(&[][..], |base| of(base));
+        *united = unite_lists(
+            base,
+            of(self.sides[1 - self.lead]),
+            of(self.sides[self.lead]),
+        );
+    }
+}
 
 /// Where the work stands and who has it. These keys only make sense together, so they move as one.
 #[derive(Clone, PartialEq)]
@@ -18,33 +118,8 @@ struct Stage(Report);
 impl Stage {
     fn of(report: &Report) -> Self {
         let mut stage = Report::new(report.id.clone(), report.kind, String::new(), Role::MAIN);
-        Self::copy(report, &mut stage);
+        copy_stage(report, &mut stage);
         Self(stage)
-    }
-
-    fn copy(from: &Report, to: &mut Report) {
-        let from = from.clone();
-        (
-            to.status,
-            to.owner,
-            to.agent_id,
-            to.thread_id,
-            to.claimed_at,
-        ) = (
-            from.status,
-            from.owner,
-            from.agent_id,
-            from.thread_id,
-            from.claimed_at,
-        );
-        (to.verification, to.evidence, to.verifier, to.verified_by) = (
-            from.verification,
-            from.evidence,
-            from.verifier,
-            from.verified_by,
-        );
-        (to.attempts, to.needs_human, to.dropped) = (from.attempts, from.needs_human, from.dropped);
-        (to.superseded_by, to.solution_report) = (from.superseded_by, from.solution_report);
     }
 
     /// Both sides moved, but nothing has to be guessed: they agree, or one only named the role.
@@ -73,17 +148,12 @@ impl Stage {
     }
 
     fn describe(&self) -> String {
-        let relation = if self.0.is_claimed() {
-            "held by"
+        let Self(stage) = self;
+        if stage.is_claimed() {
+            say::stage_held(stage.status, stage.worker(), stage.verification)
         } else {
-            "with"
-        };
-        format!(
-            "{}, {relation} {} (verification {})",
-            self.0.status,
-            self.0.worker(),
-            self.0.verification
-        )
+            say::stage_unheld(stage.status, stage.worker(), stage.verification)
+        }
     }
 }
 
@@ -103,47 +173,32 @@ fn unite_fields(
     sides: [&Report; 2],
     lead: usize,
 ) -> Report {
-    let (first, mut united) = (sides[1 - lead], sides[lead].clone());
-    let (stages, before) = (sides.map(Stage::of), base.map(Stage::of));
+    let stages = sides.map(Stage::of);
+    let before = base.map(Stage::of);
     let both_moved = before
         .as_ref()
         .is_none_or(|before| !stages.contains(before));
     let agreed = both_moved
         .then(|| Stage::reconcile(&stages[1 - lead], &stages[lead]))
         .flatten();
-    let what = if sides[0].worker() == sides[1].worker() {
-        "its status"
+    let part = if sides[0].worker() == sides[1].worker() {
+        Part::Status
     } else {
-        "its holder"
+        Part::Holder
     };
-    Stage::copy(
-        &agreed
-            .unwrap_or_else(|| judge.choose(what, before.as_ref(), stages, Stage::describe))
-            .0,
+    let stage =
+        agreed.unwrap_or_else(|| judge.choose(part, before.as_ref(), stages, Stage::describe));
+    let mut united = sides[lead].clone();
+    unite_each(
+        &mut Fields {
+            judge,
+            base,
+            sides,
+            lead,
+            stage,
+        },
         &mut united,
     );
-    macro_rules! values {
-        ($($field:ident),+) => {$(
-            let show = |value: &_| serde_json::json!(value).to_string();
-            united.$field = judge.choose(concat!("`", stringify!($field), "`"), base.map(|base| &base.$field), sides.map(|side| side.$field.clone()), show);
-        )+};
-    }
-    macro_rules! lists {
-        ($($field:ident),+) => {$(
-            united.$field = unite_lists(base.map_or(&[], |base| &base.$field), &first.$field, &united.$field);
-        )+};
-    }
-    values!(
-        title,
-        priority,
-        created_by,
-        suggested_owner,
-        gate,
-        found_in,
-        task_id,
-        task_type
-    );
-    lists!(depends_on, related_files, scope, checks);
     keep_proof_true(judge, sides, &mut united);
     united
 }
@@ -164,19 +219,10 @@ fn keep_proof_true(judge: &mut Judge<'_>, sides: [&Report; 2], united: &mut Repo
         return;
     }
     let demands = sides.map(|side| (Stage::of(side), side.checks.clone(), side.gate));
-    let (stage, checks, gate) = judge.choose(
-        "one side closed it, and the other asks for more proof",
-        None,
-        demands,
-        |(stage, checks, _)| {
-            format!(
-                "{}, with the checks {}",
-                stage.describe(),
-                serde_json::json!(checks)
-            )
-        },
-    );
-    Stage::copy(&stage.0, united);
+    let (stage, checks, gate) = judge.choose(Part::Proof, None, demands, |(stage, checks, _)| {
+        say::stage_with_checks(stage.describe(), serde_json::json!(checks))
+    });
+    copy_stage(&stage.0, united);
     united.checks = checks;
     united.gate = gate;
 }
@@ -283,18 +329,24 @@ pub fn unite(
 
     let text = text.replace('\n', splice::line_end(&sides[lead].text));
     let united = Document {
-        record: Record::parse(&sides[lead].record.path, &text, &settings.roles)?,
+        record: Record::parse(&sides[lead].record.path, &text, &settings.roles)
+            .map_err(Error::from)?,
         text,
     };
     // A hand edit takes no version of its own, wherever it is made.
     let has_same_steps =
         ours.report().version == theirs.report().version && ours.history() == theirs.history();
     if (ahead.is_some() || has_same_steps) && judge.set_aside.is_empty() {
-        return rewrite::set_values(&united, &report, settings);
+        return Ok(rewrite::set_values(&united, &report, settings)?);
     }
     report.version = ours.report().version.max(theirs.report().version) + 1;
     report.updated_at = ours.report().updated_at.max(theirs.report().updated_at);
-    write(&united, &report, judge.set_aside.join("\n\n"), settings)
+    Ok(write(
+        &united,
+        &report,
+        judge.set_aside.join("\n\n"),
+        settings,
+    )?)
 }
 
 /// `now` without what took `before` to `after`: its values, and the text to write them into.
@@ -324,7 +376,7 @@ pub fn revert(
     judge.verdict()?;
     Ok((
         report,
-        Document::parse(&now.record.path, text, &settings.roles)?,
+        Document::parse(&now.record.path, text, &settings.roles).map_err(Error::from)?,
     ))
 }
 
@@ -334,7 +386,7 @@ pub(super) fn write(
     report: &Report,
     text: String,
     settings: &Settings,
-) -> Result<Document> {
+) -> model::Result<Document> {
     let actor = Identity::of(Role::MAIN);
     let event = Event {
         version: report.version,

@@ -1,6 +1,6 @@
 //! Unites two rosters seat by seat. A seat owns no work, so the holder seen last simply keeps it.
 
-use super::{Judge, merge_text};
+use super::{Judge, Part, merge_text};
 use crate::{
     format::roster::Roster,
     model::{ReportId, Result, Roles, Seat},
@@ -43,7 +43,6 @@ fn unite_seat(judge: &mut Judge<'_>, base: Option<&Seat>, sides: [&Seat; 2]) -> 
             )
         )
     });
-    let what = format!("the notes of {}", later.role);
     Seat {
         created_at: earlier.created_at.min(later.created_at),
         last_seen: earlier.last_seen.max(later.last_seen),
@@ -56,7 +55,7 @@ fn unite_seat(judge: &mut Judge<'_>, base: Option<&Seat>, sides: [&Seat; 2]) -> 
         rebuild_on_new_thread: changed(|seat| seat.rebuild_on_new_thread.to_string())
             .rebuild_on_new_thread,
         notes: judge.choose(
-            &what,
+            Part::SeatNotes(later.role.clone()),
             Some(base.map_or(&None, |base| &base.notes)),
             sides.map(|side| side.notes.clone()),
             |notes| notes.clone().unwrap_or_default(),
@@ -124,7 +123,7 @@ pub fn unite(
     let level = |roster: &Roster| Result::Ok(fill(&parse(&roster.only(is_shared))?, &|_| false));
     let text = merge_text(
         judge,
-        "its text",
+        Part::Text,
         base.as_ref().map(level).transpose()?.as_deref(),
         [&level(&sides[0])?, &level(&sides[1])?],
     );

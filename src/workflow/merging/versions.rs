@@ -3,7 +3,8 @@
 //! [`ancestor`] finds what the two grew from, where git does not say, and [`stands`] decides. The
 //! ledger only moves forward, so an earlier state never replaces a later one.
 
-use super::{Judge, Side, merge_text, only_adds_lines, report, roster};
+pub use super::Incoming;
+use super::{Judge, Part, Refusal, Result, Side, merge_text, only_adds_lines, report, roster};
 use crate::{
     format::{
         layout::{self, File},
@@ -13,7 +14,7 @@ use crate::{
         roster::Roster,
         sections, splice,
     },
-    model::{Action, Code, Result, Settings, limits},
+    model::{self, Action, Settings, limits},
 };
 
 /// One report, or the roster or the queue, in the common ancestor and on each side.
@@ -160,16 +161,19 @@ pub fn is_same_report(ours: &Document, theirs: &Document) -> bool {
             && (was_edited || asks_the_same))
 }
 
-/// How much of their side comes over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Incoming {
-    Everything,
-    /// One commit is replayed, so only the steps that it added.
-    OneCommit,
-}
-
 /// What the file is to hold, if anything. What cannot be derived is a conflict, unless `pick` settles it.
 pub fn stands(
+    key: &str,
+    versions: Versions,
+    pick: Option<Side>,
+    incoming: Incoming,
+    settings: &Settings,
+) -> model::Result<Option<File>> {
+    Ok(decide(key, versions, pick, incoming, settings)?)
+}
+
+/// [`stands`], with its refusal as a value.
+pub(super) fn decide(
     key: &str,
     Versions { base, sides }: Versions,
     pick: Option<Side>,
@@ -239,8 +243,7 @@ fn unite(
     if let (Some(ours), Some(theirs)) = (document(&ours, settings), document(&theirs, settings)) {
         let base = base.and_then(|base| document(&base, settings));
         if base.is_none() && !is_same_report(&ours, &theirs) {
-            return Code::MergeConflict
-                .fail(format!("{key}: two different reports have this id"), "");
+            return Err(Refusal::Namesakes { key: key.into() });
         }
         let united = report::unite(base.as_ref(), [&ours, &theirs], pick, incoming, settings)?;
         return Ok((united.record.path, united.text));
@@ -260,7 +263,7 @@ fn unite(
             let [ours, theirs] = texts.each_ref().map(|text| queue::without_rows(text));
             let prose = merge_text(
                 &mut judge,
-                "the text around the table",
+                Part::TextAroundTable,
                 Some(&queue::without_rows(&before)),
                 [&ours, &theirs],
             );
@@ -271,17 +274,20 @@ fn unite(
         }
         _ => merge_text(
             &mut judge,
-            "its text",
+            Part::Text,
             before.as_deref(),
             [&texts[0], &texts[1]],
         ),
     };
     let text = text.replace('\n', splice::line_end(&ours.1));
     let path = judge.choose(
-        "its folder",
+        Part::Folder,
         base.as_ref().map(|(path, _)| path),
         [ours.0, theirs.0],
         String::clone,
     );
     judge.verdict().map(|()| (path, text))
 }
+
+#[cfg(test)]
+mod tests;

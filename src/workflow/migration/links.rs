@@ -11,6 +11,7 @@ use crate::{
         record::{Document, Generation, Record},
     },
     model::ReportId,
+    wording::workflow as say,
 };
 use serde_json::Value;
 
@@ -76,8 +77,7 @@ impl Follower<'_> {
             } else if self.record.generation == Generation::Current {
                 followed.push(old.clone());
             } else if key == "depends_on" && self.upgrade.change.report.status.is_active() {
-                let message =
-                    format!("it depended on {old}, which does not exist, so that link is gone");
+                let message = say::link_is_gone(old);
                 self.upgrade.judgements.push(message);
             }
         }
@@ -126,10 +126,8 @@ impl Follower<'_> {
                     .iter()
                     .map(|target| format!("{} ({})", target.id, target.path))
                     .collect();
-                let choices = choices.join(" or ");
-                let message = format!(
-                    "`{link}` in {key} is ambiguous: it can mean {choices}, and leads to {chosen}"
-                );
+                let choices = choices.join(&say::or());
+                let message = say::ambiguous_link(link, key, choices, chosen);
                 self.upgrade.judgements.push(message);
                 Some(chosen.clone())
             }

@@ -5,7 +5,8 @@ use crate::{
         layout,
         record::{Generation, Record, Unreadable},
     },
-    model::{Code, ReportId, Result},
+    model::{ReportId, Result},
+    workflow::Refusal,
 };
 use foldhash::{HashMap, HashSet};
 
@@ -46,10 +47,10 @@ impl Names {
             } else if given.insert(record.report.id.clone()) {
                 names.add(record, record.report.id.clone());
             } else {
-                return Code::Duplicate.fail(
-                    format!("{} has the same id as another schema 1 report", record.path),
-                    "remove or rename the wrong copy; `teamctl validate` lists both",
-                );
+                return Err(Refusal::DuplicateId {
+                    path: record.path.clone(),
+                }
+                .into());
             }
         }
         for file in unreadable {

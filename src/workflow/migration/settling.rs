@@ -6,7 +6,8 @@ use crate::{
         fields::FlawKind,
         record::{Generation, Record},
     },
-    model::{Gate, Kind, Priority, Report, Role, Status, Verification, Word, text::gist},
+    model::{Gate, Kind, Language, Priority, Report, Role, Status, Verification, Word, text::gist},
+    wording::workflow as say,
     workflow::evidence,
 };
 
@@ -25,16 +26,11 @@ pub fn priority(record: &Record, queued: Option<Priority>, upgrade: &mut Upgrade
     let read = Priority::read_informal(was);
     report.priority = read.or(queued).unwrap_or(Priority::Medium);
     if read.is_none() {
-        let source = if queued.is_some() {
-            ", as in its queue row"
-        } else {
-            ""
-        };
         let was = gist(was, 60);
-        let message = format!(
-            "priority was `{was}`, which cannot be read, so it is {}{source}",
-            report.priority
-        );
+        let message = match queued {
+            Some(_) => say::priority_from_queue(was, report.priority),
+            None => say::priority_unread(was, report.priority),
+        };
         upgrade.judgements.push(message);
     }
     upgrade.replaced.push(format!("priority was `{was}`"));
@@ -58,30 +54,37 @@ pub fn verification(record: &Record, upgrade: &mut Upgrade) -> Option<String> {
         return None;
     }
     let stated = stated_verification(record);
-    let was = match stated {
-        None => "was not recorded".into(),
+    let lacked_evidence = evidence::lacks_evidence(report);
+    let status = report.status;
+    let fact = || match stated {
+        None => say::verification_unrecorded(),
         Some(_) if flaw.is_some_and(|flaw| flaw.kind == FlawKind::Contradiction) => {
-            "was given twice".into()
+            say::verification_twice()
         }
-        Some(was) if evidence::lacks_evidence(report) => format!("was `{was}` with no evidence"),
-        Some(was) => format!("was `{was}`, which status {} does not allow", report.status),
+        Some(was) if lacked_evidence => say::verification_unproven(was),
+        Some(was) => say::verification_not_allowed(was, status),
     };
     report.verification = report.status.verifications()[0];
     let is_finished_issue =
         report.kind == Kind::Issue && !report.status.is_active() && report.dropped.is_none();
-    let reason = if is_finished_issue && stated.is_some() && !is_allowed {
+    let is_put_to_main = is_finished_issue && stated.is_some() && !is_allowed;
+    if is_put_to_main {
         upgrade.replaced.extend(await_verification(report));
-        format!(
-            "verification {was}, so it is resolved and waits for {} to verify it",
-            Role::MAIN
-        )
-    } else {
-        format!("verification {was}, so it is {}", report.verification)
+    }
+    let now = report.verification;
+    let reason = || {
+        if is_put_to_main {
+            say::so_awaits_verification(fact(), Role::MAIN)
+        } else {
+            say::so_verification_is(fact(), now)
+        }
     };
-    report.evidence.push(format!("Migration: {reason}"));
-    upgrade.replaced.push(reason.clone());
+    // The evidence repeats the history line, which is always in English.
+    let recorded = Language::English.speak(reason);
+    report.evidence.push(format!("Migration: {recorded}"));
+    upgrade.replaced.push(recorded);
     upgrade.change.respell.push("verification_status".into());
-    Some(reason)
+    Some(reason())
 }
 
 /// Leaves a closed issue for Main Thread to pass or fail, and says which roles it named before.
