@@ -29,7 +29,8 @@ pub fn deleted(pair: &Pair) -> Option<Hit> {
 
 pub fn rolled_back(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
-    let (old, new) = (before.report().version, after.report().version);
+    let old = before.report().version;
+    let new = after.report().version;
     if new < old {
         return Some(Hit::key(
             &after.record,
@@ -52,7 +53,8 @@ pub fn rolled_back(pair: &Pair) -> Option<Hit> {
 
 pub fn not_raised(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
-    let (old, new) = (splice::whole(&before.text), splice::whole(&after.text));
+    let old = splice::whole(&before.text);
+    let new = splice::whole(&after.text);
     let is_changed = old.trim_start_matches(splice::BOM).trim_end()
         != new.trim_start_matches(splice::BOM).trim_end();
     let version = after.report().version;
@@ -62,7 +64,8 @@ pub fn not_raised(pair: &Pair) -> Option<Hit> {
 
 pub fn transition(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
-    let (old, new) = (before.report(), after.report());
+    let old = before.report();
+    let new = after.report();
     let did = |wanted: &[Action]| {
         after
             .history()
@@ -105,7 +108,8 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
 
 pub fn unproven(pair: &Pair) -> Option<Hit> {
     let (before, after) = pair.versioned()?;
-    let (old, new) = (before.report(), after.report());
+    let old = before.report();
+    let new = after.report();
     let was_closed = old.status.is_active() && !new.status.is_active() && new.dropped.is_none();
     let message = if was_closed
         && !new.checks.is_empty()

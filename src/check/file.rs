@@ -230,7 +230,8 @@ pub fn open_with_owner(file: &File<'_>) -> Vec<Hit> {
 }
 
 pub fn wrong_folder(file: &File<'_>) -> Vec<Hit> {
-    let (path, status) = (&file.record.path, file.record.report.status);
+    let path = &file.record.path;
+    let status = file.record.report.status;
     let is_placed = layout::folder_status(path)
         .is_some_and(|folder| folder.folder() == status.folder())
         && path.bytes().filter(|byte| *byte == b'/').count() == 2;
@@ -306,7 +307,8 @@ pub fn credential(file: &File<'_>) -> Vec<Hit> {
 }
 
 pub fn template_text(file: &File<'_>) -> Vec<Hit> {
-    let (record, text) = (file.record, file.text);
+    let record = file.record;
+    let text = file.text;
     let holds = |part: &str| {
         memchr::memmem::find(&text.as_bytes()[record.body_start..], part.as_bytes()).is_some()
     };

@@ -91,10 +91,8 @@ fn duplicates<'a>(snapshot: &'a Snapshot<'_>) -> Vec<Vec<&'a str>> {
         .iter()
         .map(|record| &*record.path)
         .chain(snapshot.unreadable.iter().map(|file| &*file.path));
-    let (mut first, mut repeated) = (
-        HashMap::with_capacity(snapshot.records.len()),
-        HashMap::new(),
-    );
+    let mut first = HashMap::with_capacity(snapshot.records.len());
+    let mut repeated = HashMap::new();
     for path in paths {
         let name = file_name(path);
         if let Some(other) = first.insert(name, path) {

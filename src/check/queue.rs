@@ -92,7 +92,8 @@ fn active<'a>(snapshot: &'a Snapshot<'_>) -> HashMap<&'a ReportId, &'a Record> {
 
 /// The table's rows, each with its line number.
 fn numbered(text: &str) -> impl Iterator<Item = (ReportId, &str, usize)> {
-    let (mut offset, mut number) = (0, 1);
+    let mut offset = 0;
+    let mut number = 1;
     queue::rows(text).map(move |(id, line)| {
         number += splice::line_number(&text[offset..], line.start - offset) - 1;
         offset = line.start;
@@ -104,7 +105,8 @@ pub fn rows(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let Some(text) = sound(snapshot) else {
         return vec![];
     };
-    let (active, mut hits) = (active(snapshot), vec![]);
+    let active = active(snapshot);
+    let mut hits = vec![];
     let mut rowless = active.clone();
     for (id, _, line) in numbered(text) {
         if rowless.remove(&id).is_none() {

@@ -189,7 +189,8 @@ pub fn dangling(snapshot: &Snapshot<'_>) -> Vec<Hit> {
 
 pub fn stale(snapshot: &Snapshot<'_>) -> Vec<Hit> {
     let hit = |(index, silence): &(usize, crate::model::Span)| {
-        let (record, issue) = (&snapshot.records[*index], &snapshot.records[*index].report);
+        let record = &snapshot.records[*index];
+        let issue = &snapshot.records[*index].report;
         let hit = Hit::key(record, "owner", say::silent(issue.worker(), silence));
         hit.hint(say::if_gone(advice::takeover(
             issue,

@@ -104,7 +104,8 @@ pub fn resolve(
         Verification::Passed
     };
     report.evidence = resolution.evidence(turn)?;
-    (report.verifier, report.verified_by) = (verifier(issue, turn.actor.role()), None);
+    report.verifier = verifier(issue, turn.actor.role());
+    report.verified_by = None;
     report.solution_report = Some(solution.clone());
     let known: std::collections::HashSet<&String> = issue.related_files.iter().collect();
     report.related_files.extend(
@@ -138,10 +139,13 @@ pub fn solution(
         },
     );
     let report = &mut change.report;
-    (report.status, report.priority, report.owner) =
-        (Status::Resolved, resolved.priority, resolved.owner.clone());
-    (report.agent_id, report.thread_id) = (resolved.agent_id.clone(), resolved.thread_id.clone());
-    (report.verification, report.evidence) = (resolved.verification, resolved.evidence.clone());
+    report.status = Status::Resolved;
+    report.priority = resolved.priority;
+    report.owner = resolved.owner.clone();
+    report.agent_id = resolved.agent_id.clone();
+    report.thread_id = resolved.thread_id.clone();
+    report.verification = resolved.verification;
+    report.evidence = resolved.evidence.clone();
     report.related_files = resolution
         .changed
         .iter()
@@ -255,8 +259,8 @@ pub fn fail_attempt(issue: &Report, finding: &str, turn: Turn<'_>) -> Result<Cha
     ownership::require_holder(issue, turn, Verb::Attempt)?;
     super::evidence::require_written(finding)?;
     let mut change = Change::moving(issue, Action::Rejected).because(finding);
-    (change.report.verification, change.report.evidence) =
-        (Verification::Failed, vec![finding.into()]);
+    change.report.verification = Verification::Failed;
+    change.report.evidence = vec![finding.into()];
     attempts::count(&mut change.report, Trouble::NotDone, finding, turn);
     Ok(change)
 }
@@ -275,12 +279,10 @@ pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     if issue.awaits_verification() {
         attempts::count(report, Trouble::Reopened, reason, turn);
     }
-    (
-        report.verifier,
-        report.verified_by,
-        report.dropped,
-        report.superseded_by,
-    ) = (None, None, None, None);
+    report.verifier = None;
+    report.verified_by = None;
+    report.dropped = None;
+    report.superseded_by = None;
     Ok(change)
 }
 
@@ -313,8 +315,10 @@ pub fn drop(
     let report = &mut change.report;
     report.clear_holder();
     report.verification = Verification::NotApplicable;
-    (report.needs_human, report.verifier) = (None, None);
-    (report.dropped, report.superseded_by) = (Some(reason.into()), superseded_by.cloned());
+    report.needs_human = None;
+    report.verifier = None;
+    report.dropped = Some(reason.into());
+    report.superseded_by = superseded_by.cloned();
     Ok(change)
 }
 

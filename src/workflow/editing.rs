@@ -41,7 +41,8 @@ impl Replaced {
 }
 
 pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result<Change> {
-    let (issue, body) = (document.report(), document.body());
+    let issue = document.report();
+    let body = document.body();
     if !issue.status.is_active() && !turn.actor.is_main() {
         return Err(Refusal::Closed {
             issue: issue.into(),
@@ -51,7 +52,8 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         ownership::require_worker_or_main(issue, turn, Right::Edit)?;
     }
     let mut change = Change::new(issue, Action::Edited);
-    let (report, mut replaced) = (&mut change.report, Replaced::default());
+    let report = &mut change.report;
+    let mut replaced = Replaced::default();
     let joined = |items: &Vec<String>| items.join(", ");
     let mut description = body.description();
     let mut criteria = body

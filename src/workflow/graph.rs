@@ -37,12 +37,10 @@ impl Graph {
                 .iter()
                 .for_each(|dependency| dependents[*dependency].push(node));
         }
-        let (mut waves, mut wave) = (
-            vec![],
-            (0..unmet.len())
-                .filter(|node| unmet[*node] == 0)
-                .collect::<Vec<_>>(),
-        );
+        let mut waves = vec![];
+        let mut wave = (0..unmet.len())
+            .filter(|node| unmet[*node] == 0)
+            .collect::<Vec<_>>();
         while !wave.is_empty() {
             let mut next = vec![];
             for dependent in wave.iter().flat_map(|node| &dependents[*node]) {

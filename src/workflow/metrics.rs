@@ -23,14 +23,15 @@ impl IssueMetrics {
                 .filter(|event| wanted.contains(&event.action))
                 .count() as u64
         };
-        let closed = history
-            .iter()
-            .rposition(|event| matches!(event.action, Action::Verified | Action::Resolved))
-            .filter(|_| issue.is_verified());
+        let is_closing =
+            |event: &Event| matches!(event.action, Action::Verified | Action::Resolved);
+        let steps = match history.iter().rposition(is_closing) {
+            Some(last) if issue.is_verified() => &history[..=last],
+            _ => &[],
+        };
         let mut working = 0;
         let mut is_held = false;
         let mut status = Status::Open;
-        let steps = &history[..closed.map_or(0, |last| last + 1)];
         for (event, next) in steps.iter().zip(steps.iter().skip(1)) {
             status = transitions::after(status, event.action);
             match event.action {
@@ -48,9 +49,7 @@ impl IssueMetrics {
             done_at,
             lead: done_at.map(|at| at.since(issue.created_at).0.as_secs()),
             // Work that was never claimed took an unknown time, not none.
-            working: done_at
-                .filter(|_| count(&[Action::Claimed]) > 0)
-                .map(|_| working),
+            working: (done_at.is_some() && count(&[Action::Claimed]) > 0).then_some(working),
             failures: count(&[Action::Rejected, Action::Reopened]),
             handoffs: count(&[Action::Reassigned, Action::Recovered]),
         }

@@ -191,7 +191,8 @@ fn parse(glob: &str) -> Result<Vec<Glob>, GlobFlaw> {
 
 /// Spells out `{a,b}` choices, innermost first.
 fn expand(glob: &str) -> Result<Vec<String>, GlobFlaw> {
-    let (mut waiting, mut done) = (vec![glob.to_owned()], Vec::new());
+    let mut waiting = vec![glob.to_owned()];
+    let mut done = Vec::new();
     while let Some(text) = waiting.pop() {
         match text.rfind('{') {
             None => done.push(text),
@@ -215,7 +216,8 @@ fn segment(name: &str) -> Result<Segment, GlobFlaw> {
     if name == "**" {
         return Ok(Segment::AnyDepth);
     }
-    let (mut tokens, mut rest) = (Vec::with_capacity(name.len()), name.chars());
+    let mut tokens = Vec::with_capacity(name.len());
+    let mut rest = name.chars();
     while let Some(c) = rest.next() {
         tokens.push(match c {
             '*' => Token::Star,
@@ -243,7 +245,8 @@ fn class(inside: &str) -> Token {
         .unwrap_or(inside)
         .chars()
         .collect();
-    let (mut ranges, mut rest) = (Vec::new(), &members[..]);
+    let mut ranges = Vec::new();
+    let mut rest = &members[..];
     while let [low, '-', high, after @ ..] | [low @ high, after @ ..] = rest {
         ranges.push((*low, *high));
         rest = after;
@@ -296,7 +299,8 @@ fn walk<T>(
         if !reached[i * width + j] {
             continue;
         }
-        let (a, b) = (left.get(i), right.get(j));
+        let a = left.get(i);
+        let b = right.get(j);
         if a.is_some_and(&repeats) || b.is_some_and(&repeats) {
             // A wildcard either ends here or swallows the other side's item.
             for (i, j) in [(i + 1, j), (i, j + 1)]
@@ -333,7 +337,8 @@ impl Glob {
             ),
             _ => true,
         };
-        let (left, right) = (self.segments.len(), other.segments.len());
+        let left = self.segments.len();
+        let right = other.segments.len();
         // A name with a dot is taken for a file, unless the other side goes through it by name.
         let is_folder =
             |glob: &Self, by_name: bool| !glob.is_path && (by_name || !glob.ends_with_extension());

@@ -61,7 +61,9 @@ pub fn after_write(
         if before.is_none_or(|before| before.owner != after.owner || !before.status.is_active()) {
             seat.handoff_source = Some(after.id.to_string());
         }
-        if let Some(holder) = after.holder().filter(|_| seat.is_absent()) {
+        if let Some(holder) = after.holder()
+            && seat.is_absent()
+        {
             seat.bind(&holder, after.claimed_at.unwrap_or(after.updated_at));
         }
     }
@@ -70,7 +72,8 @@ pub fn after_write(
 /// A held seat is `blocked` while its role has blocked work and no claim that can go on.
 pub fn follow_blocks<'a>(seat: &mut Seat, active: impl Iterator<Item = &'a Report>) {
     if seat.holder().is_some() {
-        let (mut blocked, mut working) = (false, false);
+        let mut blocked = false;
+        let mut working = false;
         for issue in active.filter(|issue| issue.owner == seat.role) {
             blocked |= issue.status == Status::Blocked;
             working |= issue.status == Status::Assigned && issue.is_claimed();
@@ -97,10 +100,9 @@ pub fn set(
         });
     }
     let Some(status) = status else { return Ok(()) };
-    seat.replaced_by = successor.map(Into::into).or(seat
-        .replaced_by
-        .take()
-        .filter(|_| status == SeatStatus::Replaced));
+    if successor.is_some() || status != SeatStatus::Replaced {
+        seat.replaced_by = successor.map(Into::into);
+    }
     if (status == SeatStatus::Replaced) != seat.replaced_by.is_some() {
         return Err(Refusal::SuccessorMismatch);
     }

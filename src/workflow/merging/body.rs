@@ -204,10 +204,8 @@ pub fn unite_front(
     lead: usize,
     is_known: &dyn Fn(&str) -> bool,
 ) -> String {
-    let (base, added) = (
-        additions(base.unwrap_or_default(), is_known),
-        sides.map(|(text, _)| additions(text, is_known)),
-    );
+    let base = additions(base.unwrap_or_default(), is_known);
+    let added = sides.map(|(text, _)| additions(text, is_known));
     let mut front = sides[lead].0[..sides[lead].1].to_owned();
     let mut done = vec![];
     for (key, _) in added[lead].iter().chain(&added[1 - lead]) {
@@ -220,14 +218,12 @@ pub fn unite_front(
             continue;
         }
         done.push(key);
-        let (own, wanted) = (
-            find(&added[lead]),
-            judge.choose(
-                Part::Key(key.to_string()),
-                Some(&find(&base)),
-                [find(&added[0]), find(&added[1])],
-                String::clone,
-            ),
+        let own = find(&added[lead]);
+        let wanted = judge.choose(
+            Part::Key(key.to_string()),
+            Some(&find(&base)),
+            [find(&added[0]), find(&added[1])],
+            String::clone,
         );
         if own.is_empty() {
             front.insert_str(front.trim_end().rfind('\n').unwrap_or(0), &wanted);

@@ -171,7 +171,8 @@ impl Merger<'_> {
                         .as_ref()
                         .filter(|(_, text)| versions.base.is_none() && text.contains(" is now ")),
                 )?;
-                let (new, history) = (&now.report().id, now.history());
+                let new = &now.report().id;
+                let history = now.history();
                 let moves = history
                     .iter()
                     .filter(|event| event.action == Action::Merged)
@@ -201,13 +202,17 @@ impl Merger<'_> {
         renames: &BTreeMap<ReportId, ReportId>,
         version: impl Fn(&mut Versions) -> &mut Option<File>,
     ) -> Result<()> {
+        if renames.is_empty() {
+            return Ok(());
+        }
         let mut moved = Vec::new();
         for (key, slot) in differences
             .iter_mut()
-            .filter(|_| !renames.is_empty())
             .map(|(key, versions)| (key, version(versions)))
         {
-            if let Some((_, text)) = slot.as_mut().filter(|_| key == layout::ROSTER) {
+            if let Some((_, text)) = slot
+                && key == layout::ROSTER
+            {
                 *text = roster::follow(text, renames, &self.settings.roles);
             } else if let Some(after) = self
                 .document(slot.as_ref())
@@ -232,7 +237,8 @@ impl Merger<'_> {
         document: &Document,
         renames: &BTreeMap<ReportId, ReportId>,
     ) -> Result<Option<Document>> {
-        let (mut report, mut moves) = (document.report().clone(), BTreeSet::new());
+        let mut report = document.report().clone();
+        let mut moves = BTreeSet::new();
         let mut rename = |link: &mut ReportId| {
             if let Some(new) = renames.get(link) {
                 moves.insert(format!(

@@ -131,13 +131,15 @@ impl Stage {
                 && a.owner == b.owner
                 && b.is_claimed()
         };
-        let (a, b) = (&first.0, &second.0);
+        let a = &first.0;
+        let b = &second.0;
         let mut joined = b.clone();
-        (joined.claimed_at, joined.attempts, joined.evidence) =
-            (a.claimed_at, a.attempts, a.evidence.clone());
+        joined.claimed_at = a.claimed_at;
+        joined.attempts = a.attempts;
+        joined.evidence = a.evidence.clone();
         if joined == *a && a.is_claimed() == b.is_claimed() {
-            (joined.claimed_at, joined.attempts) =
-                (a.claimed_at.min(b.claimed_at), a.attempts.max(b.attempts));
+            joined.claimed_at = a.claimed_at.min(b.claimed_at);
+            joined.attempts = a.attempts.max(b.attempts);
             joined.evidence = unite_lists(&[], &a.evidence, &b.evidence);
             return Some(Self(joined));
         }
@@ -229,7 +231,8 @@ fn keep_proof_true(judge: &mut Judge<'_>, sides: [&Report; 2], united: &mut Repo
 
 /// The text with `\n` line ends and the given title, and where its body starts.
 fn plain(document: &Document, title: &str) -> (String, usize) {
-    let (text, start) = (&document.text, document.record.body_start);
+    let text = &document.text;
+    let start = document.record.body_start;
     let front = splice::plain(text, 0..start);
     let mut whole = splice::whole(text);
     if let Some(old) = crate::format::sections::title(&whole, front.len()) {
@@ -297,14 +300,10 @@ pub fn unite(
         })
     });
 
-    let (before, texts) = (
-        base.map(|base| plain(base, &report.title)),
-        sides.map(|side| plain(side, &report.title)),
-    );
-    let (before, texts) = (
-        before.as_ref().map(|(text, start)| (&**text, *start)),
-        [0, 1].map(|side| (&*texts[side].0, texts[side].1)),
-    );
+    let before = base.map(|base| plain(base, &report.title));
+    let texts = sides.map(|side| plain(side, &report.title));
+    let before = before.as_ref().map(|(text, start)| (&**text, *start));
+    let texts = [0, 1].map(|side| (&*texts[side].0, texts[side].1));
     let known: Vec<String> = sides
         .iter()
         .copied()

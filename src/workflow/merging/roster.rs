@@ -71,10 +71,8 @@ pub fn unite(
     roles: &Roles,
 ) -> Result<String> {
     let parse = |text: &str| Roster::parse(text.into(), roles);
-    let (base, sides) = (
-        base.map(parse).transpose()?,
-        [parse(sides[0])?, parse(sides[1])?],
-    );
+    let base = base.map(parse).transpose()?;
+    let sides = [parse(sides[0])?, parse(sides[1])?];
     fn find<'a>(roster: &'a Roster, like: &Seat) -> Option<&'a Seat> {
         roster
             .records

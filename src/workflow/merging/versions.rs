@@ -81,7 +81,7 @@ pub fn is_cut_short(found: &[u8], (path, known): &File) -> bool {
 pub fn grew_from(side: &Document, base: &Document) -> bool {
     let steps = side.history();
     let base_steps = base.history();
-    let Some(last) = base_steps.last().filter(|_| !steps.is_empty()) else {
+    let (Some(last), Some(_)) = (base_steps.last(), steps.last()) else {
         return side.report().version >= base.report().version;
     };
     let is_latest = steps.iter().all(|step| step.version <= last.version);
