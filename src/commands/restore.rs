@@ -3,7 +3,7 @@
 use crate::{
     commands::Request,
     context::Context,
-    format::layout,
+    format::{layout, queue, sections},
     model::{Code, Handle, ReportId, Result},
     query::Entry,
     sharing::merge,
@@ -86,7 +86,21 @@ fn restore_all(transaction: &mut Transaction<'_>, winner: Winner) -> Result<Rest
         }
         restored.files.push(file.key);
     }
+    if winner == Winner::Journal && has_conflict_in_table(transaction) {
+        transaction.rebuild_queue = true;
+        if !restored.files.iter().any(|key| key == layout::QUEUE) {
+            restored.files.push(layout::QUEUE.into());
+        }
+    }
     Ok(restored)
+}
+
+/// The queue's rows are derived, so nobody has to pick a side there.
+fn has_conflict_in_table(transaction: &Transaction<'_>) -> bool {
+    let text = transaction.text(layout::QUEUE).ok().flatten();
+    let text = text.unwrap_or_default();
+    let places = queue::find(&text).zip(sections::conflict_marker(&text));
+    places.is_some_and(|(table, marker)| table.contains(&marker))
 }
 
 fn restore_one(

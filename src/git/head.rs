@@ -24,6 +24,9 @@ pub struct Position {
     pub commit: Option<String>,
     /// The latest stash.
     pub stash: Option<String>,
+    /// The length of HEAD's reflog, where that is a file.
+    #[serde(default)]
+    pub reflog: Option<u64>,
 }
 
 /// What git keeps in its folder while a command runs, or has stopped part of the way.
@@ -37,10 +40,16 @@ const UNFINISHED: [&str; 7] = [
     "REVERT_HEAD",
 ];
 
+const REFLOG: &str = "logs/HEAD";
+
 fn line(path: &Path) -> Option<String> {
     fs::read_to_string(path)
         .ok()
         .map(|text| text.trim_end().to_owned())
+}
+
+fn is_commit_id(text: &str) -> bool {
+    text.len() >= 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 impl Checkout {
@@ -87,6 +96,7 @@ impl Checkout {
                     .ok(),
                 commit: git.commit("HEAD").ok(),
                 stash: git.commit("refs/stash").ok(),
+                reflog: None,
             };
         }
         let stashes = fs::read(self.common_dir.join("logs/refs/stash")).unwrap_or_default();
@@ -99,6 +109,9 @@ impl Checkout {
             branch: self.branch(),
             commit: self.commit(),
             stash,
+            reflog: fs::metadata(self.git_dir.join(REFLOG))
+                .ok()
+                .map(|file| file.len()),
         }
     }
 
@@ -111,6 +124,16 @@ impl Checkout {
             self.has_reftable() || self.resolve(&format!("refs/heads/{branch}")).is_some()
         };
         has_stashed || (has_switched && earlier.branch.as_ref().is_none_or(exists))
+    }
+
+    /// The commit that `git switch -` leads to, if there has been a switch since `earlier`.
+    pub fn left_since(&self, earlier: &Position) -> Option<String> {
+        let log = fs::read(self.git_dir.join(REFLOG)).ok()?;
+        let since = String::from_utf8_lossy(log.get(usize::try_from(earlier.reflog?).ok()?..)?);
+        let (_, names) = since.rsplit_once("\tcheckout: moving from ")?;
+        let name = names.split(' ').next()?;
+        self.resolve(&format!("refs/heads/{name}"))
+            .or_else(|| is_commit_id(name).then(|| name.into()))
     }
 
     fn has_reftable(&self) -> bool {
@@ -181,7 +204,6 @@ impl Checkout {
             None => head,
             Some(name) => self.resolve(name)?,
         };
-        (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
-            .then_some(commit)
+        is_commit_id(&commit).then_some(commit)
     }
 }

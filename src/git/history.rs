@@ -134,6 +134,28 @@ impl History {
             .is_some_and(|place| changes[..place].iter().all(|change| !change.is_revert))
     }
 
+    /// Whether the last commit that changed the file gave it this text.
+    pub fn ends_with(&self, file: &File) -> bool {
+        let changes = self.of(layout::key(&file.0));
+        self.place(file)
+            .is_some_and(|place| changes[place].commit == changes[0].commit)
+    }
+
+    /// The file before and after each revert that gave it a text it had never had, the latest first.
+    pub fn new_by_revert(&self, key: &str) -> Vec<[File; 2]> {
+        let changes = self.of(key);
+        if !changes.iter().any(|change| change.is_revert) {
+            return vec![];
+        }
+        let is_new =
+            |file: &File| matches!(self.places(file)[..], [place] if changes[place].is_revert);
+        let states = self.states(key);
+        let pairs = states.windows(2).filter(|pair| is_new(&pair[0]));
+        pairs
+            .map(|pair| [pair[1].clone(), pair[0].clone()])
+            .collect()
+    }
+
     /// Whether someone deleted the file on top of this state. A revert only takes a commit back.
     pub fn has_deleted(&self, file: &File) -> bool {
         let changes = self.of(layout::key(&file.0));

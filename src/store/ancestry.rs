@@ -30,6 +30,7 @@ impl Comparison<'_> {
             let is_mergeable = key != layout::QUEUE && versions::is_sound(found, settings);
             let base = if is_mergeable || past.precedes(found, Side::Ours) {
                 versions::ancestor([known, found], &past, settings)
+                    .map(|base| self.as_reverted(key, base, found))
             } else {
                 Some(known.clone())
             };
@@ -73,6 +74,30 @@ impl Comparison<'_> {
     fn version(&self, file: &File) -> Option<u64> {
         let document = versions::document(file, &self.ledger.settings)?;
         Some(document.report().version)
+    }
+
+    /// `base` as reverts have left it. Reverting an old hand edit takes its lines out of the latest
+    /// version, which would otherwise pass for a new edit that removes them.
+    fn as_reverted(&self, key: &str, base: File, found: &File) -> File {
+        let kept: HashSet<&str> = found.1.lines().collect();
+        if base.1.lines().all(|line| kept.contains(line)) {
+            return base;
+        }
+        let version = self.version(found);
+        if version.is_none() || self.version(&base) != version || !self.has_git_been_here() {
+            return base;
+        }
+        let mut reverts = self.history().new_by_revert(key);
+        reverts.retain(|pair| pair.iter().all(|file| self.version(file) == version));
+        reverts.into_iter().rfold(base, |base, [before, after]| {
+            let versions = Versions {
+                base: Some(before),
+                sides: [Some(base.clone()), Some(after)],
+            };
+            let settings = &self.ledger.settings;
+            let reverted = versions::stands(key, versions, None, Incoming::Everything, settings);
+            reverted.ok().flatten().unwrap_or(base)
+        })
     }
 
     /// The texts that the journal has of one file, the latest first.

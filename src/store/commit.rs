@@ -181,7 +181,9 @@ impl Changes {
             }
         }
         let progress = comparison.journal.progress();
-        let catches_up = !is_held && progress.filed != progress.length;
+        // Files that are only brought back add no entry, but the way back starts from here.
+        let has_moved = !replacements.is_empty() && *comparison.position() != progress.position;
+        let catches_up = !is_held && (progress.filed != progress.length || has_moved);
         let end = if appender.is_empty() && !catches_up {
             drop(appender);
             (progress.generation, progress.length)

@@ -100,6 +100,8 @@ pub struct Comparison<'a> {
     /// What led to HEAD now, and to HEAD when the files were last written.
     history: OnceLock<History>,
     filed_history: OnceLock<History>,
+    /// What led to the commit that a switch has left since then.
+    left_history: OnceLock<History>,
     /// The path of each report that is not in one of the usual folders.
     misplaced: OnceLock<HashMap<String, String>>,
 }
@@ -113,6 +115,7 @@ impl<'a> Comparison<'a> {
             position: OnceLock::new(),
             history: OnceLock::new(),
             filed_history: OnceLock::new(),
+            left_history: OnceLock::new(),
             misplaced: OnceLock::new(),
         }
     }
@@ -139,6 +142,21 @@ impl<'a> Comparison<'a> {
         let earlier = &self.journal.progress().position;
         let can_return = |checkout: &Checkout| checkout.can_return(self.position(), earlier);
         self.is_git_in_progress() || self.ledger.checkout.as_ref().is_some_and(can_return)
+    }
+
+    /// Whether `switch -` would put this file back as teamctl left it. So it is when the file was
+    /// committed on another branch, and the checkout has returned to the one on which it was written.
+    pub fn is_on_branch_left(&self, key: &str) -> bool {
+        let history = self.left_history.get_or_init(|| {
+            let earlier = &self.journal.progress().position;
+            let checkout = self.ledger.checkout.as_ref();
+            let left = checkout.and_then(|checkout| checkout.left_since(earlier));
+            let other = left.filter(|left| Some(left) != self.position().commit.as_ref());
+            self.history_behind(other.as_deref())
+        });
+        self.filed_entry(key)
+            .and_then(|entry| self.journal.file(&entry))
+            .is_some_and(|file| history.ends_with(&file))
     }
 
     /// Whether the last write ended before it had replaced all its files.

@@ -24,6 +24,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use std::{
     borrow::Cow,
+    cell::LazyCell,
     collections::BTreeMap,
     sync::{
         LazyLock,
@@ -131,12 +132,14 @@ impl<'a> View<'a> {
     pub fn is_held(&self) -> bool {
         let verdicts = self.comparison.verdicts();
         let mut lags = verdicts
-            .values()
-            .filter_map(|verdict| verdict.lag())
+            .iter()
+            .filter_map(|(key, verdict)| Some((key, verdict.lag()?)))
             .peekable();
+        let has_way_back = LazyCell::new(|| self.comparison.has_way_back());
+        let can_return = |key: &str| *has_way_back || self.comparison.is_on_branch_left(key);
         lags.peek().is_some()
             && (self.comparison.is_git_in_progress()
-                || (lags.any(|lag| lag.is_taken_back) && self.comparison.has_way_back()))
+                || lags.any(|(key, lag)| lag.is_taken_back && can_return(key)))
     }
 
     /// The files that have been found to be behind, apart from those in conflict.

@@ -91,6 +91,10 @@ fn a_write_leaves_the_way_back_open() {
             "git switch -",
         ),
         (
+            "git switch -qc side; git add -A; git commit -qm claim; git switch -q main",
+            "git switch -",
+        ),
+        (
             "git add -A; git commit -qm claim; git commit -q --allow-empty -m x; git bisect start HEAD HEAD~3; git bisect bad",
             "git bisect reset",
         ),
@@ -180,6 +184,49 @@ fn a_hand_edit_that_a_write_has_met_outlives_a_checkout() {
     team.ok("report new b");
     team.sh("git checkout -q .");
     has(&team.ok("report show a"), "by hand");
+}
+
+#[test]
+fn a_hand_edit_outlives_a_revert_that_later_versions_follow() {
+    let (team, _) = project();
+    team.edit(OPEN, "One.", "One, by hand.");
+    team.commit();
+    team.ok("report edit a@1 --priority high --as main");
+    team.commit();
+    team.git("revert --no-edit HEAD~1");
+    has(&team.ok("report show a"), "by hand");
+
+    team.edit(OPEN, "Two.", "Two, typed since.");
+    team.ok("restore");
+    has(&team.read(OPEN), "One, by hand.");
+    has(&team.read(OPEN), "Two, typed since.");
+
+    team.edit(OPEN, "Two, typed since.", "Three.");
+    team.commit();
+    team.assert_valid();
+}
+
+#[test]
+fn a_switch_before_the_last_write_is_no_way_back() {
+    let (team, worker) = project();
+    worker.ok("report new b");
+    team.sh("git switch -qc side; git add -A; git commit -qm b; git switch -q main");
+    team.ok("restore");
+    team.sh("git clean -qfd");
+    worker.ok("report note b n");
+    team.assert_valid();
+}
+
+#[test]
+fn restore_settles_a_conflict_among_the_queues_rows() {
+    let (team, _) = project();
+    let path = "agent-reports/QUEUE.md";
+    let queue = team.read(path);
+    let row = queue.lines().last().unwrap();
+    let sides = format!("<<<<<<< Updated upstream\n{row}\n=======\n>>>>>>> Stashed changes");
+    team.write(path, queue.replace(row, &sides) + "\nProse.\n");
+    team.ok("restore");
+    assert_eq!(team.read(path), queue + "\nProse.\n");
 }
 
 #[test]

@@ -100,6 +100,7 @@ impl Sequence {
         let after = self.report_files();
         if after != files {
             self.left = after;
+            self.left_on = self.main.read(".git/HEAD");
         }
         let answer: Value = serde_json::from_str(&ran.out).unwrap();
         let written = self.written(&answer);
@@ -147,6 +148,7 @@ impl Sequence {
         self.worktrees[self.dice.roll(2)].ok("restore");
         self.count("restore");
         self.left = self.report_files();
+        self.left_on = self.main.read(".git/HEAD");
         self.way_back = None;
     }
 }

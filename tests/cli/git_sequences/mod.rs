@@ -61,6 +61,8 @@ struct Sequence {
     edits: Vec<HandEdit>,
     /// The files as teamctl last wrote them.
     left: Vec<checks::ReportFile>,
+    /// What `.git/HEAD` held then.
+    left_on: String,
     way_back: Option<WayBack>,
     /// The kind of git step that would undo the last one.
     return_step: Option<&'static str>,
@@ -88,6 +90,7 @@ impl Sequence {
             known: BTreeMap::new(),
             edits: vec![],
             left: vec![],
+            left_on: String::new(),
             way_back: None,
             return_step: None,
             log: vec![format!("teamctl {init}")],

@@ -128,7 +128,11 @@ impl Sequence {
         self.count(kind);
         self.return_step = return_step(kind);
         let after = self.report_files();
-        let took_files_back = after != before && self.is_taken_back(&after);
+        // This switch is itself the way back, and the branch that it leaves lacks the files too.
+        let has_come_home = self.return_step == Some("switch -")
+            && self.main.read(".git/HEAD") == self.left_on
+            && self.is_taken_back(&before);
+        let took_files_back = after != before && self.is_taken_back(&after) && !has_come_home;
         self.way_back = self
             .return_step
             .filter(|_| took_files_back)
