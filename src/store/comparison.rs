@@ -146,6 +146,7 @@ impl<'a> Comparison<'a> {
 
     /// Whether `switch -` would put this file back as teamctl left it. So it is when the file was
     /// committed on another branch, and the checkout has returned to the one on which it was written.
+    /// A branch that only has what this one had too is merely an older one.
     pub fn is_on_branch_left(&self, key: &str) -> bool {
         let history = self.left_history.get_or_init(|| {
             let earlier = &self.journal.progress().position;
@@ -156,7 +157,7 @@ impl<'a> Comparison<'a> {
         });
         self.filed_entry(key)
             .and_then(|entry| self.journal.file(&entry))
-            .is_some_and(|file| history.ends_with(&file))
+            .is_some_and(|file| history.ends_with(&file) && !self.history().has(&file))
     }
 
     /// Whether the last write ended before it had replaced all its files.

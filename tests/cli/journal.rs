@@ -207,6 +207,21 @@ fn a_hand_edit_outlives_a_revert_that_later_versions_follow() {
 }
 
 #[test]
+fn a_hand_edit_outlives_a_stash_pop_on_an_older_branch() {
+    let (team, worker) = project();
+    team.git("branch older");
+    team.edit(OPEN, "Two.", "Two, by hand.");
+    team.edit(OPEN, "schema_version: 1", "schema_version: 1\nown: typed");
+    worker.ok(&format!("report claim a {DEV}"));
+    team.commit();
+    worker.ok(&format!("report note a n {DEV}"));
+    team.sh("git stash -qu; git switch -q older; ! git stash pop");
+    team.all("merge\nrestore");
+    has(&team.read(HELD), "Two, by hand.");
+    has(&team.read(HELD), "own: typed");
+}
+
+#[test]
 fn a_switch_before_the_last_write_is_no_way_back() {
     let (team, worker) = project();
     worker.ok("report new b");

@@ -260,6 +260,9 @@ pub fn unite(
             && sides[1 - side].history_missing_from(sides[side]).is_empty()
     };
     let ahead = (0..2).find(|side| !skips_steps && has_seen(*side));
+    // A stash that is popped on an older branch has a base that our side never had. What only the base
+    // has was not removed here.
+    let base = base.filter(|base| ahead != Some(1) || base.history_missing_from(ours).is_empty());
     let rank = |side: &Document| {
         (
             side.report().updated_at,
