@@ -141,11 +141,6 @@ impl Context {
         }
     }
 
-    /// The flags that repeat this actor in a suggested command.
-    pub fn flags(&self) -> String {
-        self.actor.identity.flags(&self.settings().roles)
-    }
-
     /// Git in the caller's own checkout.
     pub fn git(&self) -> Git {
         Git::at(&self.location.work)

@@ -93,6 +93,11 @@ impl Request for Edit {
                     .transpose()?,
                 scope: scope.map(|globs| context.project_paths(globs)),
                 checks: checks.map(|commands| strings(commands.to_vec())),
+                verifier: self
+                    .verifier
+                    .as_deref()
+                    .map(|role| context.role(role))
+                    .transpose()?,
             };
             let (scope, checks) = (amendment.scope.as_deref(), amendment.checks.as_deref());
             editing::require_usable(

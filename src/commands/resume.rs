@@ -4,7 +4,7 @@ use crate::{
     context::Context,
     model::{Code, Handle, Identity, Report, ReportId, Result, Role, SeatStatus, text::gist},
     query::{attention::Situation, briefing},
-    store::{Transaction, beats},
+    store::{Transaction, heartbeats},
     wording::{Suggestion, briefing as say},
     workflow::{ownership, seats},
 };
@@ -107,7 +107,7 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
 
 fn mark_rebuilding(context: &Context, roles: &[Role]) {
     if !context.dry_run {
-        beats::prune(
+        heartbeats::prune(
             context.root(),
             context.now(),
             context.settings().stale_after,

@@ -5,7 +5,7 @@ use crate::{
     context::Context,
     model::{Code, Line, Result, SeatStatus, Text},
     query::seats::SeatState,
-    store::beats,
+    store::heartbeats,
     wording::commands as say,
     workflow::{liveness::Liveness, seats},
 };
@@ -30,7 +30,7 @@ impl Request for ListSeats {
 
     fn run(&self, context: &Context) -> Result<Seats> {
         let liveness = Liveness {
-            beats: beats::read(context.root()),
+            beats: heartbeats::read(context.root()),
             turn: context.turn(),
         };
         let seats = context.read()?.roster()?.seats();

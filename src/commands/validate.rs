@@ -12,8 +12,9 @@ use crate::{
     },
     query::inspect::{self, inspect},
     store::{
-        Ledger, View, beats,
+        Ledger, View,
         disk::{self, At},
+        heartbeats,
         lock::Access,
     },
     wording::{Suggestion, commands as say},
@@ -70,7 +71,7 @@ pub fn validate(context: &Context, request: &Validate) -> Result<Validation> {
         .map(|revision| Earlier::read(&git, revision, request.staged))
         .transpose()?;
     let liveness = Liveness {
-        beats: beats::read(context.root()),
+        beats: heartbeats::read(context.root()),
         turn: context.turn(),
     };
     let look = |view: &View<'_>, fixed: Vec<Finding>| {

@@ -15,9 +15,6 @@ use crate::{
     wording::{Suggestion, format as say},
 };
 
-use memchr::memmem::Finder;
-use std::sync::LazyLock;
-
 words!(Generation, "generation" { Current = "schema 1", Early = "early front matter", Plain = "plain Markdown" });
 
 /// What a file says, without its text.
@@ -206,16 +203,6 @@ impl Record {
             .map(|time| time.to_string())
     }
 
-    /// Frees what a scan of thousands of closed reports has no use for.
-    pub fn shrink(&mut self) {
-        (
-            self.report.evidence,
-            self.report.related_files,
-            self.as_typed,
-        ) = (vec![], vec![], vec![]);
-        (self.report.scope, self.report.checks) = (vec![], vec![]);
-    }
-
     pub fn flaw(&self, key: &str) -> Option<&Flaw> {
         self.flaws.iter().find(|flaw| {
             flaw.key == key && !matches!(flaw.kind, FlawKind::Spelling | FlawKind::YamlAmbiguous)
@@ -355,22 +342,4 @@ impl Document {
     pub fn steps_in_force(&self) -> Vec<crate::model::Event> {
         crate::model::history::in_force(self.history())
     }
-}
-
-/// A look that is much cheaper than parsing: false only if the report cannot await verification.
-pub fn may_await_verification(text: &str) -> bool {
-    static FINDERS: LazyLock<[Finder<'_>; 4]> =
-        LazyLock::new(|| ["\n---\n", KEY, "erifier", "ERIFIER"].map(Finder::new));
-    const KEY: &str = "\nverified_by: ";
-    let ([end, verified_by, spellings @ ..], bytes) = (&*FINDERS, text.as_bytes());
-    let front = &bytes[..end
-        .find(bytes)
-        .filter(|_| text.starts_with("---\n"))
-        .unwrap_or(bytes.len())];
-    // No spelling of null starts with another letter.
-    let names_role = |at: usize| {
-        text[at + KEY.len()..].starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'n' | 'N'))
-    };
-    let is_verified = front.len() < bytes.len() && verified_by.find(front).is_some_and(names_role);
-    !is_verified && spellings.iter().any(|finder| finder.find(front).is_some())
 }

@@ -168,11 +168,6 @@ pub fn visible(text: &str) -> std::borrow::Cow<'_, str> {
         .into()
 }
 
-/// `1 issue`, `2 issues`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn strings<T: Into<String>>(items: Vec<T>) -> Vec<String> {
     items.into_iter().map(Into::into).collect()
 }

@@ -127,7 +127,7 @@ impl<W: Word + Send + Sync> TypedValueParser for WordParser<W> {
 
 words!(Kind, "report type" { Issue = "issue", Solution = "solution", Summary = "integration-summary" });
 words!(Status, "status" { Open = "open", Assigned = "assigned", Blocked = "blocked", Resolved = "resolved", Archived = "archived" } or Status::read_informal);
-words!(Priority, "priority" { Low = "low", Medium = "medium", High = "high", Critical = "critical" } or Priority::read_informal);
+words!(Priority, "priority" { Low = "low", Medium = "medium", High = "high", Critical = "critical" } or Priority::read_typed);
 words!(Verification, "verification status" {
     NotStarted = "not_started", Passed = "passed", Failed = "failed", NotApplicable = "not_applicable",
 });
@@ -140,6 +140,10 @@ pub use crate::wording::Language;
 spellings!(Language, "language" { English = "en", Chinese = "zh" });
 
 impl Priority {
+    /// A bare number is on beads' scale. In a stored report it could be on any.
+    fn read_typed(text: &str) -> Option<Self> {
+        Self::read_informal(text).or_else(|| Self::read_informal(&format!("p{text}")))
+    }
     /// Reads a priority as people write it outside the protocol. The first word decides, as in `P1 - high`.
     pub fn read_informal(text: &str) -> Option<Self> {
         let first = text

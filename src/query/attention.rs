@@ -11,7 +11,7 @@ use crate::{
         round,
         snapshot::Snapshot,
     },
-    store::{View, beats},
+    store::{View, heartbeats},
     wording::{Suggestion, briefing as say, model as count},
     workflow::{
         Turn, advice, closing,
@@ -72,7 +72,7 @@ pub struct Situation<'a> {
 impl<'a> Situation<'a> {
     pub fn read(view: &'a View<'a>, turn: Turn<'a>, most: usize) -> Result<Self> {
         let liveness = Liveness {
-            beats: beats::read(&view.ledger.root),
+            beats: heartbeats::read(&view.ledger.root),
             turn,
         };
         let inspection = inspect(view, &liveness, false)?;

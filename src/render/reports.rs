@@ -37,6 +37,7 @@ impl Present for Written {
         );
         lines.extend(self.next.iter().map(say::next));
         lines.extend(self.result.iter().map(ToString::to_string));
+        lines.extend(self.brief.iter().map(|brief| format!("\n{brief}")));
         lines.join("\n")
     }
 }

@@ -24,7 +24,6 @@ pub mod view;
 pub mod watch;
 
 pub use commit::Filing;
-pub use heartbeats as beats;
 pub use past::{SharedPast, Step};
 pub use recorder::Shared;
 pub use transaction::Transaction;

@@ -15,7 +15,7 @@ messages! {
     role_to_verify() = "say which role you are to verify", "验证前请说明你的角色";
     role_to_take() = "say which role you are to take an issue from its owner", "从负责角色手中收回问题前，请说明你的角色";
     role_to_answer() = "say which role you are to answer a question that waits for a person", "回答等待人工答复的提问前，请说明你的角色";
-    role_to_change_checks() = "say which role you are to change the checks of an issue that was claimed", "修改已认领过的问题的检查前，请说明你的角色";
+    role_to_change_checks() = "say which role you are to change the checks or the verifier of an issue that was claimed", "修改已认领过的问题的检查或验证者前，请说明你的角色";
     state_role() = "repeat it with --as ROLE (main, dev, test, …), or set TEAMCTL_ROLE", "加上 --as ROLE（main、dev、test……）重试，或设置 TEAMCTL_ROLE";
     not_an_issue(id) = "{id} is not an issue", "{id} 不是问题";
     name_the_issue(next) = "name the issue itself; `{next}` shows them", "请指定问题本身；`{next}` 会列出所有问题";
@@ -133,7 +133,7 @@ messages! {
     add_instead(next) = "add to it instead: {next}", "可以改为追加备注：{next}";
     no_change(id) = "that would change nothing in {id}", "这不会对 {id} 做出任何改动";
     give_new_value(next) = "give a new value; see `{next}`", "请给出新的值；参见 `{next}`";
-    checks_locked(id) = "only Main Thread changes the checks of {id} once it has been claimed", "{id} 被认领过之后，只有 Main Thread 可以修改它的检查";
+    checks_locked(id) = "only Main Thread changes the checks or the verifier of {id} once it has been claimed", "{id} 被认领过之后，只有 Main Thread 可以修改它的检查或验证者";
     say_what_is_wrong_with_checks(next) = "say what is wrong with them: {next}", "请说明这些检查有何不妥：{next}";
     waits_for_itself(id) = "{id} cannot wait for itself", "{id} 不能等待自身";
     wait_for_each_other(other, id) = "{other} already waits for {id}, so neither could start", "{other} 已在等待 {id}，这样两者都无法开始";

@@ -72,7 +72,7 @@ pub fn may_resolve(issue: &Report, turn: Turn<'_>) -> Result<()> {
 }
 
 /// Someone other than the implementer checks the work, unless Main Thread found it and did it.
-fn verifier(issue: &Report, implementer: &Role) -> Option<Role> {
+fn usual_verifier(issue: &Report, implementer: &Role) -> Option<Role> {
     if issue.gate == Some(Gate::Human) {
         Some(Role::MAIN)
     } else if issue.created_by != *implementer {
@@ -80,6 +80,13 @@ fn verifier(issue: &Report, implementer: &Role) -> Option<Role> {
     } else {
         (!implementer.is_main()).then_some(Role::MAIN)
     }
+}
+
+/// The verifier that was named for the issue, unless it is the implementer or a gate overrules it.
+fn named_verifier(issue: &Report, implementer: &Role) -> Option<Role> {
+    let named = issue.verifier.clone()?;
+    let is_usual = usual_verifier(issue, implementer).as_ref() == Some(&named);
+    (issue.gate.is_none() && named != *implementer && !is_usual).then_some(named)
 }
 
 pub fn resolve(
@@ -104,7 +111,9 @@ pub fn resolve(
         Verification::Passed
     };
     report.evidence = resolution.evidence(turn)?;
-    report.verifier = verifier(issue, turn.actor.role());
+    let implementer = turn.actor.role();
+    report.verifier =
+        named_verifier(issue, implementer).or_else(|| usual_verifier(issue, implementer));
     report.verified_by = None;
     report.solution_report = Some(solution.clone());
     let known: std::collections::HashSet<&String> = issue.related_files.iter().collect();
@@ -245,7 +254,7 @@ pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Resul
     let (mut change, findings) = judgement(issue, Action::Rejected, proof, turn)?;
     let report = &mut change.report;
     report.verification = Verification::Failed;
-    report.verifier = None;
+    report.verifier = named_verifier(issue, &issue.owner);
     if taken {
         report.clear_holder();
     }
@@ -279,7 +288,7 @@ pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     if issue.awaits_verification() {
         attempts::count(report, Trouble::Reopened, reason, turn);
     }
-    report.verifier = None;
+    report.verifier = named_verifier(issue, &issue.owner);
     report.verified_by = None;
     report.dropped = None;
     report.superseded_by = None;

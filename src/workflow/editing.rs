@@ -17,6 +17,7 @@ pub struct Amendment {
     pub depends_on: Option<Vec<ReportId>>,
     pub scope: Option<Vec<String>>,
     pub checks: Option<Vec<String>>,
+    pub verifier: Option<model::Role>,
 }
 
 /// The names of the fields that changed, and what each said before, with credentials masked.
@@ -74,7 +75,14 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         |ids| ids.iter().map(|id| &**id).collect::<Vec<_>>().join(", "),
     );
     replaced.set("scope", &mut report.scope, amendment.scope, joined);
-    if replaced.set("checks", &mut report.checks, amendment.checks, joined) {
+    let new_checks = replaced.set("checks", &mut report.checks, amendment.checks, joined);
+    let new_verifier = replaced.set(
+        "verifier",
+        &mut report.verifier,
+        amendment.verifier.map(Some),
+        |role| role.as_deref().unwrap_or_default().into(),
+    );
+    if new_checks || new_verifier {
         require_may_change_checks(document, turn)?;
     }
     if replaced.set("criteria", &mut criteria, amendment.criteria, |items| {

@@ -149,7 +149,10 @@ fn a_worker_that_cannot_run_checks_hands_the_issue_to_a_role_that_can() {
             ),
         ],
     );
-    has(&results[1].to_string(), "--to main");
+    has(
+        results[1]["content"][0]["text"].as_str().unwrap(),
+        r#""to":"main""#,
+    );
     has(&team.ok("wait --timeout 0"), "issue-a@3");
     one.ok("report resolve a@3 --result 'Made by dev' --run-checks");
     assert_eq!(
@@ -172,4 +175,30 @@ fn the_official_clients_call_every_tool_over_both_handshakes() {
         );
         assert_eq!(team.report("a")["verified_by"], "Test Supervisor Agent");
     }
+}
+
+#[test]
+fn a_field_of_another_action_is_refused_and_hints_are_calls() {
+    let team = Team::new();
+    team.ok("report new a");
+    let release = json!({ "id": "a@2", "action": "release", "priority": "high", "role": "dev" });
+    let block = json!({ "id": "a@2", "action": "block", "reason": "r", "ask": "q", "role": "dev" });
+    let results = session(
+        &team,
+        &[
+            call("claim", "t1", json!({ "role": "dev" })),
+            call("update", "t1", release),
+            call("update", "t1", block),
+        ],
+    );
+    let text = |index: usize| results[index]["content"][0]["text"].as_str().unwrap();
+    has(text(1), "`priority` is not an argument of release");
+    lacks(text(0), "teamctl ");
+    let hinted = text(2)
+        .lines()
+        .find_map(|line| line.strip_prefix("next: update "));
+    let arguments = serde_json::from_str(&hinted.unwrap().replace("TEXT", "Yes")).unwrap();
+    session(&team, &[call("update", "t2", arguments)]);
+    assert_eq!(team.report("a")["status"], "assigned");
+    assert_eq!(team.report("a")["version"], 4);
 }

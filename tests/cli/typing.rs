@@ -12,15 +12,15 @@ fn an_issue_goes_round_in_other_trackers_words() {
          task add -t Third --dep slow-search --as qa
          comment 'Login loops' -m 'Only with a cookie'
          issue comment login-loops --body 'And on Safari'
-         update login-loops@1 -p critical
+         update login-loops@3 -p critical
          take login-loops --as dev",
     );
     let shown = team.json("issue view login-loops");
     assert_eq!(shown["report"]["title"], "Login loops");
     assert_eq!(shown["report"]["priority"], "critical");
     assert_eq!(shown["description"], "After logout");
-    assert_eq!(shown["history"][1]["reason"], "Only with a cookie");
-    assert_eq!(shown["history"][2]["reason"], "And on Safari");
+    assert_eq!(shown["history"][1]["text"], "Only with a cookie");
+    assert_eq!(shown["history"][2]["text"], "And on Safari");
     assert_eq!(team.ids("ready"), ["issue-slow-search"]);
     assert_eq!(team.ids("ls --assignee dev"), ["issue-login-loops"]);
     assert_eq!(team.ids("issue list --state open -L 1").len(), 1);
@@ -85,7 +85,7 @@ fn a_mistyped_flag_is_never_stored_as_text() {
     ] {
         team.ok(&format!("note first {typed}"));
         let history = team.json("show first")["history"].clone();
-        assert_eq!(history.as_array().unwrap().last().unwrap()["reason"], text);
+        assert_eq!(history.as_array().unwrap().last().unwrap()["text"], text);
     }
 }
 
@@ -133,4 +133,44 @@ fn help_and_usage_errors_follow_the_setting_or_the_variable() {
         .output()
         .unwrap();
     has(&String::from_utf8(english.stderr).unwrap(), "missing:");
+}
+
+#[test]
+fn a_named_verifier_is_asked_again_after_a_rejection() {
+    let team = Team::new();
+    team.all(
+        "new First --verifier design --as test
+         claim first --as dev",
+    );
+    has(
+        &team.refused(4, "edit first@2 --verifier test --as dev"),
+        "only Main Thread",
+    );
+    for verdict in ["--fail", "--pass"] {
+        let resolved = team.ok("resolve first@latest --result Done --evidence Seen --as dev");
+        has(&resolved, "--as design");
+        has(&team.ok("resume --peek --as design"), "verify issue-first");
+        team.ok(&format!(
+            "verify first@latest {verdict} --evidence Looked --as design"
+        ));
+    }
+    team.all(
+        "new Second --as test
+         edit second@1 --verifier dev --as test
+         claim second --as dev
+         resolve second@3 --result Done --evidence Seen --as dev",
+    );
+    assert_eq!(team.report("second")["verifier"], "Test Supervisor Agent");
+    team.assert_valid();
+}
+
+#[test]
+fn an_issue_takes_two_calls() {
+    let team = Team::new();
+    team.ok("new First --accept 'It logs in' --as test");
+    let claimed = team.ok("claim --next --brief --as dev");
+    has(&claimed, "It logs in");
+    has(&claimed, "resolve issue-first@2");
+    lacks(&claimed, "report claim");
+    team.ok("resolve first@2 --result Done --evidence Seen --as dev");
 }

@@ -67,7 +67,7 @@ fn a_verdict_needs_proof_and_failures_reach_the_cap() {
 #[test]
 fn work_is_reopened_dropped_or_archived_by_its_status() {
     table! {
-        reopen(&archived(), "why", by("dev")) => Ok(change) if change.report == open(),
+        reopen(&archived(), "why", by("dev")) => Ok(change) if change.report == Report { verifier: Some(Role::TEST), ..open() },
         reopen(&claimed(), "why", by("dev")) => Err(StillActive { .. }),
         drop(&resolved(), "why", None, by("main")) => Ok(change) if change.report.status == Status::Archived,
         drop(&verified(), "why", None, by("main")) => Err(NothingToDrop { .. }),

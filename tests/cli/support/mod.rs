@@ -186,7 +186,11 @@ impl Team {
         let before = self.files();
         let ran = self.run(line);
         assert_eq!(ran.code, code, "{line}\n{}{}", ran.out, ran.err);
-        has(&ran.err, "\nhint: ");
+        assert!(
+            ran.err.contains("\nhint: ") || ran.err.contains("\n提示："),
+            "{}",
+            ran.err
+        );
         assert_eq!(self.files(), before, "{line} changed files");
         ran.err
     }
