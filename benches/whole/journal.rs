@@ -139,25 +139,26 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes on to `writes`, and gives the median of each timed command. They leave the open work as it was.
-    fn medians_after(&mut self, writes: usize) -> [f64; 4] {
+    fn write_up_to(&mut self, writes: usize) {
         while self.writes < writes {
             self.round();
         }
         self.site.settle();
-        let mut times = TIMED.map(|_| Vec::new());
-        for run in 1..=RUNS {
-            let id = format!("n{}", self.issues - run);
-            for (line, times) in TIMED.iter().zip(&mut times) {
-                times.push(self.site.time(&line.replace('#', &id)));
-                self.sizes.observe(&self.site.root);
-            }
-            self.site.run(&format!(
-                "report release {id}@latest --as dev --agent timed"
-            ));
+    }
+
+    /// Times each command once, and leaves the open work as it was.
+    fn time_commands(&mut self, run: usize) -> [f64; 4] {
+        let id = format!("n{}", self.issues - run);
+        let times = TIMED.map(|line| {
+            let time = self.site.time(&line.replace('#', &id));
             self.sizes.observe(&self.site.root);
-        }
-        times.map(median)
+            time
+        });
+        self.site.run(&format!(
+            "report release {id}@latest --as dev --agent timed"
+        ));
+        self.sizes.observe(&self.site.root);
+        times
     }
 }
 
@@ -181,23 +182,28 @@ pub fn tables() {
     let writes = std::env::var("TEAMCTL_BENCH_WRITES").map_or(WRITES, |count| {
         count.parse().expect("TEAMCTL_BENCH_WRITES is a number")
     });
-    let site = Site::new(TEAMCTL);
-    site.run("init");
-    site.git("add -A");
-    site.git("commit -qm seed");
+    let [young_site, site] = [(); 2].map(|()| {
+        let site = Site::new(TEAMCTL);
+        site.run("init");
+        site.git("add -A");
+        site.git("commit -qm seed");
+        site
+    });
+    let mut young = Writer::start(&young_site);
     let mut writer = Writer::start(&site);
-    let early = writer.medians_after(EARLY_WRITES);
-    let early_title = format!("after {} writes", writer.writes);
-    let late = writer.medians_after(writes);
-    let late_title = format!("after {} writes", writer.writes);
-    header(&["ms", &early_title, &late_title]);
+    young.write_up_to(EARLY_WRITES);
+    writer.write_up_to(writes);
+    // The two take turns, so that a drift of the machine's speed meets both.
+    let (early, late): (Vec<[f64; 4]>, Vec<[f64; 4]>) = (1..=RUNS)
+        .map(|run| (young.time_commands(run), writer.time_commands(run)))
+        .unzip();
+    let title = |writer: &Writer<'_>| format!("after {} writes", writer.writes);
+    header(&["ms", &title(&young), &title(&writer)]);
     for (index, line) in TIMED.iter().enumerate() {
         let name = line.split(" #").next().unwrap();
-        row(&[
-            format!("`{name}`"),
-            figure(early[index]),
-            figure(late[index]),
-        ]);
+        let middle =
+            |runs: &[[f64; 4]]| figure(median(runs.iter().map(|times| times[index]).collect()));
+        row(&[format!("`{name}`"), middle(&early), middle(&late)]);
     }
 
     let sizes = &writer.sizes;
