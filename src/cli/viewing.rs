@@ -30,7 +30,7 @@ impl Perform for List {
         if self.format.is_some() && call.is_json() {
             return Code::Usage.fail(
                 say::not_together("--format", "--json"),
-                crate::wording::commands::leave_one_out(),
+                crate::wording::briefing::leave_one_out(),
             );
         }
         let listing = self.filter.run(call.context()?);

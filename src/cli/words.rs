@@ -162,13 +162,23 @@ impl Line {
             {
                 return Code::Usage.fail(say::edit_cannot(name), say::use_command(command));
             }
+            // clap would read `-hotfix` as `-h` and more, and print help as if all were well.
+            if !word.as_encoded_bytes().starts_with(b"--") && word != "-h" && word != "-V" {
+                return Code::Usage.fail(say::no_option(word.display()), say::see_help());
+            }
             // clap prints help for it, or refuses it and names a near one.
             self.flags.push(word.into());
             return Ok(());
         };
+        // After a flag that needs a value, `--retries=3 hangs` is a sentence.
+        let is_sentence = |name: &str, value: Option<&str>| {
+            value.is_some_and(|value| value.contains(' ')) && self.argument(name).is_none()
+        };
+        let is_flag =
+            |next: &&OsString| as_flag(next).is_some_and(|(name, value)| !is_sentence(name, value));
         let next_flag = rest
             .front()
-            .filter(|next| as_flag(next).is_some() && !arg.is_allow_hyphen_values_set());
+            .filter(|next| is_flag(next) && !arg.is_allow_hyphen_values_set());
         let mut value = match (value, next_flag) {
             (Some(value), _) => Some(OsString::from(value)),
             _ if !arg.get_action().takes_values() => None,

@@ -52,18 +52,22 @@ const PLACEHOLDERS: [&str; 16] = [
     "进展",
 ];
 
-/// Whether `text` is one of [`PLACEHOLDERS`], or a few words in angle brackets.
+/// Whether `text` is one of [`PLACEHOLDERS`], or in angle brackets says what to write. `<dialog>` is text.
 fn is_placeholder(text: &str) -> bool {
+    const FIELDS: [&str; 6] = ["evidence", "answer", "result", "title", "note", "your "];
     let bracketed = text
         .strip_prefix('<')
         .and_then(|rest| rest.strip_suffix('>'));
-    let is_words = |inner: &str| {
-        inner.len() <= 60
-            && inner
-                .chars()
-                .all(|c| c.is_alphabetic() || " -_.,…".contains(c))
+    let says_what_to_write = |inner: &str| {
+        PLACEHOLDERS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(inner))
+            || (inner.len() <= 30
+                && FIELDS
+                    .iter()
+                    .any(|field| inner.to_lowercase().starts_with(field)))
     };
-    PLACEHOLDERS.contains(&text) || bracketed.is_some_and(is_words)
+    PLACEHOLDERS.contains(&text) || bracketed.is_some_and(says_what_to_write)
 }
 
 impl Script {

@@ -133,8 +133,10 @@ messages! {
     add_instead(next) = "add to it instead: {next}", "可以改为追加备注：{next}";
     no_change(id) = "that would change nothing in {id}", "这不会对 {id} 做出任何改动";
     give_new_value(next) = "give a new value; see `{next}`", "请给出新的值；参见 `{next}`";
-    checks_locked(id) = "only Main Thread changes the checks or the verifier of {id} once it has been claimed", "{id} 被认领过之后，只有 Main Thread 可以修改它的检查或验证者";
+    checks_locked(id) = "only Main Thread changes the checks or the verifier of {id} once it has been taken", "{id} 被接手之后，只有 Main Thread 可以修改它的检查或验证者";
     say_what_is_wrong_with_checks(next) = "say what is wrong with them: {next}", "请说明这些检查有何不妥：{next}";
+    nothing_to_judge(id) = "that role would have nothing to verify on {id}", "该角色在 {id} 上没有可验证的工作";
+    name_another_verifier() = "name a role that did not do the work, before the issue is verified", "请在问题通过验证之前，指定没有做这项工作的角色";
     waits_for_itself(id) = "{id} cannot wait for itself", "{id} 不能等待自身";
     wait_for_each_other(other, id) = "{other} already waits for {id}, so neither could start", "{other} 已在等待 {id}，这样两者都无法开始";
     remove_dependency(next) = "remove one of the dependencies with `{next}`", "请用 `{next}` 去掉其中一项依赖";

@@ -325,7 +325,7 @@ pub fn drop(
     report.clear_holder();
     report.verification = Verification::NotApplicable;
     report.needs_human = None;
-    report.verifier = None;
+    report.verifier = named_verifier(issue, &issue.owner);
     report.dropped = Some(reason.into());
     report.superseded_by = superseded_by.cloned();
     Ok(change)

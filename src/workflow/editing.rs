@@ -82,6 +82,9 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         amendment.verifier.map(Some),
         |role| role.as_deref().unwrap_or_default().into(),
     );
+    if new_verifier {
+        require_may_name_verifier(issue, report.verifier.as_ref(), turn)?;
+    }
     if new_checks || new_verifier {
         require_may_change_checks(document, turn)?;
     }
@@ -114,6 +117,24 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         .map(|(name, old)| format!("{name} was “{old}”"));
     change.text = earlier.collect::<Vec<_>>().join("; ");
     Ok(change)
+}
+
+/// Whoever is given an issue does not choose its judge.
+fn require_may_name_verifier(
+    issue: &model::Report,
+    role: Option<&model::Role>,
+    turn: Turn<'_>,
+) -> Result<()> {
+    let id = issue.id.clone();
+    let can_judge =
+        issue.status.is_active() || (issue.awaits_verification() && role != Some(&issue.owner));
+    if !can_judge {
+        return Err(Refusal::NothingToJudge { id });
+    }
+    if issue.status != Status::Open && !turn.actor.is_main() {
+        return Err(Refusal::ChecksLocked { id });
+    }
+    Ok(())
 }
 
 /// A worker must not lower its own bar, not even by releasing the issue first.

@@ -105,11 +105,28 @@ fn titles_that_differ_in_the_case_of_an_accented_letter_are_duplicates() {
 fn a_pasted_placeholder_is_refused() {
     let team = Team::new();
     team.ok("report new TITLE");
-    for pasted in ["TEXT", "WHY", "<text>", "...", "how you know", "验证方式"] {
+    for pasted in [
+        "TEXT",
+        "WHY",
+        "<text>",
+        "<evidence>",
+        "<your answer>",
+        "...",
+        "how you know",
+        "验证方式",
+    ] {
         let refusal = team.refused(2, &format!("report note title '{pasted}'"));
         has(&refusal, "placeholder");
     }
-    for meant in ["Text", "text", "why", "TEXT is cut off", "<b>bold</b>"] {
+    for meant in [
+        "Text",
+        "text",
+        "why",
+        "TEXT is cut off",
+        "<b>bold</b>",
+        "<dialog>",
+        "<no errors>",
+    ] {
         team.ok(&format!("report note title '{meant}'"));
     }
     let refusal = team.refused(2, "report claim title --as dev --agent NAME");

@@ -69,6 +69,7 @@ fn a_mistyped_flag_is_never_stored_as_text() {
         "new --titel",
         "note first --mesage=x",
         "note first -x",
+        "note first -hotfix",
         "new Second --body --priorty",
         "new Second --body --priority high",
         "note --text x",
@@ -82,6 +83,7 @@ fn a_mistyped_flag_is_never_stored_as_text() {
         ("-- --force", "--force"),
         ("--text=--force", "--force"),
         ("-5", "-5"),
+        ("-m '--retries=3 hangs'", "--retries=3 hangs"),
     ] {
         team.ok(&format!("note first {typed}"));
         let history = team.json("show first")["history"].clone();
@@ -161,6 +163,18 @@ fn a_named_verifier_is_asked_again_after_a_rejection() {
          resolve second@3 --result Done --evidence Seen --as dev",
     );
     assert_eq!(team.report("second")["verifier"], "Test Supervisor Agent");
+    team.refused(4, "edit second@4 --verifier dev --as main");
+    team.refused(4, "edit first@latest --verifier test --as main");
+    team.all(
+        "new Third --verifier test
+         assign third --to dev",
+    );
+    team.refused(4, "edit third@2 --verifier docs --as dev");
+    team.all(
+        "drop third@2 --reason Later --as main
+         reopen third@3 --reason Now",
+    );
+    assert_eq!(team.report("third")["verifier"], "Test Supervisor Agent");
     team.assert_valid();
 }
 
@@ -173,4 +187,14 @@ fn an_issue_takes_two_calls() {
     has(&claimed, "resolve issue-first@2");
     lacks(&claimed, "report claim");
     team.ok("resolve first@2 --result Done --evidence Seen --as dev");
+}
+
+#[test]
+fn editing_the_criteria_says_that_it_replaces_them() {
+    let team = Team::new();
+    team.ok("new First --accept Old");
+    has(
+        &team.run("edit first@1 --accept New").err,
+        "replaces the whole list",
+    );
 }

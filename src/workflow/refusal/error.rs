@@ -171,6 +171,9 @@ impl From<Refusal> for Error {
                 say::no_change(id),
                 say::give_new_value(Suggestion::to("edit").flag("help")),
             ),
+            R::NothingToJudge { id } => {
+                Forbidden.error(say::nothing_to_judge(id), say::name_another_verifier())
+            }
             R::ChecksLocked { id } => Forbidden.error(
                 say::checks_locked(&id),
                 say::say_what_is_wrong_with_checks(advice::note(&id)),

@@ -54,6 +54,7 @@ pub enum Refusal {
     Closed { issue: Box<Report> },
     NoChange { id: ReportId },
     ChecksLocked { id: ReportId },
+    NothingToJudge { id: ReportId },
     /// `through` is the dependency that leads back, unless the issue names itself.
     Cycle { id: ReportId, through: Option<ReportId> },
     BadScope { glob: String, flaw: GlobFlaw },
