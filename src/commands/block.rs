@@ -5,7 +5,6 @@ use crate::{
     context::Context,
     format::verdict::Outcome,
     model::{Handle, Result, Text},
-    wording::Suggestion,
     workflow::{pausing, readiness::Standing},
 };
 use schemars::JsonSchema;
@@ -49,14 +48,7 @@ impl Request for Block {
                 transaction.turn,
             )?;
             edit::require_no_new_cycle(transaction, document.report(), &change.report)?;
-            let mut written = apply(context, transaction, &document, change)?;
-            if on.is_some() && self.ask.is_none() {
-                written.next = Some(
-                    Suggestion::to("wait")
-                        .id(written.report.handle())
-                        .to_string(),
-                );
-            }
+            let written = apply(context, transaction, &document, change)?;
             Ok(written.concluding(Outcome::Blocked, vec![], &self.reason))
         })
     }

@@ -77,6 +77,9 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     } else if !request.peek {
         context.catch_up();
     }
+    if !request.peek {
+        super::unblock::lift_overdue(context);
+    }
     let view = context.read()?;
     let situation = Situation::read(&view, context.turn(), budget / LEAST_ITEM_BYTES)?;
     let layout = briefing::lay_out(context, &situation, budget - 1)?;

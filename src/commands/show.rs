@@ -7,7 +7,10 @@ use crate::{
     model::{Event, Expected, Handle, Result},
     query::Entry,
     wording::{self, commands as say},
-    workflow::advice,
+    workflow::{
+        advice,
+        readiness::{self, Standing},
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +53,12 @@ impl Request for Show {
         if let Err(trouble) = document.record.require_writable() {
             context.remark(wording::model::with_hint(&trouble, &trouble.hint));
         }
+        let is_over = |blocker| !matches!(view.standing(blocker), Standing::Unverified(_));
+        let next = if readiness::waits_only_for(report).is_some_and(is_over) {
+            Some(advice::unblock(report).to_string())
+        } else {
+            advice::next_step(report, &context.settings().roles)
+        };
         Ok(Shown {
             body: splice::plain(
                 &document.text,
@@ -59,7 +68,7 @@ impl Request for Show {
             .into(),
             description: document.body().description(),
             history: document.history(),
-            next: advice::next_step(report, &context.settings().roles),
+            next,
             report: context.entry(document.record),
         })
     }

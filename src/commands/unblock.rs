@@ -5,7 +5,7 @@ use crate::{
     context::Context,
     model::{Handle, Report, Result, Status, Text},
     store::Transaction,
-    workflow::pausing,
+    workflow::{pausing, readiness},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,6 +33,35 @@ impl Request for Unblock {
     }
 }
 
+/// Lifts the blocks on issues whose verification came by git alone, in a merge with no conflict.
+pub(crate) fn lift_overdue(context: &Context) {
+    let attempt = || -> Result<()> {
+        let view = context.read()?;
+        let verified: Vec<Report> = view
+            .taken_issues()?
+            .iter()
+            .filter(|issue| issue.status == Status::Blocked)
+            .filter_map(|issue| {
+                let issue = pausing::with_blocker(&view.get(&issue.id).ok()??);
+                view.get(readiness::waits_only_for(&issue)?).ok()?
+            })
+            .map(|blocker| blocker.record.report)
+            .filter(Report::is_verified)
+            .collect();
+        drop(view);
+        for Report { id, .. } in verified {
+            context.write(|transaction| {
+                let blocker = transaction.find(&Handle::latest(&id))?;
+                lift(transaction, blocker.report())
+            })?;
+        }
+        Ok(())
+    };
+    if let Err(error) = attempt() {
+        context.remark(error.to_string());
+    }
+}
+
 /// Unblocks what waited for `issue`, if that is now verified, and gives the new handles.
 pub(crate) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Result<Vec<String>> {
     if !issue.is_verified() {
@@ -48,9 +77,7 @@ pub(crate) fn lift(transaction: &mut Transaction<'_>, issue: &Report) -> Result<
         let Ok(document) = transaction.load(&Handle::latest(&id)) else {
             continue;
         };
-        if let Some(change) =
-            pausing::lift(document.report(), &document.steps_in_force(), &issue.id)
-        {
+        if let Some(change) = pausing::lift(&pausing::with_blocker(&document), &issue.id) {
             lifted.extend(
                 transaction
                     .change(&document, change)

@@ -68,6 +68,7 @@ pub fn wait(context: &Context, handle: Option<&Handle>, timeout: Option<Span>) -
             say::wait_for(report.handle()),
         );
     }
+    super::unblock::lift_overdue(context);
     loop {
         // Every write wakes every waiter. They look one at a time, so that the next write waits for one at most.
         let turn = if first.is_none() {

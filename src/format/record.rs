@@ -273,6 +273,7 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.verifier = fields.role("verifier", roles);
     report.verified_by = fields.role("verified_by", roles);
     report.attempts = fields.number("attempts", 0).unwrap_or(0);
+    report.blocked_on = fields.link("blocked_on");
     report.needs_human = fields.text("needs_human");
     report.gate = fields.word("gate");
     report.dropped = fields.text("dropped");

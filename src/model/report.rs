@@ -57,6 +57,9 @@ pub struct Report {
     /// Failed verifications and hand-backs since a person last answered.
     #[serde(skip_serializing_if = "is_zero")]
     pub attempts: u64,
+    /// While it is blocked: the dependency whose verification lifts the block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_on: Option<ReportId>,
     /// The question that waits for a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs_human: Option<String>,
@@ -118,6 +121,7 @@ impl Report {
             verifier: None,
             verified_by: None,
             attempts: 0,
+            blocked_on: None,
             needs_human: None,
             gate: None,
             dropped: None,
@@ -195,7 +199,7 @@ impl Report {
         (Reverse(self.priority), self.created_at, &self.id)
     }
 
-    /// Every link to another report, with the key that holds it.
+    /// Every link to another report, with the key that holds it. `blocked_on` only repeats a dependency.
     pub fn links(&self) -> impl Iterator<Item = (&'static str, &ReportId)> {
         let single = [
             ("found_in", &self.found_in),
@@ -214,6 +218,7 @@ impl Report {
     pub fn links_mut(&mut self) -> impl Iterator<Item = &mut ReportId> {
         self.depends_on
             .iter_mut()
+            .chain(&mut self.blocked_on)
             .chain(&mut self.found_in)
             .chain(&mut self.superseded_by)
             .chain(&mut self.solution_report)

@@ -286,7 +286,7 @@ impl<'a> Situation<'a> {
                 let question = gist(&question(issue).unwrap_or_default(), 2 * DETAIL_BYTES);
                 Item {
                     calls: true,
-                    ..self.item(issue, &question, self.next_step(issue))
+                    ..self.item(issue, &question, Some(advice::unblock(issue).to_string()))
                 }
             },
         )

@@ -324,6 +324,9 @@ pub(crate) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Resul
         changed.extend(present.into_iter().map(|(path, _)| path));
     }
     transaction.reload_roster();
-
+    for issue in &merged.unblocked {
+        transaction.seat_follows(issue);
+        changed.push(layout::ROSTER.into());
+    }
     Ok(changed)
 }

@@ -290,12 +290,17 @@ impl<'a> Transaction<'a> {
         self.seats = seats;
         let stage = |issue: &Report| (issue.status, issue.holder(), issue.owner.clone());
         if let Some(old) = old.filter(|old| stage(old) != stage(report)) {
-            let can_go_on = report.status == Status::Assigned && report.is_claimed();
             self.moved.insert(old.owner.clone(), None);
-            self.moved
-                .insert(report.owner.clone(), can_go_on.then(|| report.clone()));
+            self.seat_follows(report);
         }
         Ok(after)
+    }
+
+    /// Has the owner's seat blocked or freed, now that this issue has moved.
+    pub fn seat_follows(&mut self, issue: &Report) {
+        let can_go_on = issue.status == Status::Assigned && issue.is_claimed();
+        self.moved
+            .insert(issue.owner.clone(), can_go_on.then(|| issue.clone()));
     }
 
     /// Stages one file as it is: `from` is a path with the text that was read there.

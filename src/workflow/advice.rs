@@ -2,25 +2,21 @@
 
 use super::readiness;
 use crate::{
-    model::{Event, Identity, Kind, Report, ReportId, Role, Roles, Status},
+    model::{Identity, Kind, Report, ReportId, Role, Roles, Status},
     wording::{Suggestion, workflow as say},
 };
 
-/// The next step as far as the front matter shows it. Only the history says what a block waits
-/// for, so a caller that has it uses [`suggest`].
 pub fn next_step(issue: &Report, roles: &Roles) -> Option<String> {
-    suggest(issue, &[], roles).map(|next| next.to_string())
-}
-
-/// The next step of an issue with these steps in force.
-pub fn suggest(issue: &Report, history: &[Event], roles: &Roles) -> Option<Suggestion> {
     if issue.version == 0 {
-        return issue.status.is_active().then(|| Suggestion::to("migrate"));
+        return issue
+            .status
+            .is_active()
+            .then(|| Suggestion::to("migrate").to_string());
     }
     if issue.kind != Kind::Issue {
         return None;
     }
-    Some(match issue.status {
+    let next = match issue.status {
         Status::Open => match &issue.suggested_owner {
             Some(role) => claim(issue).by_role(role, roles),
             None => claim(issue).option("as", "ROLE"),
@@ -32,14 +28,15 @@ pub fn suggest(issue: &Report, history: &[Event], roles: &Roles) -> Option<Sugge
                 .option("result", "TEXT");
             with_proof(resolve, issue).by(&issue.worker(), roles)
         }
-        Status::Blocked if readiness::waits_only_for(issue, history).is_some() => {
+        Status::Blocked if readiness::waits_only_for(issue).is_some() => {
             Suggestion::to("wait").id(issue.handle())
         }
         Status::Blocked => unblock(issue),
         Status::Resolved if issue.awaits_verification() => verify(issue, roles),
         Status::Resolved => Suggestion::to("archive").id(&issue.id),
         Status::Archived => return None,
-    })
+    };
+    Some(next.to_string())
 }
 
 /// The command by which a new worker of the same role takes over a claim.
@@ -95,7 +92,7 @@ pub(super) fn claim(issue: &Report) -> Suggestion {
     Suggestion::to("claim").id(&issue.id)
 }
 
-pub(super) fn unblock(issue: &Report) -> Suggestion {
+pub fn unblock(issue: &Report) -> Suggestion {
     by_main(
         Suggestion::to("unblock")
             .id(issue.handle())

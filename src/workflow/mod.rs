@@ -25,7 +25,7 @@ pub use refusal::{Conflict, Later, Part, Purpose, Recourse, Refusal, Right, Verb
 
 use crate::{
     format::rewrite::BodyEdit,
-    model::{Action, Actor, Kind, Language, Report, Settings, Time},
+    model::{Action, Actor, Kind, Language, Report, Settings, Status, Time},
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -85,6 +85,9 @@ impl Change {
     fn moving(report: &Report, action: Action) -> Self {
         let mut change = Self::new(report, action);
         change.report.status = transitions::after(report.status, action);
+        if change.report.status != Status::Blocked {
+            change.report.blocked_on = None;
+        }
         change
     }
 

@@ -5,7 +5,10 @@ use super::{
     readiness::{self, Standing},
     require_active, transitions, wrong_status,
 };
-use crate::model::{Action, Event, Report, ReportId, text::gist};
+use crate::{
+    format::record::Document,
+    model::{Action, Report, ReportId, Status, text::gist},
+};
 
 pub fn block(
     issue: &Report,
@@ -20,6 +23,7 @@ pub fn block(
     }
     let mut change = Change::moving(issue, Action::Blocked).because(reason);
     change.report.needs_human = ask.map(Into::into);
+    change.report.blocked_on = on.map(|(other, _)| other.clone());
     if let Some((other, standing)) = on {
         if !matches!(standing, Standing::Unverified(_)) {
             return Err(Refusal::BlockNeverLifts {
@@ -60,9 +64,22 @@ pub fn unblock(issue: &Report, answer: &str, turn: Turn<'_>) -> Result<Change> {
     Ok(change)
 }
 
+/// The issue with its `blocked_on`. Earlier releases named the blocker only in the history.
+pub fn with_blocker(document: &Document) -> Report {
+    let mut issue = document.report().clone();
+    if issue.status == Status::Blocked && issue.blocked_on.is_none() {
+        issue.blocked_on = document
+            .steps_in_force()
+            .into_iter()
+            .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))
+            .and_then(|event| event.object.strip_prefix("on ").map(ReportId::named_by));
+    }
+    issue
+}
+
 /// Lifts a block now that `verified` is.
-pub fn lift(issue: &Report, history: &[Event], verified: &ReportId) -> Option<Change> {
-    (readiness::waits_only_for(issue, history)? == *verified).then(|| {
+pub fn lift(issue: &Report, verified: &ReportId) -> Option<Change> {
+    (readiness::waits_only_for(issue)? == verified).then(|| {
         Change::moving(issue, Action::Unblocked).because(&format!("{verified} is verified"))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::scope::{Scope, Scopes};
 use crate::{
-    model::{Action, Event, Kind, Report, ReportId, Role, Status},
+    model::{Kind, Report, ReportId, Role, Status},
     wording::workflow as say,
 };
 use std::{cell::OnceCell, fmt};
@@ -73,14 +73,12 @@ impl fmt::Display for Obstacle {
 
 /// The issue whose verification lifts this one's block. A question for a person still needs its
 /// answer, so with one there is none.
-pub fn waits_only_for(issue: &Report, history: &[Event]) -> Option<ReportId> {
+pub fn waits_only_for(issue: &Report) -> Option<&ReportId> {
     if issue.status != Status::Blocked || issue.needs_human.is_some() {
         return None;
     }
-    let last = history
-        .iter()
-        .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))?;
-    last.object.strip_prefix("on ").map(ReportId::named_by)
+    let blocker = issue.blocked_on.as_ref()?;
+    issue.depends_on.contains(blocker).then_some(blocker)
 }
 
 /// Whether nobody has the issue and nothing was said to stop it.

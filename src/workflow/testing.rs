@@ -3,7 +3,7 @@
 use super::Turn;
 use crate::{
     format::record::Document,
-    model::{Action, Actor, Event, Identity, Kind, Report, ReportId, Role, Settings, Status, Time},
+    model::{Actor, Kind, Report, ReportId, Role, Settings, Status, Time},
 };
 use std::sync::LazyLock;
 
@@ -87,17 +87,6 @@ pub fn archived() -> Report {
     Report {
         status: Status::Archived,
         ..verified()
-    }
-}
-
-pub fn event(action: Action, role: Role, object: &str) -> Event {
-    Event {
-        version: 1,
-        at: Time::default(),
-        actor: Identity::of(role),
-        action,
-        object: object.into(),
-        text: String::new(),
     }
 }
 

@@ -30,7 +30,7 @@ fn diverged(on_main: impl FnOnce(&Team), on_side: impl FnOnce(&Team)) -> Team {
     team
 }
 
-fn scripted(on_main: &str, on_side: &str) -> Team {
+pub fn scripted(on_main: &str, on_side: &str) -> Team {
     diverged(|team| _ = team.all(on_main), |team| _ = team.all(on_side))
 }
 

@@ -13,7 +13,7 @@ pub fn clones<const N: usize>() -> [Team; N] {
     })
 }
 
-fn offline(team: &Team, work: impl FnOnce()) {
+pub fn offline(team: &Team, work: impl FnOnce()) {
     team.sh("mv ../remote.git ../away.git");
     work();
     team.sh("mv ../away.git ../remote.git");

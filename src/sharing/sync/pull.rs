@@ -119,11 +119,15 @@ impl Pulled {
                 .len();
             self.renamed.append(&mut merged.renamed);
             transaction.complete()?;
-            if is_exchanged(layout::QUEUE, settings) {
-                let queue = transaction
-                    .text(layout::QUEUE)?
-                    .map(|text| (layout::QUEUE.into(), splice::whole(&text)));
-                merged.files.insert(layout::QUEUE.into(), queue);
+            let derived = [
+                (layout::QUEUE, is_exchanged(layout::QUEUE, settings)),
+                (layout::ROSTER, !merged.unblocked.is_empty()),
+            ];
+            for (path, _) in derived.into_iter().filter(|(_, goes_out)| *goes_out) {
+                let file = transaction
+                    .text(path)?
+                    .map(|text| (path.into(), splice::whole(&text)));
+                merged.files.insert(path.into(), file);
             }
             self.outgoing = outgoing(transaction, merged, &theirs, published);
             Ok(())

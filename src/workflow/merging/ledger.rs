@@ -9,8 +9,9 @@ use crate::{
         layout::{self, File},
         record::Document,
     },
-    model::{Action, Kind, ReportId, Result, Settings, Verification},
+    model::{Action, Kind, Report, ReportId, Result, Settings, Verification},
     wording::Suggestion,
+    workflow::{Change, pausing},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,6 +34,8 @@ pub struct Merged {
     pub files: BTreeMap<String, Option<File>>,
     /// Old and new ids.
     pub renamed: Vec<[ReportId; 2]>,
+    /// The issues whose block was lifted.
+    pub unblocked: Vec<Report>,
 }
 
 impl Merger<'_> {
@@ -59,7 +62,9 @@ impl Merger<'_> {
             }
         }
         if conflicts.is_empty() {
-            return self.withdraw_solutions(&mut merged).map(|()| merged);
+            self.withdraw_solutions(&mut merged)?;
+            self.lift_blocks(&mut merged)?;
+            return Ok(merged);
         }
         let command = Suggestion::to(if self.published.is_some() {
             "sync"
@@ -90,19 +95,42 @@ impl Merger<'_> {
             .filter(is_unfounded)
             .collect();
         for solution in unfounded {
-            let mut withdrawn = solution.report().clone();
-            withdrawn.verification = Verification::NotApplicable;
-            withdrawn.version += 1;
-            let Document { record, text } = report::write(
-                &solution,
-                &withdrawn,
-                "its issue is not resolved".into(),
-                self.settings,
-            )?;
-            merged
-                .files
-                .insert(withdrawn.id.to_string(), Some((record.path, text)));
+            let mut change =
+                Change::new(solution.report(), Action::Merged).because("its issue is not resolved");
+            change.report.verification = Verification::NotApplicable;
+            self.add_step(merged, &solution, change)?;
         }
+        Ok(())
+    }
+
+    /// Lifts each block that one side made on an issue which the other side verified.
+    fn lift_blocks(&self, merged: &mut Merged) -> Result<()> {
+        let read = |key: &str| self.document(merged.files.get(key)?.as_ref());
+        let lift = |waiter: Document| {
+            let issue = pausing::with_blocker(&waiter);
+            let blocker = read(issue.blocked_on.as_ref()?)?.record.report;
+            let mut change = pausing::lift(&issue, &blocker.id)?;
+            change.report.updated_at = issue.updated_at.max(blocker.updated_at);
+            blocker.is_verified().then_some((waiter, change))
+        };
+        let lifts: Vec<_> = merged
+            .files
+            .keys()
+            .filter_map(|key| lift(read(key)?))
+            .collect();
+        for (waiter, change) in lifts {
+            merged.unblocked.push(change.report.clone());
+            self.add_step(merged, &waiter, change)?;
+        }
+        Ok(())
+    }
+
+    fn add_step(&self, merged: &mut Merged, to: &Document, mut change: Change) -> Result<()> {
+        change.report.version += 1;
+        let Document { record, text } = report::write(to, change, self.settings)?;
+        merged
+            .files
+            .insert(record.report.id.to_string(), Some((record.path, text)));
         Ok(())
     }
 
@@ -237,7 +265,7 @@ impl Merger<'_> {
         document: &Document,
         renames: &BTreeMap<ReportId, ReportId>,
     ) -> Result<Option<Document>> {
-        let mut report = document.report().clone();
+        let mut report = pausing::with_blocker(document);
         let mut moves = BTreeSet::new();
         let mut rename = |link: &mut ReportId| {
             if let Some(new) = renames.get(link) {
@@ -253,12 +281,8 @@ impl Merger<'_> {
             return Ok(None);
         }
         report.version += 1;
-        report::write(
-            document,
-            &report,
-            moves.into_iter().collect::<Vec<_>>().join("; "),
-            self.settings,
-        )
-        .map(Some)
+        let text = moves.into_iter().collect::<Vec<_>>().join("; ");
+        let change = Change::new(&report, Action::Merged).because(&text);
+        report::write(document, change, self.settings).map(Some)
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     },
     model::{self, Action, Error, Event, Identity, Report, Role, Settings, Status},
     wording::workflow as say,
+    workflow::Change,
 };
 
 /// Makes `copy_stage` and `unite_each` from a list that has to name every field of a report.
@@ -47,6 +48,7 @@ merges! {
     verifier: stage,
     verified_by: stage,
     attempts: stage,
+    blocked_on: stage,
     needs_human: stage,
     dropped: stage,
     superseded_by: stage,
@@ -343,12 +345,8 @@ pub fn unite(
     }
     report.version = ours.report().version.max(theirs.report().version) + 1;
     report.updated_at = ours.report().updated_at.max(theirs.report().updated_at);
-    Ok(write(
-        &united,
-        &report,
-        judge.set_aside.join("\n\n"),
-        settings,
-    )?)
+    let change = Change::new(&report, Action::Merged).because(&judge.set_aside.join("\n\n"));
+    Ok(write(&united, change, settings)?)
 }
 
 /// `now` without what took `before` to `after`: its values, and the text to write them into.
@@ -385,18 +383,17 @@ pub fn revert(
 /// Writes a merged report. Neither the clock nor the caller shows, so that everyone derives the same bytes.
 pub(super) fn write(
     document: &Document,
-    report: &Report,
-    text: String,
+    change: Change,
     settings: &Settings,
 ) -> model::Result<Document> {
-    let actor = Identity::of(Role::MAIN);
+    let report = &change.report;
     let event = Event {
         version: report.version,
         at: report.updated_at,
-        actor,
-        action: Action::Merged,
-        object: String::new(),
-        text,
+        actor: Identity::of(Role::MAIN),
+        action: change.action,
+        object: change.object,
+        text: change.text,
     };
     rewrite::update(
         document,

@@ -1,9 +1,6 @@
 use super::*;
 use crate::workflow::testing::*;
-use crate::{
-    model::{Role, Status},
-    workflow::advice,
-};
+use crate::{model::Status, workflow::advice};
 use Refusal::*;
 
 fn asking() -> Report {
@@ -50,14 +47,18 @@ fn only_a_person_answers_a_question() {
 
 #[test]
 fn a_block_that_only_waits_lifts_by_itself() {
-    let history = [event(Action::Blocked, Role::DEV, "on issue-b")];
-    let next =
-        |issue: Report| advice::suggest(&issue, &history, &SETTINGS.roles).map(|next| next.verb);
+    let waiting = |issue: Report| Report {
+        blocked_on: Some(id("b")),
+        depends_on: vec![id("b")],
+        ..issue
+    };
+    let next = |issue: Report| advice::next_step(&issue, &SETTINGS.roles).unwrap();
     table! {
-        lift(&blocked(), &history, &id("b")) => Some(change) if change.report == claimed(),
-        lift(&blocked(), &history, &id("c")) => None,
-        lift(&asking(), &history, &id("b")) => None,
-        next(blocked()) => Some("wait"),
-        next(asking()) => Some("unblock"),
+        lift(&waiting(blocked()), &id("b")) => Some(change) if change.report.blocked_on.is_none(),
+        lift(&waiting(blocked()), &id("c")) => None,
+        lift(&waiting(asking()), &id("b")) => None,
+        next(waiting(blocked())) => next if next.contains(" wait "),
+        next(waiting(asking())) => next if next.contains(" unblock "),
+        next(blocked()) => next if next.contains(" unblock "),
     }
 }
