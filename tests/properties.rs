@@ -19,7 +19,7 @@ fn event(version: u64, text: &str) -> Event {
         at: Time::default(),
         actor: Identity::of(Role::DEV),
         action: Action::Noted,
-        object: String::new(),
+        object: Default::default(),
         text: text.into(),
     }
 }

@@ -24,7 +24,7 @@ fn event(text: &str) -> Event {
         at: Time::default(),
         actor,
         action: Action::Noted,
-        object: String::new(),
+        object: Default::default(),
         text,
     }
 }

@@ -72,7 +72,14 @@ pub fn transition(pair: &Pair) -> Option<Hit> {
             .iter()
             .any(|event| event.version > old.version && wanted.contains(&event.action))
     };
-    if old.status == new.status || did(&[Action::Merged, Action::Migrated, Action::Undid]) {
+    if old.status == new.status
+        || did(&[
+            Action::Merged,
+            Action::Migrated,
+            Action::Undid,
+            Action::Unknown,
+        ])
+    {
         return None;
     }
     let hit = |message| Hit::key(&after.record, "status", message);

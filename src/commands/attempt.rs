@@ -4,7 +4,7 @@
 use crate::{
     commands::{Written, written::apply},
     context::Context,
-    model::{Action, Handle, Result, Text, agent::Cost},
+    model::{Action, Handle, Object, Result, Text, agent::Cost},
     workflow::{Change, closing},
 };
 
@@ -16,7 +16,7 @@ pub fn record_call(context: &Context, handle: &Handle, cost: &Cost) -> Result<Wr
             transaction,
             &document,
             Change {
-                object: cost.to_string(),
+                object: Object::Cost(cost.clone()),
                 ..Change::new(document.report(), Action::Ran)
             },
         )

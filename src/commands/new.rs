@@ -6,7 +6,7 @@ use crate::{
     context::Context,
     format::{rewrite::BodyEdit, sections::Section},
     model::{
-        Action, Code, Handle, Kind, Line, Priority, Report, ReportId, Result, Status, Text,
+        Action, Code, Handle, Kind, Line, Object, Priority, Report, ReportId, Result, Status, Text,
         text::strings,
     },
     store::View,
@@ -148,7 +148,7 @@ impl Request for New {
                     .fail(say::same_title(twin.handle()), say::note_or_slug(note));
             }
             let mut change = Change {
-                object: origin.to_string(),
+                object: Object::Origin(origin.clone()),
                 ..Change::new(&issue, Action::Created)
             };
             change.report.id = transaction.free_id(&issue.id);

@@ -5,7 +5,7 @@ use crate::{
     commands::{Written, runs::Runs, unblock, written::apply},
     context::Context,
     format::{record::Document, verdict::Outcome},
-    model::{Action, Code, Handle, Kind, Line, Report, Result, Text, credentials::mask},
+    model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},
     store::Transaction,
     wording::commands as say,
     workflow::{
@@ -96,7 +96,7 @@ impl Request for Resolve {
                 .as_ref()
                 .map_or_else(blank, |earlier| earlier.report().clone());
             let change = Change {
-                object: origin.to_string(),
+                object: Object::Origin(origin.clone()),
                 ..closing::resolve(issue, &resolution, &start.id, turn)?
             };
             let solution = closing::solution(&start, &change.report, &resolution, turn)?;

@@ -28,13 +28,8 @@ fn fits_inline(text: &str) -> bool {
 
 /// The event's line, and its entry for the notes if it needs one.
 pub fn render(event: &Event) -> (String, Option<String>) {
-    let mut line = format!("- {}: {}", stamp(event), event.action);
-    if !event.object.is_empty() {
-        line += &format!(
-            " {}",
-            event.object.replace(is_line_break, " ").replace(": ", " ")
-        );
-    }
+    let what = event.what().replace(is_line_break, " ").replace(": ", " ");
+    let line = format!("- {}: {what}", stamp(event));
     if event.text.is_empty() {
         (line, None)
     } else if fits_inline(&event.text) {

@@ -1,6 +1,7 @@
 //! One history line by itself: how it starts, and how it is read.
 
-use crate::model::{Action, Event, Identity, Role, Time, Word, text::is_line_break};
+use super::event;
+use crate::model::{Event, Identity, Role, Time, text::is_line_break};
 
 /// Ids are free text, so the characters that delimit them are written as percent escapes.
 const ID_ESCAPES: [(&str, &str); 4] = [
@@ -43,7 +44,7 @@ pub fn parse_line(line: &str) -> Option<Event> {
         .map_or(Some(("", rest)), |rest| rest.split_once(')'))?;
     let what = rest.strip_prefix(": ")?.trim_end();
     let (what, text) = what.split_once(": ").unwrap_or((what, ""));
-    let (action, object) = what.split_once(' ').unwrap_or((what, ""));
+    let (action, object) = event::read(what)?;
     let mut actor = Identity::of(Role::as_typed(role.trim_end()));
     let unescape = |id: &str| {
         ID_ESCAPES
@@ -61,8 +62,8 @@ pub fn parse_line(line: &str) -> Option<Event> {
         version,
         at,
         actor,
-        action: Action::read(action)?,
-        object: object.into(),
+        action,
+        object,
         text: text.into(),
     })
 }

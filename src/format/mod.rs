@@ -2,6 +2,7 @@
 //! only forms that both YAML and the protocol's line reader understand.
 
 pub mod block;
+pub mod event;
 pub mod fields;
 pub mod front;
 pub mod history;

@@ -10,7 +10,7 @@ use crate::{
         sections::Section,
     },
     model::{
-        Action, Code, Handle, Kind, Report, ReportId, Result, Role,
+        Action, Code, Handle, Kind, Object, Report, ReportId, Result, Role,
         text::{gist, strings},
     },
     query::Entry,
@@ -62,7 +62,7 @@ pub fn plan(context: &Context, name: &str, text: &str) -> Result<Imported> {
             Code::BadInput.error(message, say::remove_a_dependency()),
         ));
     }
-    let source = format!("from {}", name.rsplit(['/', '\\']).next().unwrap_or(name));
+    let source = Object::Plan(name.rsplit(['/', '\\']).next().unwrap_or(name).into());
     let waves = graph.waves();
 
     context.write(|transaction| {
@@ -222,12 +222,10 @@ fn earlier_import(
             continue;
         };
         let history = found.history();
-        let had_title = |event: &crate::model::Event| {
-            event
-                .text
-                .contains(&format!("title was “{}”", wanted.title))
-        };
-        if found.report().title == wanted.title || history.iter().any(had_title) {
+        let had_title = history
+            .iter()
+            .any(|step| step.replaced_title(&wanted.title));
+        if found.report().title == wanted.title || had_title {
             return Ok(Some(found));
         }
         if found.report().status.is_active()

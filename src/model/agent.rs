@@ -1,9 +1,8 @@
 //! The settings for `teamctl run`, and what one call of an agent cost.
 
-use super::{Span, credentials, words::words};
+use super::{Event, Object, Span, credentials, words::words};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::fmt;
 
 words!(Preset, "preset" { Codex = "codex", Claude = "claude" });
 
@@ -45,7 +44,7 @@ impl Default for RunLimits {
     }
 }
 
-/// As the object of a `ran` history line: `for 12.5s with 3400 tokens in thread ID`.
+/// What one call of an agent took.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cost {
     pub seconds: f64,
@@ -53,39 +52,14 @@ pub struct Cost {
     pub thread: Option<String>,
 }
 
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "for {:.1}s with {} tokens",
-            self.seconds,
-            self.tokens
-                .map_or("unknown".into(), |tokens| tokens.to_string())
-        )?;
-        self.thread
-            .iter()
-            .try_for_each(|thread| write!(f, " in thread {thread}"))
-    }
-}
-
 impl Cost {
-    pub fn of(event: &super::Event) -> Option<Self> {
-        if event.action != super::Action::Ran {
-            return None;
-        }
-        let words: Vec<&str> = event.object.split(' ').collect();
-        let ["for", seconds, "with", tokens, "tokens", rest @ ..] = &words[..] else {
+    pub fn of(event: &Event) -> Option<Self> {
+        let Object::Cost(cost) = &event.object else {
             return None;
         };
-        let seconds = seconds
-            .strip_suffix('s')?
-            .parse()
-            .ok()
-            .filter(|seconds: &f64| seconds.is_finite())?;
         Some(Self {
-            seconds,
-            tokens: tokens.parse().ok(),
-            thread: rest.last().and_then(|id| Self::thread_id(id)),
+            thread: cost.thread.as_deref().and_then(Self::thread_id),
+            ..*cost
         })
     }
 

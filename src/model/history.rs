@@ -1,8 +1,6 @@
 //! What one write did to a report.
 
-use super::{Identity, Time, credentials::MARK, words::words};
-use schemars::JsonSchema;
-use serde::Serialize;
+use super::{Identity, ReportId, Role, Time, agent::Cost, words::words};
 
 words!(Action, "history action" {
     Created = "created", Assigned = "assigned", Reassigned = "reassigned", Claimed = "claimed", Recovered = "recovered",
@@ -10,17 +8,46 @@ words!(Action, "history action" {
     Resolved = "resolved", Verified = "verified", Rejected = "rejected", Reopened = "reopened", Dropped = "dropped",
     Archived = "archived", Revised = "revised", Repaired = "repaired", Migrated = "migrated", Merged = "merged",
     Restored = "restored", Ran = "ran", Undid = "undid", Redacted = "redacted",
+    // Written by a later version. The event's object has its word.
+    #[schemars(skip)] Unknown = "unknown",
 });
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+/// What a step applied to. `format::event` spells it and reads it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Object {
+    #[default]
+    None,
+    Origin(Origin),
+    /// Of a claim on an issue that was not ready.
+    EarlyOrigin(Origin),
+    Blocker(ReportId),
+    Owner(Role),
+    /// The question that was answered.
+    Question(String),
+    /// The version whose step was taken back.
+    Undone(u64),
+    Cost(Cost),
+    /// The name of the file that the issue was imported from.
+    Plan(String),
+    /// The names of the fields that were edited.
+    Fields(Vec<String>),
+    HandEdit,
+    /// Words that this version does not understand, as they were written.
+    Other(String),
+    /// The same, after an action that it does not know either.
+    Unknown {
+        action: String,
+        words: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub version: u64,
     pub at: Time,
-    #[serde(flatten)]
     pub actor: Identity,
     pub action: Action,
-    /// What the action applied to, such as `to Development Agent`. May be empty.
-    pub object: String,
+    pub object: Object,
     /// The note, reason or result. May be empty.
     pub text: String,
 }
@@ -39,40 +66,24 @@ impl Event {
             == (other.version, other.at, &other.actor, other.action)
     }
 
-    /// Whether the two have one text, apart from what was redacted.
-    pub fn says_the_same(&self, other: &Self) -> bool {
-        let is_redacted = |event: &Self| event.text.contains(MARK) || event.object.contains(MARK);
-        (&self.object, &self.text) == (&other.object, &other.text)
-            || is_redacted(self)
-            || is_redacted(other)
-    }
-
     /// The version whose step this one took back.
     pub fn undone_version(&self) -> Option<u64> {
-        if self.action == Action::Undid {
-            self.object.strip_prefix('v')?.parse().ok()
-        } else {
-            None
+        match self.object {
+            Object::Undone(version) => Some(version),
+            _ => None,
         }
     }
-    /// The action, its object and the start of its text, for messages.
-    pub fn gist(&self, bytes: usize) -> String {
-        let object = if self.object.is_empty() {
-            String::new()
-        } else {
-            format!(" {}", self.object)
-        };
-        let text = if self.text.is_empty() {
-            String::new()
-        } else {
-            format!(": {}", super::text::gist(&self.text, bytes))
-        };
-        format!("{}{object}{text}", self.action)
+
+    fn origin(&self) -> Option<&Origin> {
+        match &self.object {
+            Object::Origin(origin) | Object::EarlyOrigin(origin) => Some(origin),
+            _ => None,
+        }
     }
 }
 
 /// Where a step was taken: enough for the next worker to find the work, and no machine path.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
     pub branch: Option<String>,
     pub commit: Option<String>,
@@ -84,8 +95,9 @@ impl Origin {
         history
             .iter()
             .rfind(|event| event.action == Action::Resolved)?
-            .object
-            .strip_prefix("on ")
+            .origin()?
+            .branch
+            .as_deref()
     }
 
     /// That of the latest claim, but with the commit at which the work first began.
@@ -94,31 +106,14 @@ impl Origin {
             .rsplit(|event| matches!(event.action, Action::Reopened | Action::Released))
             .next()
             .unwrap_or_default();
-        let claims = round
+        let origins = round
             .iter()
-            .filter(|event| matches!(event.action, Action::Claimed | Action::Recovered));
-        let after = |word: &str, event: &Event| {
-            let words: Vec<&str> = event.object.split(' ').collect();
-            words
-                .chunks_exact(2)
-                .find(|pair| pair[0] == word)
-                .map(|pair| pair[1].to_owned())
-        };
-        let commit = claims.clone().find_map(|event| after("at", event));
+            .filter(|event| matches!(event.action, Action::Claimed | Action::Recovered))
+            .filter_map(Event::origin);
+        let commit = origins.clone().find_map(|origin| origin.commit.clone());
         Self {
-            branch: claims.rev().find_map(|event| after("on", event)),
+            branch: origins.rev().find_map(|origin| origin.branch.clone()),
             commit: commit.filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit())),
         }
-    }
-}
-
-impl std::fmt::Display for Origin {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let branch = self.branch.iter().map(|branch| format!("on {branch}"));
-        let commit = self
-            .commit
-            .iter()
-            .map(|commit| format!("at {}", commit.get(..12).unwrap_or(commit)));
-        f.write_str(&branch.chain(commit).collect::<Vec<_>>().join(" "))
     }
 }

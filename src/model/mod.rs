@@ -17,7 +17,7 @@ pub mod words;
 
 pub use actor::{Actor, Identity};
 pub use error::{Code, Error, Result};
-pub use history::{Action, Event, Origin};
+pub use history::{Action, Event, Object, Origin};
 pub use id::{Expected, Handle, ReportId};
 pub use report::Report;
 pub use role::{Role, Roles};

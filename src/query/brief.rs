@@ -192,7 +192,7 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
                 "v{} {} {}: {}",
                 event.version,
                 event.actor.role,
-                format!("{} {}", event.action, event.object).trim_end(),
+                event.what(),
                 event.text
             )
         };

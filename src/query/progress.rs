@@ -1,7 +1,7 @@
 //! Where a claim stands, for a holder that remembers nothing of it.
 
 use crate::{
-    model::{Action, Event, Origin, text::gist},
+    model::{Action, Event, Object, Origin, text::gist},
     wording::briefing as say,
 };
 
@@ -80,8 +80,8 @@ fn line(event: &Event) -> String {
         Action::Unblocked => {
             // The object holds the question, without which "yes" says nothing.
             let mut answer = text(FINDING_BYTES);
-            if !event.object.is_empty() {
-                answer += &format!(" ({})", gist(&event.object, NOTE_BYTES));
+            if event.object != Object::None {
+                answer += &format!(" ({})", gist(&event.object.to_string(), NOTE_BYTES));
             }
             say::answered(event.version, role, answer)
         }

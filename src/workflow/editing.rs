@@ -2,8 +2,8 @@
 
 use super::{Change, Purpose, Refusal, Result, Right, Turn, graph, ownership, scope::Scope};
 use crate::{
-    format::{prose, record::Document, rewrite::BodyEdit, sections::Section},
-    model::{self, Action, Priority, ReportId, Settings, Status, credentials::mask},
+    format::{event, prose, record::Document, rewrite::BodyEdit, sections::Section},
+    model::{self, Action, Object, Priority, ReportId, Settings, Status, credentials::mask},
 };
 
 /// Each field that is `Some` replaces what the report has.
@@ -104,18 +104,8 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
             id: issue.id.clone(),
         });
     }
-    change.object = replaced
-        .0
-        .iter()
-        .map(|(name, _)| *name)
-        .collect::<Vec<_>>()
-        .join(", ");
-    let earlier = replaced
-        .0
-        .iter()
-        .filter(|(_, old)| !old.is_empty())
-        .map(|(name, old)| format!("{name} was “{old}”"));
-    change.text = earlier.collect::<Vec<_>>().join("; ");
+    change.object = Object::Fields(replaced.0.iter().map(|(name, _)| (*name).into()).collect());
+    change.text = event::replaced_text(&replaced.0);
     Ok(change)
 }
 

@@ -25,7 +25,7 @@ pub use refusal::{Conflict, Later, Part, Purpose, Recourse, Refusal, Right, Verb
 
 use crate::{
     format::rewrite::BodyEdit,
-    model::{Action, Actor, Kind, Language, Report, Settings, Status, Time},
+    model::{Action, Actor, Kind, Language, Object, Report, Settings, Status, Time},
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -62,7 +62,7 @@ impl Turn<'_> {
 pub struct Change {
     pub report: Report,
     pub action: Action,
-    pub object: String,
+    pub object: Object,
     pub text: String,
     pub body: Vec<BodyEdit>,
     /// Keys to write in the protocol's spelling even if their value stays.
@@ -74,7 +74,7 @@ impl Change {
         Self {
             report: report.clone(),
             action,
-            object: String::new(),
+            object: Object::None,
             text: String::new(),
             body: vec![],
             respell: vec![],

@@ -6,7 +6,7 @@ use super::{
     readiness::Obstacle,
     require_active, transitions, wrong_status,
 };
-use crate::model::{Action, Error, Event, Origin, Report, Role, Status, Verification};
+use crate::model::{Action, Error, Event, Object, Origin, Report, Role, Status, Verification};
 
 pub fn is_holder(issue: &Report, turn: Turn<'_>) -> bool {
     issue
@@ -73,7 +73,7 @@ pub fn require_worker_or_main(issue: &Report, turn: Turn<'_>, right: Right) -> R
 fn give_to(change: &mut Change, role: &Role) {
     change.report.clear_holder();
     change.report.owner = role.clone();
-    change.object = format!("to {role}");
+    change.object = Object::Owner(role.clone());
 }
 
 /// Leaves the issue with nobody.
@@ -190,16 +190,10 @@ pub fn claim(
     }
     let mut change = Change::moving(issue, Action::Claimed).because(anyway.unwrap_or_default());
     change.report.set_holder(&turn.actor.identity, turn.now);
-    change.object = format!(
-        "{origin}{}",
-        if obstacle.is_some() {
-            " although not ready"
-        } else {
-            ""
-        }
-    )
-    .trim()
-    .into();
+    change.object = match obstacle {
+        Some(_) => Object::EarlyOrigin(origin.clone()),
+        None => Object::Origin(origin.clone()),
+    };
     Ok(change)
 }
 
@@ -223,7 +217,7 @@ pub fn recover(issue: &Report, origin: &Origin, turn: Turn<'_>) -> Result<Change
     }
     let mut change = Change::new(issue, Action::Recovered)
         .because(&format!("taken over from {}", issue.worker()));
-    change.object = origin.to_string();
+    change.object = Object::Origin(origin.clone());
     change.report.set_holder(&turn.actor.identity, turn.now);
     Ok(change)
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     format::record::Document,
-    model::{Action, Report, ReportId, Status, text::gist},
+    model::{Action, Object, Report, ReportId, Status, text::gist},
 };
 
 pub fn block(
@@ -31,7 +31,7 @@ pub fn block(
                 standing,
             });
         }
-        change.object = format!("on {other}");
+        change.object = Object::Blocker(other.clone());
         if !issue.depends_on.contains(other) {
             change.report.depends_on.push(other.clone());
         }
@@ -56,7 +56,7 @@ pub fn unblock(issue: &Report, answer: &str, turn: Turn<'_>) -> Result<Change> {
             });
         }
         // The question leaves the front matter here, so the history keeps it beside its answer.
-        change.object = format!("answering “{}”", gist(question, 600));
+        change.object = Object::Question(gist(question, 600));
         change.report.needs_human = None;
         change.report.attempts = 0;
     }
@@ -72,7 +72,10 @@ pub fn with_blocker(document: &Document) -> Report {
             .steps_in_force()
             .into_iter()
             .rfind(|event| matches!(event.action, Action::Blocked | Action::Unblocked))
-            .and_then(|event| event.object.strip_prefix("on ").map(ReportId::named_by));
+            .and_then(|event| match event.object {
+                Object::Blocker(id) => Some(id),
+                _ => None,
+            });
     }
     issue
 }

@@ -5,7 +5,8 @@ use super::{Change, Later, Refusal, Result, merging};
 use crate::{
     format::record::Document,
     model::{
-        Action, Error, Event, Identity, Kind, Report, Settings, Status, Verification, history,
+        Action, Error, Event, Identity, Kind, Object, Report, Settings, Status, Verification,
+        history,
     },
     wording::workflow as say,
 };
@@ -60,7 +61,7 @@ pub fn undo(
     let report = now.report();
     if matches!(
         step.action,
-        Action::Migrated | Action::Repaired | Action::Redacted | Action::Ran
+        Action::Migrated | Action::Repaired | Action::Redacted | Action::Ran | Action::Unknown
     ) {
         return Err(Refusal::Irreversible {
             id: report.id.clone(),
@@ -79,10 +80,10 @@ pub fn undo(
         None => (withdrawn(report, settings), now.clone()),
     };
     let change = Change {
-        object: format!("v{}", step.version),
+        object: Object::Undone(step.version),
         ..Change::new(&undone, Action::Undid)
     };
-    Ok((change.because(&step.action.to_string()), text))
+    Ok((change.because(step.word()), text))
 }
 
 /// No report is deleted, so one that should not have been made stays, and claims nothing.

@@ -399,3 +399,28 @@ fn both_copies_count_where_a_rebase_left_one_report_in_two_folders() {
     );
     has(&team.read("agent-reports/archived/issue-a.md"), "Typed.");
 }
+
+#[test]
+fn a_step_that_only_a_later_version_knows_is_shown_and_merged() {
+    let team = diverged(
+        |team| _ = team.ok("note a from-main"),
+        |team| {
+            team.ok("note a later --as pm");
+            team.edit(
+                "agent-reports/open/issue-a.md",
+                ": noted: later",
+                ": snoozed until May: later",
+            );
+            team.ok("note a from-side");
+        },
+    );
+    team.sh("! git merge side");
+    team.ok("merge");
+    team.git("commit -qm merged");
+    has(&team.ok("log a"), "snoozed until May: later");
+    let shown = team.json("show a");
+    let mut steps = shown["history"].as_array().unwrap().iter();
+    let step = steps.find(|step| step["action"] == "snoozed").unwrap();
+    assert_eq!([&step["object"], &step["text"]], ["until May", "later"]);
+    team.assert_valid();
+}

@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     format::{history, prose},
-    model::{Action, Event, Identity, Role, Time, text::gist},
+    model::{Action, Event, Identity, Object, Role, Time, text::gist},
 };
 
 const SECRET: &str = "open \"sesame\": a|b\\c\t密码\nsecond & <last>; line";
@@ -24,7 +24,7 @@ fn history_line(agent: &str, object: &str, text: &str) -> String {
         at,
         actor,
         action: Action::Noted,
-        object: object.into(),
+        object: Object::Other(object.into()),
         text: text.into(),
     })
     .0

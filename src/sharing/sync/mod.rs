@@ -9,7 +9,7 @@ use crate::{
     format::{layout, record::Document, rewrite, splice},
     git::{Git, ledger_branch::LedgerBranch},
     model::{
-        Action, Code, Error, Handle, ReportId, Result,
+        Action, Code, Error, Handle, Object, ReportId, Result,
         settings::{LEDGER_BRANCH, Layout},
     },
     store::{Transaction, disk, lock::Lock, state},
@@ -141,7 +141,7 @@ fn take_undone_edits(transaction: &mut Transaction<'_>, picks: &Picks) -> Result
         }
         if picks.side(&file.key) == Some(Side::Ours) {
             let change = Change {
-                object: "by hand".into(),
+                object: Object::HandEdit,
                 ..Change::new(found.report(), Action::Edited)
             };
             transaction.stage(Some(&known), change, |revision, settings| {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     format::{
+        event,
         layout::{self, File},
         record::Document,
     },
@@ -194,23 +195,14 @@ impl Merger<'_> {
     fn follow_earlier_renames(&self, differences: &mut Differences) -> Result<()> {
         for side in 0..2 {
             let earlier = |versions: &Versions| {
-                let now = self.document(
-                    versions.sides[side]
-                        .as_ref()
-                        .filter(|(_, text)| versions.base.is_none() && text.contains(" is now ")),
-                )?;
+                let now = self.document(versions.sides[side].as_ref().filter(|(_, text)| {
+                    versions.base.is_none() && event::may_record_rename(text)
+                }))?;
                 let new = &now.report().id;
-                let history = now.history();
-                let moves = history
+                let old = now
+                    .history()
                     .iter()
-                    .filter(|event| event.action == Action::Merged)
-                    .flat_map(|event| event.text.split("; "));
-                let old = ReportId::named_by(
-                    moves
-                        .filter_map(|line| line.split_once(" is now "))
-                        .find(|(_, to)| *to == &**new)?
-                        .0,
-                );
+                    .find_map(|step| step.renamed_from(new))?;
                 let before = self.document(differences.get(&*old)?.base.as_ref())?;
                 is_same_report(&before, &now).then(|| (old, new.clone()))
             };
@@ -266,13 +258,10 @@ impl Merger<'_> {
         renames: &BTreeMap<ReportId, ReportId>,
     ) -> Result<Option<Document>> {
         let mut report = pausing::with_blocker(document);
-        let mut moves = BTreeSet::new();
+        let mut moves = Vec::new();
         let mut rename = |link: &mut ReportId| {
             if let Some(new) = renames.get(link) {
-                moves.insert(format!(
-                    "{} is now {new}",
-                    std::mem::replace(link, new.clone())
-                ));
+                moves.push([std::mem::replace(link, new.clone()), new.clone()]);
             }
         };
         rename(&mut report.id);
@@ -281,8 +270,7 @@ impl Merger<'_> {
             return Ok(None);
         }
         report.version += 1;
-        let text = moves.into_iter().collect::<Vec<_>>().join("; ");
-        let change = Change::new(&report, Action::Merged).because(&text);
+        let change = Change::new(&report, Action::Merged).because(&event::renames_text(moves));
         report::write(document, change, self.settings).map(Some)
     }
 }

@@ -211,7 +211,7 @@ impl From<Refusal> for Error {
             }
 
             R::Irreversible { id, step } => Forbidden.error(
-                say::irreversible(step.action, id),
+                say::irreversible(step.word(), id),
                 say::name_other_report(Suggestion::to("undo").id("ID")),
             ),
             R::BuiltOn { id, step, by } => {
@@ -221,7 +221,7 @@ impl From<Refusal> for Error {
                     Later::Elsewhere(why) => why,
                 };
                 ChangedMeanwhile.error(
-                    say::cannot_undo(step.version, &id, step.action, why),
+                    say::cannot_undo(step.version, &id, step.word(), why),
                     say::say_what_is_wrong(advice::note(&id)),
                 )
             }
