@@ -16,10 +16,7 @@ use crate::{
     sharing::sync,
     store::{Filing, disk, root, transaction::diff},
     wording::{Suggestion, commands as say},
-    workflow::{
-        merging::{Picks, versions},
-        seats,
-    },
+    workflow::merging::{Picks, versions},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -109,11 +106,10 @@ pub fn init(options: &Options, request: &Init) -> Result<(Context, Initialized)>
             if moves {
                 transaction.set_filing(Filing::Now);
             }
-            if transaction.seats.is_empty() {
-                let now = transaction.turn.now;
+            if transaction.seats().is_empty() {
                 FIRST_SEATS
                     .iter()
-                    .for_each(|role| _ = seats::seat_of(&mut transaction.seats, role, now));
+                    .for_each(|role| _ = transaction.seat_of(role));
             }
             transaction.rebuild_queue = transaction
                 .text(layout::QUEUE)?

@@ -143,12 +143,11 @@ fn redact_ledger(
                 .redacted
                 .push(redact_report(transaction, &document, clean)?),
             None => {
-                transaction.put(Some((&path, &text)), Some((&path, clean)))?;
+                transaction.redact_file(&path, redaction)?;
                 outcome.redacted.push(path.clone());
             }
         }
         if path == layout::ROSTER {
-            transaction.reload_roster();
             transaction.roster().map_err(|_| too_common(&path))?;
             transaction.tidy_roster = true;
         }

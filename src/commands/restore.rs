@@ -6,7 +6,6 @@ use crate::{
     format::{layout, queue, sections},
     model::{Code, Handle, ReportId, Result},
     query::Entry,
-    sharing::merge,
     store::{Filing, Transaction, transaction::Lagging},
     wording::{Suggestion, commands as say},
     workflow::{
@@ -183,6 +182,6 @@ fn settle(
         incoming: Incoming::Everything,
     };
     let merged = merger.unite([(layout::key(id).to_owned(), versions)].into())?;
-    merge::place(transaction, &merged)?;
+    transaction.place_merged(&merged)?;
     Ok(merged.renamed.first().map_or(id, |[_, new]| new).clone())
 }

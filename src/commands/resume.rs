@@ -120,10 +120,10 @@ fn mark_rebuilding(context: &Context, roles: &[Role]) {
         return;
     }
     let marked = context.write(|transaction| {
-        for index in 0..transaction.seats.len() {
-            let seat = &transaction.seats[index];
-            if roles.contains(&seat.role) && transaction.liveness().stale_seat(seat).is_some() {
-                transaction.seats[index].status = SeatStatus::Rebuilding;
+        for role in roles {
+            let seat = transaction.seats().iter().find(|seat| seat.role == *role);
+            if seat.is_some_and(|seat| transaction.liveness().stale_seat(seat).is_some()) {
+                transaction.seat_of(role).status = SeatStatus::Rebuilding;
             }
         }
         Ok(())
@@ -162,7 +162,7 @@ fn recover(
             && !ownership::is_holder(issue, turn)
             && transaction
                 .liveness()
-                .stale_claim(issue, &transaction.seats, history)
+                .stale_claim(issue, transaction.seats(), history)
                 .is_some()
     };
     let taken = if takeover.is_some() || me.agent_id.is_some() {
@@ -178,7 +178,7 @@ fn recover(
         .map(|issue| (issue.id.clone(), issue.worker()))
         .collect();
     let seated = transaction
-        .seats
+        .seats()
         .iter()
         .find(|seat| seat.role == me.role)
         .and_then(|seat| seat.holder());
@@ -200,11 +200,9 @@ fn recover(
         ));
     }
     if !me.role.is_main() {
-        let mut all = std::mem::take(&mut transaction.seats);
-        seats::sit(seats::seat_of(&mut all, &me.role, turn.now), turn, |seat| {
-            ousts || transaction.liveness().stale_seat(seat).is_some()
-        });
-        transaction.seats = all;
+        let seat = transaction.seat_of(&me.role).clone();
+        let gives_way = ousts || transaction.liveness().stale_seat(&seat).is_some();
+        seats::sit(transaction.seat_of(&me.role), turn, |_| gives_way);
     }
     let mut recovered = vec![];
     let origin = context.origin();

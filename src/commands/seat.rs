@@ -74,8 +74,8 @@ impl Request for SetSeat {
                 .iter()
                 .find(|issue| issue.is_claimed() && issue.owner == role)
                 .map(|issue| issue.handle());
-            let is_new = transaction.seats.iter().all(|seat| seat.role != role);
-            let seat = seats::seat_of(&mut transaction.seats, &role, turn.now);
+            let is_new = transaction.seats().iter().all(|seat| seat.role != role);
+            let seat = transaction.seat_of(&role);
             let before = seat.clone();
             seats::set(
                 seat,

@@ -213,12 +213,7 @@ pub fn migrate(
         outcome.judgements.sort_by(|a, b| a.report.cmp(&b.report));
         archived.sort_unstable();
         for path in others.iter().filter(|path| layout::looks_like_report(path)) {
-            let Some(text) = transaction.text(path)? else {
-                continue;
-            };
-            let aside = path.replacen(layout::REPORTS, layout::LEGACY, 1);
-            transaction.put(Some((path, &text)), Some((&aside, text.clone())))?;
-            outcome.moved.push(aside);
+            outcome.moved.extend(transaction.set_aside(path)?);
         }
         let is_migrating = outcome.upgraded + outcome.mended + outcome.moved.len() > 0
             || old_queue.is_only_prose();
@@ -250,10 +245,7 @@ fn keep_old_queue(
     covered: &[ReportId],
     unreadable: &[Unreadable],
 ) -> Result<ReportId> {
-    transaction.put(
-        Some((layout::QUEUE, old.0)),
-        Some((layout::QUEUE, old.afresh(unreadable))),
-    )?;
+    transaction.replace_queue(Some(old.0), old.afresh(unreadable))?;
     summarize(transaction, covered, old.0)
 }
 

@@ -5,7 +5,7 @@ use crate::{
     model::{Action, Result},
     query::inspect::{self, inspect},
     store::Transaction,
-    workflow::{Change, seats},
+    workflow::Change,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,6 @@ pub(crate) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
         findings.retain(|finding| finding.fixable);
         inspect::locate(transaction, &mut findings);
         let mut by_report: BTreeMap<&str, (BTreeSet<&str>, Vec<String>)> = BTreeMap::new();
-        let now = transaction.turn.now;
         for finding in &findings {
             match finding
                 .repair
@@ -35,9 +34,9 @@ pub(crate) fn repair(transaction: &mut Transaction<'_>) -> Result<Vec<Finding>> 
                     }
                 }
                 Repair::TidyRoster => transaction.tidy_roster = true,
-                Repair::AddSeat(role) => _ = seats::seat_of(&mut transaction.seats, role, now),
+                Repair::AddSeat(role) => _ = transaction.seat_of(role),
                 Repair::FillSeat(holder, seen) => {
-                    seats::seat_of(&mut transaction.seats, &holder.role, now).bind(holder, *seen)
+                    transaction.seat_of(&holder.role).bind(holder, *seen)
                 }
                 Repair::DeriveQueue => transaction.rebuild_queue = true,
                 Repair::CatchUp => {}

@@ -309,7 +309,7 @@ impl Round {
         Ok(vec![
             list(
                 Section::Seats,
-                language.speak(|| seat_lines(&transaction.seats, &earlier(Section::Seats))),
+                language.speak(|| seat_lines(transaction.seats(), &earlier(Section::Seats))),
                 turn,
             ),
             list(Section::StillOpen, open, turn),

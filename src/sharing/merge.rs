@@ -14,7 +14,7 @@ use crate::{
     wording::sharing as say,
     workflow::merging::{
         Picks,
-        ledger::{Differences, Merged, Merger},
+        ledger::{Differences, Merger},
         versions::{self, Incoming, Versions},
     },
 };
@@ -154,7 +154,7 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             let Some(mut versions) = versions_of(key, &trees, &texts, context.settings()) else {
                 continue;
             };
-            let present = present(transaction, key)?;
+            let present = transaction.present(key)?;
             if !by_git.contains(*key) && versions.base == versions.sides[1] {
                 // Git left this one alone, so it may hold changes that are not committed.
                 versions.sides[0] = present.into_iter().next();
@@ -196,7 +196,7 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
             },
         }
         .unite(differences)?;
-        Ok((place(transaction, &merged)?, merged.renamed))
+        Ok((transaction.place_merged(&merged)?, merged.renamed))
     })?;
     settled.extend(
         touched
@@ -228,20 +228,6 @@ pub fn merge(context: &Context, picks: &Picks) -> Result<Settled> {
         renamed,
         next,
     })
-}
-
-/// The files that hold this key now.
-pub(crate) fn present(transaction: &Transaction<'_>, key: &str) -> Result<Vec<File>> {
-    layout::places_of(key)
-        .into_iter()
-        .filter_map(|path| {
-            transaction
-                .text(&path)
-                .map(|text| Some((path, text?)))
-                .map_err(Into::into)
-                .transpose()
-        })
-        .collect()
 }
 
 /// A file that both sides changed, and that a person has already made whole.
@@ -284,49 +270,4 @@ fn keep_if_typed_in(
         context.remark(say::edited_among_markers(path, &aside));
     }
     Ok(())
-}
-
-/// Stages the result of a merge in place of what the ledger holds, and gives the paths that change.
-pub(crate) fn place(transaction: &mut Transaction<'_>, merged: &Merged) -> Result<Vec<String>> {
-    let mut changed = Vec::new();
-    for (key, wanted) in &merged.files {
-        let mut present = present(transaction, key)?;
-        let same_path = present
-            .iter()
-            .position(|(path, _)| Some(path) == wanted.as_ref().map(|(wanted, _)| wanted));
-        let old = same_path
-            .map(|index| present.swap_remove(index))
-            .or_else(|| present.pop());
-        for (path, text) in &present {
-            transaction.put(Some((path, text)), None)?;
-        }
-        // A checkout may hold with CRLF what git and other clones hold with LF.
-        let line_end = old
-            .as_ref()
-            .map_or("\n", |(_, text)| splice::line_end(text));
-        let wanted = &wanted.clone().map(|(path, text)| {
-            (
-                path,
-                if splice::line_end(&text) == "\n" {
-                    text.replace('\n', line_end)
-                } else {
-                    text
-                },
-            )
-        });
-        if old != *wanted {
-            transaction.put(
-                old.as_ref().map(|(path, text)| (&**path, &**text)),
-                wanted.as_ref().map(|(path, text)| (&**path, text.clone())),
-            )?;
-            present.extend(old.into_iter().chain(wanted.clone()));
-        }
-        changed.extend(present.into_iter().map(|(path, _)| path));
-    }
-    transaction.reload_roster();
-    for issue in &merged.unblocked {
-        transaction.seat_follows(issue);
-        changed.push(layout::ROSTER.into());
-    }
-    Ok(changed)
 }

@@ -3,6 +3,7 @@
 mod ancestry;
 mod commit;
 mod comparison;
+mod copying;
 pub mod disk;
 pub mod heartbeats;
 mod journal;

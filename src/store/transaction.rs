@@ -42,7 +42,7 @@ pub struct Transaction<'a> {
     replaced_rows: Vec<Row>,
     /// A roster that cannot be read stops only a write that would change it.
     roster: std::result::Result<Roster, Unreadable>,
-    pub seats: Vec<Seat>,
+    seats: Vec<Seat>,
     /// Roles whose work changed status, and whose seats may so be blocked or freed. Each has its claim
     /// that can go on, if the change left one.
     moved: BTreeMap<Role, Option<Report>>,
@@ -196,9 +196,25 @@ impl<'a> Transaction<'a> {
     }
 
     /// Reads the seats again, after the roster's text has been staged whole.
-    pub fn reload_roster(&mut self) {
+    pub(super) fn reload_roster(&mut self) {
         self.roster = self.view.roster();
         self.seats = self.roster.as_ref().map_or(vec![], Roster::seats);
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    /// The role's seat, which is added if the roster has none.
+    pub fn seat_of(&mut self, role: &Role) -> &mut Seat {
+        seats::seat_of(&mut self.seats, role, self.turn.now)
+    }
+
+    pub fn replace_queue(&mut self, old: Option<&str>, new: String) -> Result<()> {
+        self.put(
+            old.map(|old| (layout::QUEUE, old)),
+            Some((layout::QUEUE, new)),
+        )
     }
 
     pub fn liveness(&self) -> &Liveness<'a> {
@@ -254,7 +270,6 @@ impl<'a> Transaction<'a> {
             report.updated_at = turn.now;
         }
         let old = before.map(Document::report);
-        evidence::gate(old, report)?;
         let event = Event {
             version: report.version,
             at: turn.now,
@@ -272,6 +287,8 @@ impl<'a> Transaction<'a> {
             },
             turn.settings,
         )?;
+        // On the text that is written, so that no `write` can go round it.
+        evidence::gate(old, after.report())?;
         self.put(
             before.map(|before| (&*before.record.path, &*before.text)),
             Some((&after.record.path, after.text.clone())),
@@ -297,14 +314,18 @@ impl<'a> Transaction<'a> {
     }
 
     /// Has the owner's seat blocked or freed, now that this issue has moved.
-    pub fn seat_follows(&mut self, issue: &Report) {
+    pub(super) fn seat_follows(&mut self, issue: &Report) {
         let can_go_on = issue.status == Status::Assigned && issue.is_claimed();
         self.moved
             .insert(issue.owner.clone(), can_go_on.then(|| issue.clone()));
     }
 
     /// Stages one file as it is: `from` is a path with the text that was read there.
-    pub fn put(&mut self, from: Option<(&str, &str)>, to: Option<(&str, String)>) -> Result<()> {
+    pub(super) fn put(
+        &mut self,
+        from: Option<(&str, &str)>,
+        to: Option<(&str, String)>,
+    ) -> Result<()> {
         let old_path = from.map(|(path, _)| path);
         let new_path = to.as_ref().map(|(path, _)| *path);
         if let Some(path) = new_path.filter(|path| old_path != Some(path) && self.exists(path)) {
@@ -404,10 +425,7 @@ impl<'a> Transaction<'a> {
         if old.as_ref() == Some(&new) {
             return Ok(());
         }
-        self.put(
-            old.as_deref().map(|old| (layout::QUEUE, old)),
-            Some((layout::QUEUE, new)),
-        )
+        self.replace_queue(old.as_deref(), new)
     }
 
     /// Adds the roster and then the queue to the staged reports. `commit` does this itself.

@@ -111,7 +111,7 @@ impl Pulled {
             };
             let mut merged = merger.unite(differences)?;
             keep_own_rows(transaction, &mut merged)?;
-            let placed = merge::place(transaction, &merged)?;
+            let placed = transaction.place_merged(&merged)?;
             self.changed += placed
                 .iter()
                 .map(|path| layout::key(path))
@@ -230,7 +230,7 @@ fn compare(
     history: &LazyCell<History, impl FnOnce() -> History>,
 ) -> Result<Option<Versions>> {
     let settings = transaction.turn.settings;
-    let own = match merge::present(transaction, key) {
+    let own = match transaction.present(key) {
         Ok(mut files)
             if files.len() < 2 && files.iter().all(|file| versions::is_sound(file, settings)) =>
         {
