@@ -1,6 +1,9 @@
 //! Who is acting, and when two identities are the same worker.
 
-use super::{Code, Result, Role, credentials, text::shell_word};
+use super::{
+    Code, Result, Role,
+    text::{require_no_credential, shell_word},
+};
 use crate::wording::{Suggestion, model as say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -107,7 +110,7 @@ impl Actor {
                 Code::BadInput.fail(say::bad_agent_id(), say::check_agent_and_thread())
             }
             Some(id) => {
-                credentials::require_none(id).map_err(|error| error.at(say::the_agent_id()))?;
+                require_no_credential(id).map_err(|error| error.at(say::the_agent_id()))?;
                 Ok(Some(id.to_owned()))
             }
         };

@@ -1,6 +1,6 @@
 //! The settings for `teamctl run`, and what one call of an agent cost.
 
-use super::{Event, Object, Span, credentials, words::words};
+use super::{Event, Object, Span, text::require_no_credential, words::words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -70,7 +70,7 @@ impl Cost {
             && text
                 .bytes()
                 .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-            && credentials::require_none(text).is_ok();
+            && require_no_credential(text).is_ok();
         is_id.then(|| text.into())
     }
 }

@@ -1,7 +1,6 @@
 //! Text in the shape of a well-known credential is refused before it is stored, and masked in
 //! recorded commands. Every command's text comes through here, so this is one pass with no regex.
 
-use super::{Code, Result};
 use crate::wording::model as say;
 use std::{
     borrow::Cow,
@@ -366,14 +365,6 @@ pub fn first(text: &str) -> Option<(String, usize)> {
     find(text)
         .first()
         .map(|found| ((found.kind)(), found.range.start))
-}
-
-/// Refuses text that holds a credential, naming its kind and nothing of the text.
-pub fn require_none(text: &str) -> Result<()> {
-    let Some((kind, _)) = first(text) else {
-        return Ok(());
-    };
-    Code::BadInput.fail(say::holds_credential(kind), say::replace_credential(MARK))
 }
 
 /// `text` with [`MARK`] in place of each credential.

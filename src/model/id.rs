@@ -1,6 +1,6 @@
 //! Report ids, and the handles by which people and agents name a report at a version.
 
-use super::{Code, Error, Kind, Result, Status, Word, credentials, limits};
+use super::{Code, Error, Kind, Result, Status, Word, limits, text::require_no_credential};
 use crate::wording::{Suggestion, model as say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,7 +37,7 @@ impl ReportId {
     }
 
     pub fn from_slug(kind: Kind, chosen: &str) -> Result<Self> {
-        credentials::require_none(chosen).map_err(|error| error.at(say::the_slug()))?;
+        require_no_credential(chosen).map_err(|error| error.at(say::the_slug()))?;
         let id = Self(format!("{kind}-{chosen}"));
         if id.is_well_formed(kind) && chosen.len() <= CHOSEN_SLUG_BYTES {
             return Ok(id);

@@ -8,6 +8,17 @@ use std::ops::Deref;
 
 pub use crate::wording::shell_word;
 
+/// Refuses text that holds a credential, naming its kind and nothing of the text.
+pub fn require_no_credential(text: &str) -> Result<()> {
+    let Some((kind, _)) = credentials::first(text) else {
+        return Ok(());
+    };
+    Code::BadInput.fail(
+        say::holds_credential(kind),
+        say::replace_credential(credentials::MARK),
+    )
+}
+
 /// Prose of any number of lines. Never blank or a placeholder, and never holds a credential.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -27,7 +38,7 @@ pub struct Script(String);
 impl Text {
     pub fn new(text: impl Into<String>) -> Result<Self> {
         let Script(text) = Script::new(text)?;
-        credentials::require_none(&text)?;
+        require_no_credential(&text)?;
         Ok(Self(text))
     }
 }

@@ -1,6 +1,7 @@
 //! Samples are put together at run time, so that no secret scanner finds one in this file.
 
 use super::*;
+use crate::model::{Code, text::require_no_credential};
 
 fn mixed(length: usize) -> String {
     "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7"
@@ -104,7 +105,7 @@ fn each_shape_is_refused_by_kind_and_masked_wherever_it_stands() {
     for (kind, sample) in samples() {
         for (before, after) in surroundings {
             let text = format!("{before}{sample}{after}");
-            let error = require_none(&text).expect_err(&text);
+            let error = require_no_credential(&text).expect_err(&text);
             assert_eq!(error.code, Code::BadInput);
             assert!(error.message.contains(kind), "{text}: {error}");
             assert_eq!(mask(&text), format!("{before}{MARK}{after}"));
@@ -122,7 +123,7 @@ fn only_the_password_of_a_url_is_masked() {
     ] {
         let text = format!("连接{}失败", url(&format!("{user}:{password}")));
         assert!(
-            require_none(&text)
+            require_no_credential(&text)
                 .unwrap_err()
                 .message
                 .contains("password in a URL")
@@ -149,7 +150,7 @@ fn several_and_overlapping_credentials_leave_text_that_is_accepted() {
     ];
     for (text, masked) in cases {
         assert_eq!(mask(&text), masked);
-        require_none(&masked).unwrap();
+        require_no_credential(&masked).unwrap();
     }
 }
 
@@ -205,13 +206,13 @@ fn mentions_placeholders_and_ordinary_ids_pass() {
         .chain(built)
     {
         assert_eq!(mask(&text), text);
-        require_none(&text).unwrap();
+        require_no_credential(&text).unwrap();
     }
 }
 
 #[test]
 fn a_text_of_nothing_but_prefixes_is_searched_in_linear_time() {
     for prefix in ["eyJ-", "sk-ant-", "a://b:", KEY_BEGIN] {
-        require_none(&prefix.repeat(50_000)).unwrap();
+        require_no_credential(&prefix.repeat(50_000)).unwrap();
     }
 }
