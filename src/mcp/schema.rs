@@ -1,27 +1,8 @@
 //! A tool's input schema, and a suggested command as a call that fits it.
 
-use super::tools::{TOOLS, Tool};
+use super::tools::{Arguments, CALLER, TOOLS, Tool, required};
 use crate::wording::{Argument, Suggestion};
-use schemars::{JsonSchema, generate::SchemaSettings};
-use serde_json::{Map, Value, json};
-
-pub type Arguments = Map<String, Value>;
-
-/// The arguments that every tool takes.
-pub const CALLER: [&str; 2] = ["role", "agent"];
-
-pub fn of<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().root_schema_for::<T>().to_value()
-}
-
-pub fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
-}
+use serde_json::{Value, json};
 
 /// Drops what a model does not need from a property's schema, since it pays for each byte.
 fn lean(schema: &Value) -> Value {

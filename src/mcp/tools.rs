@@ -1,7 +1,6 @@
 //! The tools. Each is a request type, with the list of its fields that a model may give: none of them
 //! runs a command, stores one or opens a path.
 
-use super::schema::{self, Arguments};
 use crate::{
     commands::*,
     context::{Context, Options},
@@ -10,9 +9,27 @@ use crate::{
     render::{Look, Output, Present},
     wording::cli as say,
 };
-use schemars::JsonSchema;
+use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+pub type Arguments = Map<String, Value>;
+
+/// The arguments that every tool takes.
+pub const CALLER: [&str; 2] = ["role", "agent"];
+
+fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().root_schema_for::<T>().to_value()
+}
+
+pub fn required(schema: &Value) -> impl Iterator<Item = &str> {
+    schema["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+}
 
 pub struct Tool {
     pub name: &'static str,
@@ -37,7 +54,7 @@ const fn action<R: Request<Outcome: Present> + DeserializeOwned + JsonSchema>(
     Action {
         verb,
         fields,
-        schema: schema::of::<R>,
+        schema: schema_of::<R>,
         run: run::<R>,
     }
 }
@@ -177,7 +194,7 @@ impl Tool {
         let is_given = |field: &str| {
             arguments.contains_key(field) || (field == "answer" && arguments.contains_key("reason"))
         };
-        match schema::required(&schema).find(|field| !is_given(field)) {
+        match required(&schema).find(|field| !is_given(field)) {
             Some(field) => Code::Usage.fail(say::action_needs(field), say::see_schema()),
             None => Ok(action),
         }
@@ -191,7 +208,7 @@ impl Tool {
         }
         arguments.retain(|_, value| !value.is_null());
         let Caller { role, agent } = parse(
-            schema::CALLER
+            CALLER
                 .into_iter()
                 .filter_map(|key| arguments.remove_entry(key))
                 .collect(),
