@@ -17,6 +17,7 @@ mod git_sequences;
 mod guessing;
 mod hooks;
 mod journal;
+mod layers;
 mod limits;
 mod mcp;
 mod merge;
