@@ -37,6 +37,7 @@ mod rules;
 mod run;
 mod secrets;
 mod setup;
+mod snapshots;
 mod stats;
 mod sync;
 mod typing;

@@ -8,7 +8,6 @@ use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
     fs,
-    io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::Arc,
@@ -141,9 +140,8 @@ impl Team {
     }
 
     pub fn feed(&self, line: &str, input: &[u8]) -> Ran {
-        let mut child = self.command(line).stdin(Stdio::piped()).spawn().unwrap();
-        let _ = child.stdin.take().unwrap().write_all(input);
-        let ran = Ran::from(child.wait_with_output().unwrap());
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        let ran = Ran::from(command.write_stdin(input).output().unwrap());
         if self.pristine.get() && self.root.join("agent-reports").exists() {
             protocol::assert_sound(self);
         }
