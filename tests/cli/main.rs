@@ -32,6 +32,7 @@ mod queue;
 mod races;
 mod redact;
 mod refusals;
+mod released_manual;
 mod resume;
 mod rules;
 mod run;
