@@ -4,6 +4,7 @@ use super::{Request, Written, written::apply};
 use crate::{
     context::Context,
     model::{Code, Expected, Handle, Result, Status, Text},
+    query::ready,
     store::lookup::require_version,
     wording::commands as say,
     workflow::ownership,
@@ -37,7 +38,7 @@ impl Request for Assign {
             let change = match self.reason.as_deref() {
                 Some(reason) if is_taken => {
                     require_version(&self.id, issue)?;
-                    ownership::reassign(issue, &document.steps_in_force(), &to, reason, turn)?
+                    ownership::reassign(issue, &document.steps_in_force(), &to, reason, turn)
                 }
                 None if is_taken && self.id.expected != Expected::Unstated => {
                     return Code::Usage.fail(
@@ -45,8 +46,9 @@ impl Request for Assign {
                         say::add_reason(),
                     );
                 }
-                reason => ownership::assign(issue, &to, reason, turn)?,
+                reason => ownership::assign(issue, &to, reason, turn),
             };
+            let change = change.map_err(|refusal| ready::explain(transaction, refusal))?;
             apply(context, transaction, &document, change)
         })
     }

@@ -5,6 +5,7 @@ use crate::{
     context::Context,
     format::verdict::Outcome,
     model::{Handle, Result, Text},
+    query::ready,
     workflow::{pausing, readiness::Standing},
 };
 use schemars::JsonSchema;
@@ -46,7 +47,8 @@ impl Request for Block {
                 on,
                 self.ask.as_deref(),
                 transaction.turn,
-            )?;
+            )
+            .map_err(|refusal| ready::explain(transaction, refusal))?;
             edit::require_no_new_cycle(transaction, document.report(), &change.report)?;
             let written = apply(context, transaction, &document, change)?;
             Ok(written.concluding(Outcome::Blocked, vec![], &self.reason))

@@ -165,7 +165,7 @@ impl Request for New {
                 strings(self.accept.clone()),
             ));
             let document = transaction.create(change, self.body.as_deref().unwrap_or_default())?;
-            Ok(Written::new(context, Action::Created, document))
+            Ok(Written::new(context, Action::Created, document).minding_readiness(transaction))
         })
     }
 }

@@ -4,6 +4,7 @@ use super::{Request, Written, written::apply};
 use crate::{
     context::Context,
     model::{Handle, Result},
+    query::ready,
     workflow::ownership,
 };
 use schemars::JsonSchema;
@@ -22,7 +23,8 @@ impl Request for Release {
     fn run(&self, context: &Context) -> Result<Written> {
         context.write(|transaction| {
             let document = transaction.load_versioned(&self.id)?;
-            let change = ownership::release(document.report(), transaction.turn)?;
+            let change = ownership::release(document.report(), transaction.turn)
+                .map_err(|refusal| ready::explain(transaction, refusal))?;
             apply(context, transaction, &document, change)
         })
     }

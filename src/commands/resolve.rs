@@ -6,6 +6,7 @@ use crate::{
     context::Context,
     format::{record::Document, verdict::Outcome},
     model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},
+    query::ready,
     store::Transaction,
     wording::commands as say,
     workflow::{
@@ -62,7 +63,9 @@ impl Request for Resolve {
         if offer.runs_commands() || asks_git {
             // Refuse what can be refused before anything slow is run.
             let document = context.load_before_write(handle)?;
-            closing::may_resolve(document.report(), context.turn())?;
+            if let Err(refusal) = closing::may_resolve(document.report(), context.turn()) {
+                return Err(ready::explain(&context.read()?, refusal));
+            }
             if asks_git {
                 changed = changed_in_scope(context, &document);
             }
@@ -97,7 +100,8 @@ impl Request for Resolve {
                 .map_or_else(blank, |earlier| earlier.report().clone());
             let change = Change {
                 object: Object::Origin(origin.clone()),
-                ..closing::resolve(issue, &resolution, &start.id, turn)?
+                ..closing::resolve(issue, &resolution, &start.id, turn)
+                    .map_err(|refusal| ready::explain(transaction, refusal))?
             };
             let solution = closing::solution(&start, &change.report, &resolution, turn)?;
             let solution = match &earlier {

@@ -2,11 +2,13 @@
 
 use crate::{
     context::Context,
-    model::{Code, Handle, Identity, Report, ReportId, Result, Role, SeatStatus, text::gist},
-    query::{attention::Situation, briefing},
+    model::{
+        Code, Handle, Identity, Report, ReportId, Result, Role, SeatStatus, Status, text::gist,
+    },
+    query::{attention::Situation, briefing, ready},
     store::{Transaction, heartbeats},
-    wording::{Suggestion, briefing as say},
-    workflow::{ownership, seats},
+    wording::{self, Suggestion, briefing as say},
+    workflow::{ownership, readiness, seats},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -196,7 +198,7 @@ fn recover(
             named
                 .as_ref()
                 .or(taken.iter().find(|issue| is_named(issue))),
-            context,
+            transaction,
         ));
     }
     if !me.role.is_main() {
@@ -214,8 +216,13 @@ fn recover(
     Ok(recovered)
 }
 
-fn nothing_to_take(name: &str, issue: Option<&Report>, context: &Context) -> crate::model::Error {
-    let roles = &context.settings().roles;
+fn nothing_to_take(
+    name: &str,
+    issue: Option<&Report>,
+    transaction: &Transaction<'_>,
+) -> crate::model::Error {
+    let me = &transaction.turn.actor.identity;
+    let roles = &transaction.turn.settings.roles;
     match issue {
         Some(issue) if issue.is_claimed() => {
             let assign = Suggestion::to("assign")
@@ -229,13 +236,18 @@ fn nothing_to_take(name: &str, issue: Option<&Report>, context: &Context) -> cra
             )
         }
         Some(issue) => {
-            let claim = Suggestion::to("claim")
-                .id(&issue.id)
-                .by(&context.actor.identity, roles);
-            Code::NotFound.error(say::nobody_holds(&issue.id), say::claim_it(claim))
+            let may_claim = readiness::is_free(issue)
+                && (issue.status == Status::Open || issue.owner == me.role)
+                && ready::obstacle(transaction, issue).is_none();
+            let hint = if may_claim {
+                say::claim_it(Suggestion::to("claim").id(&issue.id).by(me, roles))
+            } else {
+                wording::workflow::see_where(Suggestion::to("show").id(&issue.id))
+            };
+            Code::NotFound.error(say::nobody_holds(&issue.id), hint)
         }
         None => Code::NotFound.error(
-            say::unknown_holder(context.actor.role(), gist(name, 100)),
+            say::unknown_holder(&me.role, gist(name, 100)),
             say::name_a_holder(Suggestion::to("seat list")),
         ),
     }

@@ -5,7 +5,7 @@ use crate::{
     context::Context,
     format::splice,
     model::{Event, Expected, Handle, Result},
-    query::Entry,
+    query::{Entry, ready},
     wording::{self, commands as say},
     workflow::{
         advice,
@@ -57,7 +57,7 @@ impl Request for Show {
         let next = if readiness::waits_only_for(report).is_some_and(is_over) {
             Some(advice::unblock(report).to_string())
         } else {
-            advice::next_step(report, &context.settings().roles)
+            ready::detour(&view, report).or(advice::next_step(report, &context.settings().roles))
         };
         Ok(Shown {
             body: splice::plain(

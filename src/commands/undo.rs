@@ -6,7 +6,7 @@ use crate::{
     context::Context,
     format::{layout, record::Document, rewrite},
     model::{Action, Code, Event, Handle, Kind, Report, ReportId, Result, Status},
-    query::Entry,
+    query::{Entry, ready},
     store::{Step, Transaction},
     wording::{Suggestion, commands as say},
     workflow::{
@@ -117,7 +117,8 @@ impl Request for Undo {
             }
             let first = written.remove(0);
             Ok(Undone {
-                next: advice::next_step(first.report(), &context.settings().roles),
+                next: ready::detour(transaction, first.report())
+                    .or(advice::next_step(first.report(), &context.settings().roles)),
                 report: context.entry(first.record),
                 undone: steps[0].event.clone(),
                 also: written

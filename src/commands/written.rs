@@ -4,7 +4,7 @@ use crate::{
     context::Context,
     format::{record::Document, verdict::Verdict},
     model::Action,
-    query::Entry,
+    query::{Entry, ready},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -43,6 +43,12 @@ impl Written {
         }
     }
 
+    /// Offers no claim that would be refused.
+    pub(crate) fn minding_readiness(mut self, view: &crate::store::View<'_>) -> Self {
+        self.next = ready::detour(view, &self.report).or(self.next);
+        self
+    }
+
     /// Adds the result block.
     pub(crate) fn concluding(
         self,
@@ -74,9 +80,6 @@ pub(crate) fn apply(
     change: crate::workflow::Change,
 ) -> crate::model::Result<Written> {
     let action = change.action;
-    Ok(Written::new(
-        context,
-        action,
-        transaction.change(document, change)?,
-    ))
+    let document = transaction.change(document, change)?;
+    Ok(Written::new(context, action, document).minding_readiness(transaction))
 }

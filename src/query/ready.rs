@@ -1,9 +1,13 @@
 //! Readiness against a ledger: active dependencies are at hand, and closed ones are read once each.
 
 use crate::{
-    model::{Report, ReportId},
+    model::{Error, Report, ReportId},
     store::View,
-    workflow::readiness::{self, Claims, Obstacle, Standing},
+    wording::workflow as say,
+    workflow::{
+        Recourse, Refusal, advice,
+        readiness::{self, Claims, Obstacle, Standing},
+    },
 };
 use std::{
     cell::{OnceCell, RefCell},
@@ -55,4 +59,43 @@ impl<'a> Readiness<'a> {
     pub fn is_ready(&self, issue: &Report) -> bool {
         issue.version > 0 && readiness::is_free(issue) && self.obstacle(issue).is_none()
     }
+}
+
+/// What would refuse a claim of this issue, if it is free.
+pub fn obstacle(view: &View<'_>, issue: &Report) -> Option<Obstacle> {
+    if issue.version == 0 || !readiness::is_free(issue) {
+        return None;
+    }
+    let taken = if issue.scope.is_empty() {
+        vec![]
+    } else {
+        view.taken_issues().unwrap_or_default()
+    };
+    Claims::new(taken.iter()).obstacle(issue, |id| view.standing(id))
+}
+
+/// The next step of a free issue that is not ready, for which `advice` alone would offer a claim.
+pub fn detour(view: &View<'_>, issue: &Report) -> Option<String> {
+    let roles = &view.ledger.settings.roles;
+    Some(advice::around(issue, &obstacle(view, issue)?, roles).to_string())
+}
+
+/// The error for a refusal. Where its hint is to claim an issue that is not ready, it says so instead.
+pub fn explain(view: &View<'_>, refusal: Refusal) -> Error {
+    let mut error = Error::from(refusal.clone());
+    if let Refusal::WrongStatus { issue, .. }
+    | Refusal::AlreadyAssigned {
+        issue,
+        recourse: Recourse::Claim(_),
+    }
+    | Refusal::AlreadyWaits {
+        issue,
+        recourse: Recourse::Claim(_),
+    } = refusal
+        && let Some(obstacle) = obstacle(view, &issue)
+    {
+        let next = advice::around(&issue, &obstacle, &view.ledger.settings.roles);
+        error.hint = say::not_ready_to_claim(obstacle, next);
+    }
+    error
 }

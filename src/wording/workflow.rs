@@ -71,7 +71,8 @@ messages! {
 // Readiness and blocks.
 messages! {
     not_ready(id, obstacle) = "{id} is not ready: {obstacle}", "{id} 尚未就绪：{obstacle}";
-    take_other_work(next) = "take other work with `{next}`, or repeat it with --anyway REASON", "用 `{next}` 认领其他工作，或加上 --anyway REASON 重试";
+    find_other_work(next) = "find other work with `{next}`, or repeat it with --anyway REASON", "用 `{next}` 查找其他工作，或加上 --anyway REASON 重试";
+    not_ready_to_claim(obstacle, next) = "it cannot be claimed yet, because {obstacle}; next: {next}", "暂时不能认领，因为{obstacle}；下一步：{next}";
     is_verified(id) = "{id} is verified", "{id} 已通过验证";
     waits_for_verification(id) = "{id} waits for verification", "{id} 正在等待验证";
     was_dropped(id) = "{id} was dropped", "{id} 已被放弃";
@@ -139,7 +140,7 @@ messages! {
     name_another_verifier() = "name a role that did not do the work, before the issue is verified", "请在问题通过验证之前，指定没有做这项工作的角色";
     waits_for_itself(id) = "{id} cannot wait for itself", "{id} 不能等待自身";
     wait_for_each_other(other, id) = "{other} already waits for {id}, so neither could start", "{other} 已在等待 {id}，这样两者都无法开始";
-    remove_dependency(next) = "remove one of the dependencies with `{next}`", "请用 `{next}` 去掉其中一项依赖";
+    remove_dependency(next) = "remove one of the dependencies; see `{next}`", "请去掉其中一项依赖；参见 `{next}`";
     scope_outside(glob) = "the scope `{glob}` must stay inside the project, and cannot be negated", "范围 `{glob}` 必须位于项目之内，且不能取反";
     scope_unclosed(glob, bracket) = "the scope `{glob}` has a `{bracket}` that is never closed", "范围 `{glob}` 中有未闭合的 `{bracket}`";
     scope_too_wide(glob, limit) = "the scope `{glob}` has more than {limit} alternatives", "范围 `{glob}` 的备选项超过 {limit} 个";

@@ -1,6 +1,6 @@
 //! The command that moves an issue on from where it stands.
 
-use super::readiness;
+use super::readiness::{self, Obstacle, Standing};
 use crate::{
     model::{Identity, Kind, Report, ReportId, Role, Roles, Status},
     wording::{Suggestion, workflow as say},
@@ -17,11 +17,8 @@ pub fn next_step(issue: &Report, roles: &Roles) -> Option<String> {
         return None;
     }
     let next = match issue.status {
-        Status::Open => match &issue.suggested_owner {
-            Some(role) => claim(issue).by_role(role, roles),
-            None => claim(issue).option("as", "ROLE"),
-        },
-        Status::Assigned if !issue.is_claimed() => claim(issue).by_role(&issue.owner, roles),
+        Status::Open => claim_by_its_role(issue, roles),
+        Status::Assigned if !issue.is_claimed() => claim_by_its_role(issue, roles),
         Status::Assigned => {
             let resolve = Suggestion::to("resolve")
                 .id(issue.handle())
@@ -90,6 +87,25 @@ pub(super) fn by_main(command: Suggestion) -> Suggestion {
 
 pub(super) fn claim(issue: &Report) -> Suggestion {
     Suggestion::to("claim").id(&issue.id)
+}
+
+/// The claim of a free issue, by the role that it waits for or is meant for.
+fn claim_by_its_role(issue: &Report, roles: &Roles) -> Suggestion {
+    match (issue.status, &issue.suggested_owner) {
+        (Status::Open, None) => claim(issue).option("as", "ROLE"),
+        (Status::Open, Some(role)) => claim(issue).by_role(role, roles),
+        _ => claim(issue).by_role(&issue.owner, roles),
+    }
+}
+
+/// What to do about a free issue that is not ready: wait, unless waiting would never end.
+pub fn around(issue: &Report, obstacle: &Obstacle, roles: &Roles) -> Suggestion {
+    match obstacle {
+        Obstacle::Overlap(other) | Obstacle::Dependency(other, Standing::Unverified(_)) => {
+            Suggestion::to("wait").id(other)
+        }
+        Obstacle::Dependency(..) => claim_by_its_role(issue, roles).option("anyway", "REASON"),
+    }
 }
 
 pub fn unblock(issue: &Report) -> Suggestion {

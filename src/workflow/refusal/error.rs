@@ -2,7 +2,7 @@
 
 use super::{Conflict, Later, Part, Purpose, Recourse, Refusal, Right, Verb};
 use crate::{
-    model::{Code, Error, Report, Status, text::gist},
+    model::{Code, Error, Report, Roles, Status, text::gist},
     wording::{Suggestion, workflow as say},
     workflow::{advice, scope::GlobFlaw},
 };
@@ -68,8 +68,8 @@ impl From<Refusal> for Error {
                 recourse.hint(&issue),
             ),
             R::NotReady { id, obstacle } => {
-                let other = Suggestion::to("claim").flag("next").option("as", "ROLE");
-                NotReady.error(say::not_ready(id, obstacle), say::take_other_work(other))
+                let other = Suggestion::to("list").flag("ready");
+                NotReady.error(say::not_ready(id, obstacle), say::find_other_work(other))
             }
             R::SameAsHolder { holder } => {
                 Usage.error(say::same_as_holder(holder), say::add_own_name())
@@ -183,7 +183,10 @@ impl From<Refusal> for Error {
                     Some(other) => say::wait_for_each_other(other, id),
                     None => say::waits_for_itself(id),
                 };
-                Forbidden.error(message, say::remove_dependency(Suggestion::to("edit")))
+                Forbidden.error(
+                    message,
+                    say::remove_dependency(Suggestion::to("edit").flag("help")),
+                )
             }
             R::BadScope { glob, flaw } => {
                 BadInput.error(bad_scope(&gist(&glob, 80), flaw), say::write_glob())
@@ -283,8 +286,10 @@ fn wrong_status(issue: &Report, verb: Verb) -> String {
 fn way_on(issue: &Report) -> String {
     match issue.status {
         Status::Assigned if issue.is_claimed() => say::see_where(advice::show(&issue.id)),
-        Status::Open | Status::Assigned => {
-            say::claim_first(advice::claim(issue).option("as", "ROLE"))
+        Status::Open => say::claim_first(advice::claim(issue).option("as", "ROLE")),
+        // A refusal has no settings, and `--as` also takes the full name of a role that they add.
+        Status::Assigned => {
+            say::claim_first(advice::claim(issue).by_role(&issue.owner, &Roles::default()))
         }
         Status::Blocked => say::unblock_first(advice::unblock(issue)),
         Status::Resolved | Status::Archived => say::work_again(advice::reopen(issue)),
