@@ -105,7 +105,7 @@ impl Perform for Run {
 impl Present for Ran {
     fn text(&self, _: &Look<'_>) -> String {
         let mut lines = vec![self.tally()];
-        lines.extend(self.summary.iter().map(|handle| say::summary_is(handle)));
+        lines.extend(self.summary.iter().map(say::summary_is));
         lines.extend((!self.merged.is_empty()).then(|| say::take_the_work(&self.branch)));
         lines.extend(
             (self.blocked.len() + self.waiting.len() + self.unfinished.len() > 0)

@@ -13,7 +13,7 @@ pub fn verb(word: &str) -> Option<(&'static str, &'static [&'static str])> {
         "ready" => ("report list", &["--ready"]),
         "blocked" => ("report list", &["--status=blocked"]),
         "search" | "find" | "grep" => ("report list", &["--all", "--grep"]),
-        "view" | "get" | "info" | "comments" => ("report show", &[]),
+        "view" | "get" | "info" => ("report show", &[]),
         "take" => ("report claim", &[]),
         "unclaim" => ("report release", &[]),
         "reassign" | "handoff" => ("report assign", &[]),
@@ -36,6 +36,7 @@ pub fn instead_of_verb(word: &str) -> Option<Suggestion> {
     Some(match word {
         "next" => Suggestion::to("claim").flag("next").option("as", "ROLE"),
         "start" | "develop" => Suggestion::to("claim").id("ID").option("as", "ROLE"),
+        "comments" => Suggestion::to("note").id("ID").positional("text", "TEXT"),
         "unassign" => Suggestion::to("release").id("ID@V"),
         "delete" | "remove" | "rm" | "cancel" => {
             Suggestion::to("drop").id("ID@V").option("reason", "TEXT")
@@ -76,6 +77,15 @@ pub fn flag(name: &str) -> &'static [&'static str] {
         "role" => &["as"],
         "y" => &["yes"],
         _ => &[],
+    }
+}
+
+/// Whether a flag sets what teamctl does not keep. `-t` is gh's title, and beads' type.
+pub fn is_foreign(flag: &str, value: &str) -> bool {
+    match flag {
+        "l" | "label" | "labels" | "add-label" | "milestone" => true,
+        "t" | "type" => ["bug", "feature", "task", "epic", "chore"].contains(&value),
+        _ => false,
     }
 }
 

@@ -155,12 +155,18 @@ impl Line {
         value: Option<&str>,
         rest: &mut VecDeque<OsString>,
     ) -> Result<()> {
+        let given = value
+            .or(rest.front().and_then(|word| word.to_str()))
+            .unwrap_or_default();
+        if synonyms::is_foreign(name, given) {
+            return Code::Usage.fail(say::no_labels(), say::repeat_without(word.display()));
+        }
         let Some((arg, is_twin)) = self.argument(name) else {
-            let value = value.or(rest.front().and_then(|word| word.to_str()));
-            if let Some(command) = synonyms::instead_of_edit(name, value.unwrap_or_default())
-                .filter(|_| self.verb == "edit")
+            if let Some(command) =
+                synonyms::instead_of_edit(name, given).filter(|_| self.verb == "edit")
             {
-                return Code::Usage.fail(say::edit_cannot(name), say::use_command(command));
+                return Code::Usage
+                    .fail(say::edit_cannot(word.display()), say::use_command(command));
             }
             // clap would read `-hotfix` as `-h` and more, and print help as if all were well.
             if !word.as_encoded_bytes().starts_with(b"--") && word != "-h" && word != "-V" {

@@ -1,8 +1,7 @@
 //! `report edit`.
 
 use crate::{
-    commands::Request,
-    commands::{Written, new, written::apply},
+    commands::{Request, Written, new, written::apply},
     context::Context,
     model::words::words,
     model::{Code, Handle, Line, Priority, Report, ReportId, Result, Text, text::strings},

@@ -1,8 +1,7 @@
 //! `report new`.
 
 use crate::{
-    commands::Request,
-    commands::Written,
+    commands::{Request, Written},
     context::Context,
     format::{rewrite::BodyEdit, sections::Section},
     model::{

@@ -1,8 +1,7 @@
 //! `report resolve`: closes the issue and writes its solution.
 
 use crate::{
-    commands::Request,
-    commands::{Written, runs::Runs, unblock, written::apply},
+    commands::{Request, Written, runs::Runs, unblock, written::apply},
     context::Context,
     format::{record::Document, verdict::Outcome},
     model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},

@@ -116,9 +116,9 @@ fn restore_one(
         .find(|file| file.key == *id);
     transaction.set_filing(Filing::Only(id.to_string()));
     match (&file, winner) {
-        (None, Winner::Files) => {
+        (None, _) => {
             return Code::NotFound.fail(
-                say::nothing_to_forget(&id),
+                say::nothing_to_restore(&id),
                 say::see_what_waits(Suggestion::to("resume")),
             );
         }

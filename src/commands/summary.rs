@@ -1,8 +1,7 @@
 //! `report summary`: closes a round.
 
 use crate::{
-    commands::Request,
-    commands::archive,
+    commands::{Request, archive},
     context::Context,
     model::{Handle, Kind, Line, Report, Result, Text},
     query::{

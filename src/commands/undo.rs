@@ -1,8 +1,7 @@
 //! `undo`: takes back the actor's last step, with all that the same write did.
 
 use crate::{
-    commands::Request,
-    commands::edit,
+    commands::{Request, edit},
     context::Context,
     format::{layout, record::Document, rewrite},
     model::{Action, Code, Event, Handle, Kind, Report, ReportId, Result, Status},
@@ -116,6 +115,8 @@ impl Request for Undo {
                 edit::require_no_new_cycle(transaction, step.now.report(), document.report())?;
             }
             let first = written.remove(0);
+            // Taking back a reopening makes the issue verified again.
+            let unblocked = super::unblock::lift(transaction, first.report())?;
             Ok(Undone {
                 next: ready::detour(transaction, first.report())
                     .or(advice::next_step(first.report(), &context.settings().roles)),
@@ -124,6 +125,7 @@ impl Request for Undo {
                 also: written
                     .iter()
                     .map(|document| document.report().handle())
+                    .chain(unblocked)
                     .collect(),
             })
         })

@@ -1,8 +1,7 @@
 //! `report verify`.
 
 use crate::{
-    commands::Request,
-    commands::{Written, resolve::solution_of, runs::Runs, unblock, written::apply},
+    commands::{Request, Written, resolve::solution_of, runs::Runs, unblock, written::apply},
     context::Context,
     format::{record::Document, verdict::Outcome},
     git::Git,

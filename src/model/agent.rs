@@ -1,6 +1,6 @@
 //! The settings for `teamctl run`, and what one call of an agent cost.
 
-use super::{Event, Object, Span, text::require_no_credential, words::words};
+use super::{Span, text::require_no_credential, words::words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -53,16 +53,6 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(event: &Event) -> Option<Self> {
-        let Object::Cost(cost) = &event.object else {
-            return None;
-        };
-        Some(Self {
-            thread: cost.thread.as_deref().and_then(Self::thread_id),
-            ..*cost
-        })
-    }
-
     /// An id goes back to the host as an argument, so nothing else may pass for one.
     pub fn thread_id(text: &str) -> Option<String> {
         let is_id = text.starts_with(char::is_alphanumeric)

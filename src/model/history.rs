@@ -60,6 +60,16 @@ pub fn in_force(mut history: Vec<Event>) -> Vec<Event> {
 }
 
 impl Event {
+    /// What the call of an agent cost, if that is the step.
+    pub fn cost(&self) -> Option<Cost> {
+        let Object::Cost(cost) = &self.object else {
+            return None;
+        };
+        Some(Cost {
+            thread: cost.thread.as_deref().and_then(Cost::thread_id),
+            ..*cost
+        })
+    }
     /// Whether the two are one step, whatever has become of its text.
     pub fn is_same_step(&self, other: &Self) -> bool {
         (self.version, self.at, &self.actor, self.action)

@@ -63,7 +63,7 @@ impl Sample {
             .then(|| IssueMetrics::of(issue, &crate::model::history::in_force(history.to_vec())));
         let calls = history
             .iter()
-            .filter_map(|event| Some((event.actor.role.clone(), event.at, Cost::of(event)?)))
+            .filter_map(|event| Some((event.actor.role.clone(), event.at, event.cost()?)))
             .collect();
         let at = course
             .as_ref()

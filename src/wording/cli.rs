@@ -5,7 +5,9 @@ messages! {
     use_command(command) = "use `{command}`", "请用 `{command}`";
     see_help() = "see `teamctl --help`", "请查看 `teamctl --help`";
     as_in(example, name) = "as in: {example}; see `teamctl {name} --help`", "例如：{example}；请查看 `teamctl {name} --help`";
-    edit_cannot(flag) = "`{flag}` changes through a step of its own, not through edit", "`{flag}` 要通过专门的步骤修改，不能用 edit";
+    edit_cannot(flag) = "what {flag} sets changes through a step of its own", "{flag} 所设置的内容要通过专门的步骤修改";
+    no_labels() = "issues have no labels, types or milestones", "问题没有标签、类型或里程碑";
+    repeat_without(flag) = "repeat it without {flag} and its value", "请去掉 {flag} 及其值后重试";
     missing(arguments) = "missing: {arguments}", "缺少：{arguments}";
     given_twice(argument) = "{argument} is given twice", "{argument} 给了两次";
     not_together(argument, other) = "{argument} cannot be used with {other}", "{argument} 不能与 {other} 同时使用";

@@ -51,8 +51,8 @@ messages! {
     seat_unchanged(role) = "that would change nothing in the seat of {role}", "这不会改变 {role} 的席位";
     give_seat_values() = "give --status, --notes or --replaced-by", "请给出 --status、--notes 或 --replaced-by";
 
-    nothing_to_forget(id) = "the file of {id} has all that the journal has, so there is nothing to forget",
-        "{id} 的文件已包含写入日志中的全部内容，没有可丢弃的";
+    nothing_to_restore(id) = "the file of {id} has all that the journal has, so nothing is missing",
+        "{id} 的文件已包含写入日志中的全部内容，没有缺失";
     undo_renamed(id) = "your last step cannot be undone: a merge has since renamed its report to {id}",
         "无法撤销你的上一步：合并已将该报告改名为 {id}";
     undo_seat() = "your last step changed a seat, and that cannot be undone", "你的上一步修改了席位，无法撤销";

@@ -11,12 +11,9 @@ const RELEASE: &str = "111021a";
 const WORDING: [&str; 4] = ["message", "hint", "text", "next"];
 
 /// What has changed since: the start of a command, and the end of the place in its result.
-const CHANGED: [(&str, &str); 8] = [
+const CHANGED: [(&str, &str); 6] = [
     // It also writes .gitattributes.
     ("teamctl init", ".changed"),
-    // With nothing to restore, it succeeds. It used to exit 5.
-    ("teamctl report restore", "exit 5"),
-    ("teamctl report restore", ".error"),
     // A lost claim comes back at the version that it had. It used to get a new one.
     ("teamctl report restore", ".report.version"),
     ("teamctl report restore", ".report.handle"),

@@ -49,6 +49,9 @@ fn other_words_name_the_one_right_command() {
             "teamctl report assign",
         ),
         ("revert", "teamctl undo"),
+        ("comments add first hi", "teamctl report note"),
+        ("create Second -t bug", "without -t"),
+        ("create Second --label ui", "without --label"),
         ("clam first", "teamctl report claim"),
     ] {
         has(&team.refused(2, typed), right);

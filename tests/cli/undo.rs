@@ -212,3 +212,19 @@ fn undo_never_touches_a_namesake() {
     one.ok("sync");
     has(&one.refused(3, "undo"), "issue-same-2");
 }
+
+#[test]
+fn taking_back_a_reopening_lifts_the_blocks_on_it() {
+    let team = Team::new();
+    team.all(
+        "new a
+         new b
+         claim a --as main
+         resolve a@2 --result r --evidence e --as main
+         reopen a@3 --reason r --as test
+         claim b --as dev
+         block b@2 --reason r --on a --as dev
+         undo --as test",
+    );
+    assert_eq!(team.report("b")["status"], "assigned");
+}

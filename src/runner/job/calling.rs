@@ -2,13 +2,12 @@
 
 use super::{Job, OrSetback, Setback, text};
 use crate::{
-    commands,
-    commands::{Request, new::New},
+    commands::{self, Request, new::New},
     context::Context,
     exec::Ending,
     format::verdict::{Outcome, Verdict},
     model::{
-        Line, Role,
+        Event, Line, Role,
         agent::{Agent, Cost},
         text::gist,
     },
@@ -54,7 +53,7 @@ impl Job<'_> {
                 .history()
                 .iter()
                 .filter(|event| event.actor.role == *role && retry == 0)
-                .filter_map(Cost::of)
+                .filter_map(Event::cost)
                 .collect();
             let brief = query::brief::brief(&context, &self.handle, None, Mode::Managed)?.text
                 + addition

@@ -7,10 +7,9 @@ mod integration;
 
 use super::{Listener, Run, is_ours, tasks::Task};
 use crate::{
-    commands,
     commands::{
-        Request, assign::Assign, block::Block, claim::Claim, release::Release, reopen::Reopen,
-        verify::Verify,
+        self, Request, assign::Assign, block::Block, claim::Claim, release::Release,
+        reopen::Reopen, verify::Verify,
     },
     context::Context,
     format::record::Document,
