@@ -21,7 +21,9 @@ use std::{
 /// `--force is broken` is no flag.
 fn as_flag(word: &OsStr) -> Option<(&str, Option<&str>)> {
     let word = word.to_str()?;
-    let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
+    // Chinese keyboards and word processors put their own dashes.
+    let dashes = ["--", "-", "——", "—", "–", "－－", "－"];
+    let flag = dashes.iter().find_map(|dash| word.strip_prefix(dash))?;
     let (name, value) = flag
         .split_once('=')
         .map_or((flag, None), |(name, value)| (name, Some(value)));

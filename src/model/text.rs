@@ -44,8 +44,9 @@ impl Text {
 }
 
 /// What hints and the block in AGENTS.md leave for their reader to fill in.
-const PLACEHOLDERS: [&str; 16] = [
+const PLACEHOLDERS: [&str; 17] = [
     "TEXT",
+    "TITLE",
     "WHY",
     "REASON",
     "QUESTION",
@@ -65,7 +66,7 @@ const PLACEHOLDERS: [&str; 16] = [
 
 /// Whether `text` is one of [`PLACEHOLDERS`], or in angle brackets says what to write. `<dialog>` is text.
 fn is_placeholder(text: &str) -> bool {
-    const FIELDS: [&str; 6] = ["evidence", "answer", "result", "title", "note", "your "];
+    const FIELDS: [&str; 5] = ["evidence", "answer", "result", "note", "your "];
     let bracketed = text
         .strip_prefix('<')
         .and_then(|rest| rest.strip_suffix('>'));

@@ -133,7 +133,7 @@ messages! {
         "End with these lines:\nSTATUS: PASS|FAIL|BLOCKED\nREPORT: path\nARTIFACTS: files\n\
          SUMMARY: one line (if BLOCKED, REASON: and NEED_HUMAN_DECISION: instead)",
         "以下面几行结尾：\nSTATUS: PASS|FAIL|BLOCKED\nREPORT: 路径\nARTIFACTS: 文件\n\
-         SUMMARY: 一行总结（若为 BLOCKED，改写 REASON: 和 NEED_HUMAN_DECISION:）";
+         SUMMARY: 一行总结（若为 BLOCKED，改为填写 REASON: 和 NEED_HUMAN_DECISION:）";
 }
 
 // Hooks.

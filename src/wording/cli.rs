@@ -13,7 +13,7 @@ messages! {
     not_together(argument, other) = "{argument} cannot be used with {other}", "{argument} 不能与 {other} 同时使用";
     needs_value(argument) = "{argument} needs a value", "{argument} 需要一个值";
     not_one_of(value, argument, choices) = "{argument} takes one of {choices}, not `{value}`", "{argument} 只能是 {choices} 之一，不能是 `{value}`";
-    no_option(flag) = "there is no option {flag}; if that is the text, put `--` before it", "没有 {flag} 这个选项；如果它是正文，请在它前面加 `--`";
+    no_option(flag) = "there is no option {flag}; if that is the text, put it last, after `--`", "没有 {flag} 这个选项；如果它是正文，请把它放在最后，前面加 `--`";
     no_option_but(flag, near) = "there is no option {flag}; did you mean {near}?", "没有 {flag} 这个选项；是想用 {near} 吗？";
     one_too_many(word) = "`{word}` is one argument too many; put text with spaces in quotes", "多出了参数 `{word}`；带空格的文字请加引号";
     unreadable_arguments(why) = "the arguments cannot be read: {why}", "无法读取参数：{why}";

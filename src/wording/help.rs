@@ -30,7 +30,7 @@ pub const PHRASES: &[(&str, &str)] = &[
     ("5 not found or nothing ready, 6 I/O, lock or git failure.", "5 未找到或没有就绪的工作，6 I/O、锁或 git 出错。"),
     ("The report: its id, with or without `issue-`, its title or its path", "报告：它的 id（可省略 `issue-`）、标题或路径"),
     ("The report at the version that you read; @latest waives the check", "报告及你读到的版本；@latest 表示不检查版本"),
-    ("The same from a file, or `-` for standard input", "同上，但从文件读取；`-` 表示标准输入"),
+    ("The same from a file, or `-` for standard input", "从文件读取同名参数的内容；`-` 表示标准输入"),
     ("Only this status", "只列出这个状态的"),
     ("Only this role's", "只列出这个角色的"),
     ("Only this type", "只列出这个类型的"),

@@ -104,7 +104,8 @@ fn titles_that_differ_in_the_case_of_an_accented_letter_are_duplicates() {
 #[test]
 fn a_pasted_placeholder_is_refused() {
     let team = Team::new();
-    team.ok("report new TITLE");
+    has(&team.refused(2, "report new TITLE"), "placeholder");
+    team.ok("report new Title");
     for pasted in [
         "TEXT",
         "WHY",

@@ -73,6 +73,8 @@ fn a_mistyped_flag_is_never_stored_as_text() {
         "note first --mesage=x",
         "note first -x",
         "note first -hotfix",
+        "note first —dry-rnu",
+        "new Second --body ——json",
         "new Second --body --priorty",
         "new Second --body --priority high",
         "note --text x",
