@@ -4,7 +4,7 @@ use crate::{
     context::Context,
     format::layout,
     git::head::Checkout,
-    model::Status,
+    model::{Result, Status},
     store::{disk, root::Reason},
     wording::{self, commands as say},
 };
@@ -35,32 +35,28 @@ impl super::Request for Where {
         context.arrive(true);
     }
 
-    fn run(&self, context: &Context) -> crate::model::Result<Whereabouts> {
-        Ok(locate(context))
-    }
-}
-
-fn locate(context: &Context) -> Whereabouts {
-    let reports = context.root().join(layout::REPORTS);
-    let probe = disk::require_writable(if reports.exists() {
-        &reports
-    } else {
-        context.root()
-    });
-    if let Err(error) = &probe {
-        context.remark(wording::model::with_hint(error, &error.hint));
-    }
-    Whereabouts {
-        root: context.root().display().to_string(),
-        reason: context.location.reason,
-        checkout: context.location.work.display().to_string(),
-        writable: probe.is_ok(),
-        sync: context
-            .settings()
-            .sync
-            .as_ref()
-            .map(|sync| format!("{}/{}", sync.remote, sync.branch)),
-        hosts: crate::hosts::setup::installed(context),
+    fn run(&self, context: &Context) -> Result<Whereabouts> {
+        let reports = context.root().join(layout::REPORTS);
+        let probe = disk::require_writable(if reports.exists() {
+            &reports
+        } else {
+            context.root()
+        });
+        if let Err(error) = &probe {
+            context.remark(wording::model::with_hint(error, &error.hint));
+        }
+        Ok(Whereabouts {
+            root: context.root().display().to_string(),
+            reason: context.location.reason,
+            checkout: context.location.work.display().to_string(),
+            writable: probe.is_ok(),
+            sync: context
+                .settings()
+                .sync
+                .as_ref()
+                .map(|sync| format!("{}/{}", sync.remote, sync.branch)),
+            hosts: crate::hosts::setup::installed(context),
+        })
     }
 }
 

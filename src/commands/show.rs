@@ -57,7 +57,7 @@ impl Request for Show {
         let next = if readiness::waits_only_for(report).is_some_and(is_over) {
             Some(advice::unblock(report).to_string())
         } else {
-            ready::detour(&view, report).or(advice::next_step(report, &context.settings().roles))
+            ready::next_step(&view, report)
         };
         Ok(Shown {
             body: splice::plain(

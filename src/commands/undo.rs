@@ -9,7 +9,6 @@ use crate::{
     store::{Step, Transaction},
     wording::{Suggestion, commands as say},
     workflow::{
-        advice,
         merging::versions,
         readiness::Claims,
         undoing::{self, built_on},
@@ -118,8 +117,7 @@ impl Request for Undo {
             // Taking back a reopening makes the issue verified again.
             let unblocked = super::unblock::lift(transaction, first.report())?;
             Ok(Undone {
-                next: ready::detour(transaction, first.report())
-                    .or(advice::next_step(first.report(), &context.settings().roles)),
+                next: ready::next_step(transaction, first.report()),
                 report: context.entry(first.record),
                 undone: steps[0].event.clone(),
                 also: written

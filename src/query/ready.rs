@@ -99,3 +99,8 @@ pub fn explain(view: &View<'_>, refusal: Refusal) -> Error {
     }
     error
 }
+
+/// The command that moves the issue on, or around what keeps it from being ready.
+pub fn next_step(view: &View<'_>, issue: &Report) -> Option<String> {
+    detour(view, issue).or_else(|| advice::next_step(issue, &view.ledger.settings.roles))
+}
