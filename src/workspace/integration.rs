@@ -1,0 +1,220 @@
+//! The integration branch: the user's commit, and one commit for each verified issue that has not landed.
+
+use super::{
+    landing::{Checked, Trial},
+    noticing::{self, Among},
+    scratch::{Committer, Scratch},
+    worktree,
+};
+use crate::{
+    context::Context,
+    git::Git,
+    model::{Code, CommitId, Report, Result, Work},
+    query::{copies::Copies, presence},
+    store::repository::Repository,
+    wording::{Suggestion, workspace as say},
+};
+
+pub struct Integration<'a> {
+    context: &'a Context,
+    repository: Repository<'a>,
+    pub branch: String,
+}
+
+/// The verified work that has not landed, each list in the order in which it lands.
+#[derive(Default)]
+pub struct Waiting {
+    /// What an earlier run put on the branch.
+    pub merged: Vec<Report>,
+    pub unmerged: Vec<Report>,
+    /// What the user seems not to want as it is.
+    pub held_back: Vec<Report>,
+}
+
+impl<'a> Integration<'a> {
+    pub fn of(context: &'a Context) -> Result<Self> {
+        let repository = super::require_repository(context)?;
+        let integration = Self {
+            context,
+            branch: repository.integration_branch(),
+            repository,
+        };
+        integration.require_unused().map(|()| integration)
+    }
+
+    pub fn repository(&self) -> &Repository<'a> {
+        &self.repository
+    }
+
+    fn name(&self) -> String {
+        format!("refs/heads/{}", self.branch)
+    }
+
+    /// Where teamctl last left the branch, while all of its commits were teamctl's.
+    fn built(&self) -> String {
+        self.repository.own_ref("built")
+    }
+
+    fn require_unused(&self) -> Result<()> {
+        let linked = self.repository.main.linked();
+        let mut checkouts = linked
+            .iter()
+            .filter(|it| it.top.exists())
+            .chain([self.repository.main]);
+        if checkouts.any(|checkout| checkout.branch().as_ref() == Some(&self.branch)) {
+            return Code::Git.fail(
+                say::branch_is_checked_out(&self.branch),
+                say::switch_branch(),
+            );
+        }
+        Ok(())
+    }
+
+    fn resolve(&self, name: &str) -> Result<CommitId> {
+        self.repository.git().id(&["rev-parse", "--verify", name])
+    }
+
+    pub fn tip(&self) -> Result<CommitId> {
+        self.resolve(&self.name())
+    }
+
+    pub fn waiting(&self) -> Result<Waiting> {
+        let (context, repository) = (self.context, &self.repository);
+        let tip = self.tip().ok();
+        let mut waiting = Waiting::default();
+        for issue in noticing::notice(context, repository, Among::All)? {
+            if let Some(why) = noticing::held_back(context, repository, &issue)? {
+                let land = Suggestion::to("land").id(&issue.id);
+                context.remark(say::is_held_back(why, land));
+                waiting.held_back.push(issue);
+            } else if tip
+                .as_ref()
+                .is_some_and(|it| presence::is_in_commit(repository, &issue, it))
+            {
+                waiting.merged.push(issue);
+            } else {
+                waiting.unmerged.push(issue);
+            }
+        }
+        Ok(waiting)
+    }
+
+    /// Makes the branch anew from the user's commit and `merged`, and gives those that no longer fit.
+    /// A branch that someone else has committed onto gets the user's commit merged in instead.
+    pub fn rebuild(&self, merged: &[Report]) -> Result<Vec<Report>> {
+        let git = self.repository.git();
+        let head = git.head()?;
+        let Ok(old) = self.tip() else {
+            self.start_at(&head, "")?;
+            return Ok(vec![]);
+        };
+        let is_ours = self.resolve(&self.built()).is_ok_and(|built| built == old);
+        if !is_ours && !self.is_taken(&old, &head)? {
+            self.context.remark(say::merges_instead(&self.branch));
+            return self.merge_in(&old, &head).map(|()| vec![]);
+        }
+        let commits = git.commits(&["--reverse", &format!("{head}..{old}")], &[])?;
+        if is_ours && git.is_ancestor(&head, &old) && commits.len() == merged.len() {
+            return Ok(vec![]);
+        }
+        let place = |issue: &&Report| {
+            let commit = presence::with_trailer(&self.repository, issue, &old).ok()??;
+            commits.iter().position(|other| *other == *commit)
+        };
+        let mut merged: Vec<&Report> = merged.iter().collect();
+        merged.sort_by_cached_key(place);
+        let mut tip = head;
+        let mut misfits = vec![];
+        for issue in merged {
+            let scratch = Scratch::open(self.context, &self.repository)?;
+            match self
+                .trial(self.context, &scratch)
+                .commit_and_check(issue, &tip, &[])
+            {
+                Ok(checked) => tip = checked.commit,
+                Err(error) if error.finding.is_none() && error.code != Code::NotReady => {
+                    return Err(error);
+                }
+                Err(_) => misfits.push(issue.clone()),
+            }
+        }
+        self.start_at(&tip, &old).map(|()| misfits)
+    }
+
+    /// Whether the user's branch has all that the integration branch does, if only squashed.
+    fn is_taken(&self, tip: &CommitId, head: &CommitId) -> Result<bool> {
+        let git = self.repository.git();
+        let Ok(base) = git.id(&["merge-base", tip, head]) else {
+            return Ok(false);
+        };
+        let tip = tip.clone();
+        let copies = Copies::of(&git, &Work { base, tip }, &[])?;
+        Ok(copies.files.is_empty() || copies.first_whole(&copies.candidates(&[head])?)?.is_some())
+    }
+
+    fn merge_in(&self, tip: &CommitId, head: &CommitId) -> Result<()> {
+        let git = self.repository.git();
+        if git.is_ancestor(head, tip) {
+            return Ok(());
+        }
+        let merged = git.merge_trees(tip, head)?;
+        if !merged.conflicts.is_empty() {
+            return Code::MergeConflict
+                .fail(say::commits_conflict(&self.branch), say::merge_it_first());
+        }
+        let message = "Merge the project's latest commits";
+        let commit = git.commit_tree(&merged.tree, &[tip, head], message)?;
+        self.update(&[format!("{} {commit} {tip}", self.name())])
+    }
+
+    fn start_at(&self, commit: &CommitId, old: &str) -> Result<()> {
+        let branch = format!("{} {commit} {old}", self.name());
+        self.update(&[branch, format!("{} {commit}", self.built())])
+    }
+
+    /// Each of `moves` is a ref, its new commit and perhaps its old one. All are made or none.
+    fn update(&self, moves: &[String]) -> Result<()> {
+        let _turn = worktree::take_turn(&self.repository)?;
+        self.require_unused()?;
+        let input: String = moves
+            .iter()
+            .map(|it| format!("update {}\n", it.trim_end()))
+            .collect();
+        let update = ["update-ref", "--create-reflog", "--stdin"];
+        Git::succeed(self.repository.git().command(&update), input.as_bytes()).map(drop)
+    }
+
+    fn trial<'t>(&'t self, context: &'t Context, scratch: &'t Scratch<'t>) -> Trial<'t> {
+        Trial {
+            context,
+            repository: &self.repository,
+            scratch,
+            committer: Committer::Run,
+        }
+    }
+
+    /// Commits and checks the issue's work on the branch's tip, one issue at a time. The branch moves
+    /// there if `accept` then agrees.
+    pub fn offer(
+        &self,
+        judge: &Context,
+        issue: &Report,
+        commands: &[&str],
+        accept: impl FnOnce(Checked) -> Result<bool>,
+    ) -> Result<bool> {
+        let scratch = Scratch::open(judge, &self.repository)?;
+        let tip = self.tip()?;
+        let checked = self
+            .trial(judge, &scratch)
+            .commit_and_check(issue, &tip, commands)?;
+        let commit = checked.commit.clone();
+        if !accept(checked)? {
+            return Ok(false);
+        }
+        let mut moves = vec![format!("{} {commit} {tip}", self.name())];
+        if self.resolve(&self.built()).is_ok_and(|built| built == tip) {
+            moves.push(format!("{} {commit}", self.built()));
+        }
+        self.update(&moves).map(|()| true)
+    }
+}
