@@ -6,6 +6,7 @@ use crate::{
     model::{Actor, Origin, Result, Role, Settings, Time},
     store::{
         Ledger, Transaction, View, disk, heartbeats,
+        repository::Repository,
         root::{self, Location},
         transaction::diff,
     },
@@ -30,6 +31,8 @@ pub struct Options {
     /// A fixed time in place of the clock.
     pub now: Option<Time>,
     pub dry_run: bool,
+    /// The caller is in a sandbox and teamctl is not, so nothing that a file names may run.
+    pub runs_nothing: bool,
 }
 
 #[derive(Clone)]
@@ -40,6 +43,7 @@ pub struct Context {
     pub cwd: PathBuf,
     pub managed: Option<String>,
     pub dry_run: bool,
+    pub runs_nothing: bool,
     /// Ends the commands that this context runs.
     pub cancelled: Arc<AtomicBool>,
     /// Hears of a long step before it starts.
@@ -74,7 +78,8 @@ impl Context {
     }
 
     pub fn at(location: Location, options: &Options) -> Result<Self> {
-        let ledger = Ledger::at(&location.root)?;
+        let mut ledger = Ledger::at(&location.root)?;
+        ledger.caller.clone_from(&location.checkout);
         ledger.settings.language.choose();
         let role = options
             .role
@@ -90,6 +95,7 @@ impl Context {
             cwd: options.cwd.clone(),
             managed: options.managed.clone(),
             dry_run: options.dry_run,
+            runs_nothing: options.runs_nothing,
             cancelled: Arc::default(),
             progress: |_| {},
             now: options.now,
@@ -144,6 +150,11 @@ impl Context {
     /// Git in the caller's own checkout.
     pub fn git(&self) -> Git {
         Git::at(&self.location.work)
+    }
+
+    /// `None` outside git.
+    pub fn repository(&self) -> Option<Repository<'_>> {
+        Repository::of(&self.ledger)
     }
 
     pub fn origin(&self) -> Origin {

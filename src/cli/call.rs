@@ -123,6 +123,7 @@ impl Call {
             managed: variable("TEAMCTL_ISSUE"),
             now: now.transpose()?,
             dry_run: globals.dry_run,
+            runs_nothing: false,
         })
     }
 

@@ -64,7 +64,7 @@ impl Perform for Run {
             ..usual
         };
         let run = runner::Run::prepare(context, &self.id, limits)?;
-        let programs = run.describe();
+        let programs = run.describe()?;
         if context.dry_run {
             return Ok(call.show_value("would_run", &programs, visible(&programs).into()));
         }
@@ -106,7 +106,10 @@ impl Present for Ran {
     fn text(&self, _: &Look<'_>) -> String {
         let mut lines = vec![self.tally()];
         lines.extend(self.summary.iter().map(say::summary_is));
-        lines.extend((!self.merged.is_empty()).then(|| say::take_the_work(&self.branch)));
+        lines.extend(
+            (!self.merged.is_empty())
+                .then(|| say::take_the_work(Suggestion::to("land").flag("all"), &self.branch)),
+        );
         lines.extend(
             (self.blocked.len() + self.waiting.len() + self.unfinished.len() > 0)
                 .then(|| say::resume_then_run(Suggestion::to("resume"), Suggestion::to("run"))),

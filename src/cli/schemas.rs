@@ -22,6 +22,8 @@ pub fn all() -> [(&'static str, Schema); 5] {
         commands::Written,
         commands::archive::Archived,
         query::brief::Briefed,
+        commands::diff::Diffed,
+        commands::land::Landed,
         commands::init::Initialized,
         query::list::Listing,
         commands::locate::Whereabouts,

@@ -35,7 +35,7 @@ pub fn verb(word: &str) -> Option<(&'static str, &'static [&'static str])> {
 pub fn instead_of_verb(word: &str) -> Option<Suggestion> {
     Some(match word {
         "next" => Suggestion::to("claim").flag("next").option("as", "ROLE"),
-        "start" | "develop" => Suggestion::to("claim").id("ID").option("as", "ROLE"),
+        "develop" => Suggestion::to("start").id("ID").option("as", "ROLE"),
         "comments" => Suggestion::to("note").id("ID").positional("text", "TEXT"),
         "unassign" => Suggestion::to("release").id("ID@V"),
         "delete" | "remove" | "rm" | "cancel" => {

@@ -184,6 +184,17 @@ pub const COMMANDS: &[Spec] = &[
         "Print what a sub-agent needs to do or to review an issue",
         "teamctl brief login-loop --budget 6000",
     ),
+    spec::<start::Start>(
+        "start",
+        "Claim an issue, and get a worktree and a brief for it",
+        "teamctl start --next --as dev --agent dev-1",
+    ),
+    spec::<diff::Diff>("diff", "Print an issue's work", "teamctl diff login-loop"),
+    spec::<land::Land>(
+        "land",
+        "Put verified work on your branch, one checked commit an issue",
+        "teamctl land --all",
+    ),
     spec::<scope::Scope>(
         "scope",
         "Compare what git shows as changed with an issue's scope",

@@ -5,10 +5,17 @@ use crate::{
     context::Context,
     format::{layout, record::Document},
     model::{Code, Handle, Kind, Report, ReportId, Result, Status},
-    query::round::{self, Round},
-    store::Transaction,
-    wording::{Suggestion, commands as say},
+    query::{
+        presence,
+        round::{self, Round},
+    },
+    store::{Ledger, Transaction},
+    wording::{self, Suggestion, commands as say},
     workflow::closing,
+    workspace::{
+        noticing::{self, Among},
+        tidying,
+    },
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -34,12 +41,17 @@ impl Request for Archive {
     type Outcome = Archived;
 
     fn run(&self, context: &Context) -> Result<Archived> {
-        let handles = &self.id;
+        // Noticing that work has landed raises its version, so the caller's is checked first.
+        let view = context.read()?;
+        let latest = |handle| Ok(Handle::latest(&view.load(handle)?.report().id));
+        let handles: &Vec<Handle> = &self.id.iter().map(latest).collect::<Result<_>>()?;
+        drop(view);
         let git = round::git_state(context);
+        look_at_work(context, Among::All);
         context.write(|transaction| {
             let round = Round::read(transaction)?;
             let work = if handles.is_empty() {
-                everything(&round)
+                ready(context, &round)
             } else {
                 named(transaction, &round, handles)?
             };
@@ -69,6 +81,38 @@ impl Request for Archive {
             })
         })
     }
+}
+
+/// Records the work that has been committed, and tidies after it. Neither is the caller's own business.
+pub(crate) fn look_at_work(context: &Context, among: Among) {
+    if let Some(repository) = context.repository() {
+        if let Err(error) = noticing::notice(context, &repository, among) {
+            context.remark(error.to_string());
+        }
+        if !context.runs_nothing {
+            tidying::tidy(context, &repository);
+        }
+    }
+}
+
+fn require_landed(ledger: &Ledger, issue: &Report) -> Result<()> {
+    if !presence::needs_landing(ledger, issue) {
+        return Ok(());
+    }
+    let land = Suggestion::to("land").id(&issue.id);
+    Code::Forbidden.fail(wording::workspace::is_not_merged(&issue.id), say::run(land))
+}
+
+/// All that can be archived now.
+pub(crate) fn ready<'a>(context: &Context, round: &'a Round) -> Vec<&'a Report> {
+    let mut work = everything(round);
+    work.retain(|report| {
+        let refusal = require_landed(&context.ledger, report).err();
+        refusal
+            .map(|error| context.remark(wording::model::with_hint(&error, &error.hint)))
+            .is_none()
+    });
+    work
 }
 
 /// Verified issues, and solutions that belong to no issue.
@@ -121,7 +165,10 @@ fn named<'a>(
         )
     };
     ids.iter()
-        .map(|id| round.get(id).ok_or_else(|| misplaced(id)))
+        .map(|id| {
+            let report = round.get(id).ok_or_else(|| misplaced(id))?;
+            require_landed(transaction.ledger, report).map(|()| report)
+        })
         .collect()
 }
 

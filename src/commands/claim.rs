@@ -4,14 +4,12 @@ use super::{Request, Written, written::apply};
 use crate::{
     context::Context,
     format::record::Document,
-    model::{Code, Handle, Report, Result, Status, Text},
-    query::{
-        brief::{self, Mode},
-        ready::Readiness,
-    },
+    model::{Code, Handle, Origin, Report, Result, Status, Text},
+    query::ready::{Place, Readiness},
     store::Transaction,
     wording::{self, Suggestion, commands as say},
     workflow::{ownership, readiness},
+    workspace::baseline,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -48,10 +46,28 @@ impl Request for Claim {
     type Outcome = Written;
 
     fn run(&self, context: &Context) -> Result<Written> {
+        let written = self.take(context, Place::Checkout)?;
+        Ok(if self.brief && !context.dry_run {
+            written.with_brief(context)
+        } else {
+            written
+        })
+    }
+}
+
+impl Claim {
+    /// Claims for work that will be done in `place`.
+    pub(crate) fn take(&self, context: &Context, place: Place<'_>) -> Result<Written> {
         context.actor.require_stated("claim")?;
-        let origin = context.origin();
+        let origin = |issue: &Report| match (place, context.repository()) {
+            (Place::Worktree(commit), Some(repository)) => Origin {
+                branch: Some(repository.branch_for(&issue.id)),
+                commit: Some(commit.to_string()),
+            },
+            _ => context.origin(),
+        };
         let is_anonymous = context.actor.identity.agent_id.is_none();
-        let mut written = context.write(|transaction| {
+        let (before, written) = context.write(|transaction| {
             let named = self
                 .id
                 .as_ref()
@@ -63,7 +79,7 @@ impl Request for Claim {
                 Some(named) if named.report().scope.is_empty() && !is_anonymous => vec![],
                 Some(_) => transaction.taken_issues()?,
             };
-            let readiness = Readiness::new(transaction, issues.iter());
+            let readiness = Readiness::new(transaction, issues.iter()).at(place);
             let document = named.map_or_else(
                 || next(transaction, issues.iter().collect(), &readiness),
                 Ok,
@@ -75,7 +91,7 @@ impl Request for Claim {
                 document.report(),
                 obstacle.as_ref(),
                 self.anyway.as_deref(),
-                &origin,
+                &origin(document.report()),
                 turn,
             )?;
             let is_twin = |other: &&Report| {
@@ -84,19 +100,12 @@ impl Request for Claim {
             if let Some(twin) = issues.iter().find(is_twin) {
                 context.remark(say::holder_alike(&twin.id));
             }
-            apply(context, transaction, &document, change)
+            let written = apply(context, transaction, &document, change)?;
+            Ok((document.record.report, written))
         })?;
-        if self.brief && !context.dry_run {
-            // The claim stands, so a brief that cannot be made must not look like a refusal.
-            match brief::brief(
-                context,
-                &Handle::latest(&written.report.id),
-                None,
-                Mode::Direct,
-            ) {
-                Ok(briefed) => written.brief = Some(briefed.text),
-                Err(error) => context.remark(wording::model::with_hint(&error, &error.hint)),
-            }
+        // Where git cannot say what is there, `resolve` cannot record work either, and says so.
+        if matches!(place, Place::Checkout) && !context.dry_run {
+            let _ = baseline::note_claim(context, &before);
         }
         Ok(written)
     }

@@ -4,19 +4,24 @@ use crate::{
     commands::{Request, Written, runs::Runs, unblock, written::apply},
     context::Context,
     format::{record::Document, verdict::Outcome},
+    git::head::Checkout,
     model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},
     query::ready,
-    store::Transaction,
-    wording::commands as say,
+    store::{Transaction, repository::Repository},
+    wording::{self, commands as say},
     workflow::{
         Change,
         closing::{self, Resolution},
-        scope::Scope,
     },
-    workspace::scope,
+    workspace::{
+        changes::{self, Changes},
+        recording::Recording,
+        worktree,
+    },
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::HashSet;
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +50,9 @@ pub struct Resolve {
     /// What could still go wrong
     #[arg(long, value_name = "TEXT")]
     pub risk: Option<Text>,
+    /// Your git worktree, if you have one of your own
+    #[arg(skip)]
+    pub worktree: Option<String>,
 }
 
 impl Request for Resolve {
@@ -58,19 +66,30 @@ impl Request for Resolve {
         }
         let mut proof = offer.given();
         let mut changed = context.project_paths(self.changed.as_deref().unwrap_or_default());
-        let asks_git = self.changed.is_none() && context.location.checkout.is_some();
-        if offer.runs_commands() || asks_git {
+        let repository = context.repository();
+        let mut recording = None;
+        let mut there = context.clone();
+        if offer.runs_commands() || repository.is_some() {
             // Refuse what can be refused before anything slow is run.
             let document = context.load_before_write(handle)?;
             if let Err(refusal) = closing::may_resolve(document.report(), context.turn()) {
                 return Err(ready::explain(&context.read()?, refusal));
             }
-            if asks_git {
-                changed = changed_in_scope(context, &document);
+            if let Some(repository) = &repository {
+                recording = self.record(context, repository, &document)?;
+            }
+            if let Some(recording) = &recording {
+                there = there.in_checkout(recording.changes.checkout.clone());
             }
             if offer.runs_commands() {
-                proof = offer.prove(context, document.report(), true)?;
+                proof = offer.prove(&there, document.report(), true)?;
             }
+        }
+        let recorded = recording.as_ref().zip(repository.as_ref());
+        if let Some((recording, repository)) = recorded {
+            let named: HashSet<String> = changed.iter().cloned().collect();
+            let files = recording.files(repository).into_iter();
+            changed.extend(files.filter(|path| !named.contains(path)));
         }
         let resolution = Resolution {
             result: &self.result,
@@ -78,10 +97,14 @@ impl Request for Resolve {
             unverifiable: self.unverifiable.as_deref(),
             cause: self.cause.as_deref(),
             changed: &changed,
+            work: recording
+                .as_ref()
+                .and_then(|recording| recording.work.as_ref()),
+            landed: recorded.and_then(|(recording, repository)| recording.landed(repository)),
             risk: self.risk.as_deref(),
         };
-        let origin = context.branch();
-        context.write(|transaction| {
+        let origin = there.branch();
+        let written = context.write(|transaction| {
             let document = transaction.load_versioned(handle)?;
             let (issue, turn) = (document.report(), transaction.turn);
             let earlier =
@@ -117,8 +140,65 @@ impl Request for Resolve {
                 .chain(changed.iter().cloned())
                 .collect();
             Ok(written.concluding(Outcome::Pass, artifacts, &self.result))
-        })
+        })?;
+        if let Some((recording, repository)) = recorded {
+            let remarks = recording.changes.remarks(repository, &written.report);
+            remarks
+                .into_iter()
+                .for_each(|remark| context.remark(remark));
+            recording.keep(context, repository, &written.report)?;
+        }
+        Ok(written)
     }
+}
+
+impl Resolve {
+    fn record(
+        &self,
+        context: &Context,
+        repository: &Repository<'_>,
+        document: &Document,
+    ) -> Result<Option<Recording>> {
+        let issue = document.report();
+        let checkout = match &self.worktree {
+            Some(folder) => Some(named_worktree(context, repository, folder)?),
+            None => changes::checkout_of(context, repository, &issue.id),
+        };
+        let Some(checkout) = checkout else {
+            return Ok(None);
+        };
+        worktree::forget_visit(context, repository, &issue.id)?;
+        let is_main = checkout.top == repository.main.top;
+        let named = self
+            .changed
+            .as_deref()
+            .map(|paths| context.project_paths(paths));
+        let changes = match Changes::find(context, repository, checkout, document, named.as_deref())
+        {
+            Err(error) if is_main && error.code == Code::Git => {
+                context.remark(say::no_changed_files(error));
+                return Ok(None);
+            }
+            found => found?,
+        };
+        changes.require_whole(repository, issue)?;
+        changes.record(context, repository, issue).map(Some)
+    }
+}
+
+fn named_worktree(
+    context: &Context,
+    repository: &Repository<'_>,
+    folder: &str,
+) -> Result<Checkout> {
+    let path = context.cwd.join(folder).canonicalize().unwrap_or_default();
+    let found = path
+        .ancestors()
+        .find_map(|top| repository.main.worktree_at(top));
+    found.ok_or_else(|| {
+        let message = wording::workspace::no_such_worktree(folder);
+        Code::BadInput.error(message, wording::workspace::name_a_worktree())
+    })
 }
 
 /// The issue's solution, if it has one that can be written.
@@ -138,17 +218,4 @@ fn undone_solution(transaction: &Transaction<'_>, issue: &Report) -> Option<Docu
         .last()
         .is_some_and(|event| event.action == Action::Undid);
     (was_undone && solution.report().depends_on.contains(&issue.id)).then_some(solution)
-}
-
-fn changed_in_scope(context: &Context, document: &Document) -> Vec<String> {
-    let mut changed = scope::changed_files(context, document).unwrap_or_else(|error| {
-        context.remark(say::no_changed_files(error));
-        vec![]
-    });
-    let globs = &document.report().scope;
-    if !globs.is_empty() {
-        let scope = Scope::new(globs);
-        changed.retain(|path| scope.covers(path));
-    }
-    changed
 }

@@ -81,6 +81,9 @@ pub fn resume(context: &Context, request: &Resume) -> Result<Briefing> {
     }
     if !request.peek {
         super::unblock::lift_overdue(context);
+        if context.actor.is_main() {
+            super::archive::look_at_work(context, crate::workspace::noticing::Among::Local);
+        }
     }
     let view = context.read()?;
     let situation = Situation::read(&view, context.turn(), budget / LEAST_ITEM_BYTES)?;

@@ -53,7 +53,7 @@ impl Request for Show {
         if let Err(trouble) = document.record.require_writable() {
             context.remark(wording::model::with_hint(&trouble, &trouble.hint));
         }
-        let is_over = |blocker| !matches!(view.standing(blocker), Standing::Unverified(_));
+        let is_over = |blocker| !matches!(ready::standing(&view, blocker), Standing::Unverified(_));
         let next = if readiness::waits_only_for(report).is_some_and(is_over) {
             Some(advice::unblock(report).to_string())
         } else {

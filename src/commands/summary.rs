@@ -10,6 +10,7 @@ use crate::{
     },
     store::Filing,
     wording::commands as say,
+    workspace::noticing::Among,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -43,6 +44,7 @@ impl Request for Summary {
 
     fn run(&self, context: &Context) -> Result<Summarized> {
         let git = round::git_state(context);
+        archive::look_at_work(context, Among::Local);
         let summarized = context.write(|transaction| {
             if !self.is_automatic {
                 transaction.set_filing(Filing::Now);
@@ -64,7 +66,7 @@ impl Request for Summary {
                 .filter(|report| report.kind == Kind::Issue)
                 .count();
             let ids = if self.archive {
-                archive::to_move(&round, &archive::everything(&round), &summaries)
+                archive::to_move(&round, &archive::ready(context, &round), &summaries)
             } else {
                 vec![]
             };

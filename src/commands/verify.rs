@@ -3,11 +3,10 @@
 use crate::{
     commands::{Request, Written, resolve::solution_of, runs::Runs, unblock, written::apply},
     context::Context,
-    format::{record::Document, verdict::Outcome},
-    git::Git,
-    model::{Code, Handle, Origin, Result, Status, Text, credentials::mask},
-    wording::commands as say,
+    format::verdict::Outcome,
+    model::{Handle, Report, Result, Status, Text, credentials::mask},
     workflow::{closing, readiness::Claims},
+    workspace::{judging, recording::Recording, worktree},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -59,16 +58,26 @@ impl Request for Verify {
         let passes = self.pass;
         let offer = self.runs.with(&self.evidence);
         let mut proof = offer.given();
-        if offer.runs_commands() {
+        let repository = context.repository();
+        let mut touch_up = None;
+        if offer.runs_commands() || repository.is_some() {
             let document = context.load_before_write(handle)?;
             closing::may_verify(document.report(), context.turn())?;
-            require_work_here(context, &document)?;
-            proof = offer.prove(context, document.report(), passes)?;
+            if passes {
+                touch_up = judging::touch_up(context, &document)?;
+            }
+            if offer.runs_commands() {
+                let prove = |there: &Context| offer.prove(there, document.report(), passes);
+                proof = match touch_up {
+                    Some(_) => prove(context)?,
+                    None => judging::on_the_work(context, document.report(), prove)?,
+                };
+            }
         }
-        context.write(|transaction| {
+        let written = context.write(|transaction| {
             let document = transaction.load_versioned(handle)?;
             let (issue, turn) = (document.report(), transaction.turn);
-            let change = match passes {
+            let mut change = match passes {
                 true => closing::pass(issue, &proof, turn)?,
                 false => closing::fail(
                     issue,
@@ -79,6 +88,7 @@ impl Request for Verify {
                     turn,
                 )?,
             };
+            take_touch_up(&mut change.report, touch_up.as_ref());
             let mut written = apply(context, transaction, &document, change)?;
             if let Some(solution) = solution_of(transaction, issue).filter(|_| !passes) {
                 let withdrawn = transaction.change(
@@ -109,39 +119,24 @@ impl Request for Verify {
                 .chain(runs)
                 .collect();
             Ok(written.concluding(outcome, logs, &summary.join("; ")))
-        })
+        })?;
+        match (&repository, touch_up) {
+            (Some(repository), Some(touch_up)) => {
+                touch_up.keep(context, repository, &written.report)?
+            }
+            (Some(repository), None) if !passes => {
+                let document = context.read()?.find(&Handle::latest(&written.report.id))?;
+                worktree::welcome_back(context, repository, &document)?;
+            }
+            _ => {}
+        }
+        Ok(written)
     }
 }
 
-/// Commands that run where the work is not would prove nothing about it.
-fn require_work_here(context: &Context, document: &Document) -> Result<()> {
-    let (issue, history, git) = (document.report(), document.steps_in_force(), context.git());
-    let elsewhere = Origin::of_result(&history)
-        .filter(|branch| context.origin().branch.as_deref() != Some(branch));
-    let Some((branch, folder)) = elsewhere.and_then(|branch| {
-        Some((
-            branch,
-            git.worktree_of(&format!("refs/heads/{branch}")).ok()??,
-        ))
-    }) else {
-        return Ok(());
-    };
-    let folder = folder.join(context.location.prefix());
-    let is_uncommitted = || {
-        Git::at(&folder).state().is_ok_and(|state| {
-            state
-                .uncommitted
-                .iter()
-                .any(|path| issue.related_files.contains(path))
-        })
-    };
-    if !folder.is_dir()
-        || (git.is_ancestor(&format!("refs/heads/{branch}"), "HEAD") && !is_uncommitted())
-    {
-        return Ok(());
+fn take_touch_up(issue: &mut Report, touch_up: Option<&Recording>) {
+    if let Some(work) = touch_up.and_then(|recording| recording.work.as_ref()) {
+        issue.set_work(Some(work));
+        issue.landed = None;
     }
-    Code::Forbidden.fail(
-        say::work_elsewhere(&issue.id, branch),
-        say::repeat_there(folder.display()),
-    )
 }

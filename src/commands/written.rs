@@ -3,8 +3,9 @@
 use crate::{
     context::Context,
     format::{record::Document, verdict::Verdict},
-    model::Action,
-    query::{Entry, ready},
+    model::{Action, Handle},
+    query::{Entry, brief, ready},
+    wording::model::with_hint,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -24,7 +25,10 @@ pub struct Written {
     pub next: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Verdict>,
-    /// With `claim --brief`.
+    /// With `start`: where to do the work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
+    /// With `start` and `claim --brief`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub brief: Option<String>,
 }
@@ -39,8 +43,19 @@ impl Written {
             unblocked: vec![],
             next,
             result: None,
+            worktree: None,
             brief: None,
         }
+    }
+
+    /// The claim stands, so a brief that cannot be made must not look like a refusal.
+    pub(crate) fn with_brief(mut self, context: &Context) -> Self {
+        let handle = Handle::latest(&self.report.id);
+        match brief::brief(context, &handle, None, brief::Mode::Direct) {
+            Ok(briefed) => self.brief = Some(briefed.text),
+            Err(error) => context.remark(with_hint(&error, &error.hint)),
+        }
+        self
     }
 
     /// Offers no claim that would be refused.

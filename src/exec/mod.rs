@@ -22,6 +22,12 @@ pub enum Ending {
     Cancelled,
 }
 
+impl From<std::process::ExitStatus> for Ending {
+    fn from(status: std::process::ExitStatus) -> Self {
+        status.code().map_or(Self::Signalled, Self::Exited)
+    }
+}
+
 /// As evidence and the records of a run store it, which is the same in every language.
 impl std::fmt::Display for Ending {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -92,7 +98,7 @@ pub fn run(mut command: Command, timeout: Duration, cancelled: &AtomicBool) -> i
     std::thread::spawn(move || sender.send(child.wait()));
     loop {
         match receiver.recv_timeout(POLL_INTERVAL.min(timeout.saturating_sub(started.elapsed()))) {
-            Ok(status) => return Ok(status?.code().map_or(Ending::Signalled, Ending::Exited)),
+            Ok(status) => return Ok(status?.into()),
             Err(_) if cancelled.load(Ordering::Relaxed) => return Ok(Ending::Cancelled),
             Err(_) if started.elapsed() >= timeout => return Ok(Ending::TimedOut),
             Err(_) => {}

@@ -278,6 +278,14 @@ impl<'a, 'e> Fields<'a, 'e> {
         Some(scalar.text.into_owned()).filter(|text| !text.is_empty())
     }
 
+    /// A key of this name that holds anything else is the writer's own, and stays an unknown one.
+    pub fn commit(&mut self, key: &'static str) -> Option<crate::model::CommitId> {
+        let mut untaken = self.entries[self.first_free..].iter();
+        let entry = untaken.find(|entry| entry.key == key)?;
+        let commit = crate::model::CommitId::read(&entry.scalar(true).ok()??.text)?;
+        self.take(key).map(|_| commit)
+    }
+
     fn note_ambiguity(&mut self, key: &str, scalar: &Scalar<'_>) {
         if scalar.plain && yaml_would_misread(&scalar.text) {
             let message = say::yaml_would_misread(gist(&scalar.text, 60), key);

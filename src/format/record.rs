@@ -272,6 +272,9 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.checks = fields.list("checks");
     report.verifier = fields.role("verifier", roles);
     report.verified_by = fields.role("verified_by", roles);
+    report.base = fields.commit("base");
+    report.work = fields.commit("work");
+    report.landed = fields.commit("landed");
     report.attempts = fields.number("attempts", 0).unwrap_or(0);
     report.blocked_on = fields.link("blocked_on");
     report.needs_human = fields.text("needs_human");

@@ -2,6 +2,7 @@
 //! commands do.
 
 use super::Git;
+use crate::model::CommitId;
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
@@ -81,19 +82,19 @@ impl Checkout {
     }
 
     pub fn branch(&self) -> Option<String> {
+        if self.has_reftable() {
+            let args = ["symbolic-ref", "--quiet", "--short", "HEAD"];
+            return Git::in_checkout(self).text(&args).ok();
+        }
         let head = line(&self.git_dir.join("HEAD"))?;
-        head.strip_prefix("ref: refs/heads/")
-            .filter(|branch| *branch != ".invalid")
-            .map(Into::into)
+        head.strip_prefix("ref: refs/heads/").map(Into::into)
     }
 
     pub fn position(&self) -> Position {
         if self.has_reftable() {
             let git = Git::at(&self.top);
             return Position {
-                branch: git
-                    .text(&["symbolic-ref", "--quiet", "--short", "HEAD"])
-                    .ok(),
+                branch: self.branch(),
                 commit: git.commit("HEAD").ok(),
                 stash: git.commit("refs/stash").ok(),
                 reflog: None,
@@ -195,6 +196,14 @@ impl Checkout {
             "\n"
         };
         std::io::Write::write_all(&mut file, format!("{gap}{pattern}\n").as_bytes())
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<CommitId> {
+        if self.has_reftable() {
+            return Git::in_checkout(self).head().ok();
+        }
+        CommitId::read(&self.commit()?)
     }
 
     /// `None` before the first commit, and where refs are not kept as files.

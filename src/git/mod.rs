@@ -6,7 +6,9 @@ pub mod ledger_branch;
 pub mod objects;
 mod search;
 pub mod state;
+pub mod status;
 pub mod stopped;
+pub mod trees;
 pub mod worktrees;
 
 use crate::{
@@ -14,7 +16,7 @@ use crate::{
     wording::git as say,
 };
 use std::{
-    ffi::OsStr,
+    ffi::{OsStr, OsString},
     io::Write,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
@@ -25,6 +27,7 @@ pub struct Git {
     folder: PathBuf,
     /// Arguments that go before each command's own.
     options: Vec<String>,
+    env: Vec<(&'static str, OsString)>,
 }
 
 impl Git {
@@ -32,14 +35,43 @@ impl Git {
         Self {
             folder: folder.into(),
             options: vec![],
+            env: vec![],
         }
     }
 
-    fn with(&self, options: Vec<String>) -> Self {
-        Self {
-            folder: self.folder.clone(),
-            options,
-        }
+    /// Its folders are named outright, so that a worker cannot point git elsewhere by editing `.git`.
+    pub fn in_checkout(checkout: &head::Checkout) -> Self {
+        Self::at(&checkout.top)
+            .with_env("GIT_DIR", &checkout.git_dir)
+            .with_env("GIT_WORK_TREE", &checkout.top)
+            .with_env("GIT_INDEX_FILE", checkout.git_dir.join("index"))
+    }
+
+    pub fn with_env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.env.push((name, value.into()));
+        self
+    }
+
+    pub fn with_config(mut self, key: &str, value: impl std::fmt::Display) -> Self {
+        self.options.extend(["-c".into(), format!("{key}={value}")]);
+        self
+    }
+
+    pub fn without_hooks(self) -> Self {
+        self.with_config("core.hooksPath", "/dev/null")
+            .with_config("core.fsmonitor", false)
+    }
+
+    pub fn as_teamctl(self) -> Self {
+        let [name, email] = trees::AUTHOR;
+        self.with_config("user.name", name)
+            .with_config("user.email", email)
+    }
+
+    /// Lets it read the objects in another store too.
+    pub fn borrowing_from(self, objects: &Path) -> Self {
+        let store = trees::quoted(&objects.to_string_lossy());
+        self.with_env("GIT_ALTERNATE_OBJECT_DIRECTORIES", store)
     }
 
     pub fn command<S: AsRef<OsStr>>(&self, args: &[S]) -> Command {
@@ -50,6 +82,7 @@ impl Git {
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("GIT_TERMINAL_PROMPT", "0")
             .env("LC_ALL", "C")
+            .envs(self.env.iter().map(|(name, value)| (name, value)))
             .args(&self.options)
             .args(args);
         command

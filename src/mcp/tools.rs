@@ -11,7 +11,7 @@ use crate::{
 };
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 pub type Arguments = Map<String, Value>;
 
@@ -116,13 +116,10 @@ pub static TOOLS: [Tool; 10] = [
     tool(
         WRITES,
         "Finish ID@V with evidence. Checks cannot run here: assign an issue that has them to main, saying where the work is.",
-        &[Action {
-            run: resolve_without_git,
-            ..action::<resolve::Resolve>(
-                "resolve",
-                "id result evidence unverifiable cause changed risk",
-            )
-        }],
+        &[action::<resolve::Resolve>(
+            "resolve",
+            "id result evidence unverifiable cause changed risk worktree",
+        )],
     ),
     tool(
         WRITES,
@@ -163,12 +160,6 @@ fn run<R: Request<Outcome: Present> + DeserializeOwned>(
         },
         false,
     ))
-}
-
-/// Asking git what changed would run what the repository's own settings name.
-fn resolve_without_git(context: &Context, mut arguments: Arguments) -> Result<Output> {
-    arguments.entry("changed").or_insert(json!([]));
-    run::<resolve::Resolve>(context, arguments)
 }
 
 impl Action {
@@ -223,6 +214,7 @@ impl Tool {
         let context = Context::open(&Options {
             role: role.or(options.role),
             agent: agent.or(options.agent),
+            runs_nothing: true,
             ..options
         })?;
         context.arrive(false);

@@ -21,7 +21,7 @@ pub struct Agent {
 #[serde(default, deny_unknown_fields)]
 pub struct RunLimits {
     /// Where verified work is merged. Default: teamctl/integration.
-    pub branch: String,
+    pub branch: Option<String>,
     /// How long one call of an agent may take. Default: 30m.
     pub timeout: Span,
     /// How often a call is repeated when the agent program itself fails. Default: 2.
@@ -35,7 +35,7 @@ pub struct RunLimits {
 impl Default for RunLimits {
     fn default() -> Self {
         Self {
-            branch: "teamctl/integration".into(),
+            branch: None,
             timeout: Span::seconds(30 * 60),
             retries: 2,
             max_calls: 100,

@@ -13,6 +13,9 @@ pub struct Error {
     pub code: Code,
     pub message: String,
     pub hint: String,
+    /// Where the work is at fault: what its worker is told, in words that are fit for a tracked file.
+    #[serde(skip)]
+    pub finding: Option<String>,
 }
 
 /// What went wrong. Programs branch on this, never on the wording.
@@ -21,6 +24,8 @@ pub struct Error {
 pub enum Code {
     InvalidFile,
     CheckFailed,
+    HookRefused,
+    SetupFailed,
     Usage,
     BadInput,
     BadSettings,
@@ -34,6 +39,7 @@ pub enum Code {
     WentBackwards,
     MergeConflict,
     Forbidden,
+    OutOfScope,
     NotReady,
     EvidenceRequired,
     OlderFormat,
@@ -52,10 +58,10 @@ impl Code {
     pub fn exit_code(self) -> u8 {
         use Code::*;
         match self {
-            InvalidFile | CheckFailed => 1,
+            InvalidFile | CheckFailed | HookRefused | SetupFailed => 1,
             Usage | BadInput | BadSettings | TooLarge | VersionRequired | RoleRequired => 2,
             StaleVersion | Held | Duplicate | ChangedMeanwhile | WentBackwards | MergeConflict => 3,
-            Forbidden | NotReady | EvidenceRequired | OlderFormat => 4,
+            Forbidden | OutOfScope | NotReady | EvidenceRequired | OlderFormat => 4,
             NoLedger | NotFound | NothingReady | TimedOut => 5,
             Io | NotWritable | Lock | Git | RemoteUnreachable => 6,
         }
@@ -74,6 +80,7 @@ impl Code {
             code: self,
             message: mask(&message.into()).into(),
             hint: mask(&hint.into()).into(),
+            finding: None,
         }
     }
 
@@ -83,6 +90,19 @@ impl Code {
 }
 
 impl Error {
+    pub fn with_finding(self, finding: String) -> Self {
+        Self {
+            finding: Some(finding),
+            ..self
+        }
+    }
+
+    /// The same, where the message is the finding.
+    pub fn blaming_the_work(self) -> Self {
+        let finding = self.message.clone();
+        self.with_finding(finding)
+    }
+
     /// Says where the fault is, ahead of what it is.
     pub fn at(mut self, place: impl std::fmt::Display) -> Self {
         self.message = format!("{}: {}", mask(&place.to_string()), self.message);

@@ -7,7 +7,7 @@ words!(Action, "history action" {
     Released = "released", Noted = "noted", Edited = "edited", Blocked = "blocked", Unblocked = "unblocked",
     Resolved = "resolved", Verified = "verified", Rejected = "rejected", Reopened = "reopened", Dropped = "dropped",
     Archived = "archived", Revised = "revised", Repaired = "repaired", Migrated = "migrated", Merged = "merged",
-    Restored = "restored", Ran = "ran", Undid = "undid", Redacted = "redacted",
+    Restored = "restored", Ran = "ran", Undid = "undid", Redacted = "redacted", Landed = "landed",
     // Written by a later version. The event's object has its word.
     #[schemars(skip)] Unknown = "unknown",
 });

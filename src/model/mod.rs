@@ -14,6 +14,7 @@ pub mod settings;
 pub mod text;
 pub mod time;
 pub mod words;
+pub mod work;
 
 pub use actor::{Actor, Identity};
 pub use error::{Code, Error, Result};
@@ -26,3 +27,4 @@ pub use settings::Settings;
 pub use text::{Line, Script, Text};
 pub use time::{Span, Time};
 pub use words::{Gate, Kind, Language, Priority, SeatStatus, Status, Verification, Word};
+pub use work::{CommitId, Work};

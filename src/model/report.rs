@@ -1,6 +1,8 @@
 //! A report's front matter and title. Serialized, it gives the keys in the order files hold them.
 
-use super::{Gate, Identity, Kind, Priority, ReportId, Role, Status, Time, Verification};
+use super::{
+    CommitId, Gate, Identity, Kind, Priority, ReportId, Role, Status, Time, Verification, Work,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -54,6 +56,15 @@ pub struct Report {
     pub verifier: Option<Role>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verified_by: Option<Role>,
+    /// The commit that the work starts from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<CommitId>,
+    /// The commit that holds the work, which is whatever differs from `base`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work: Option<CommitId>,
+    /// The commit that brought the work into the main checkout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landed: Option<CommitId>,
     /// Failed verifications and hand-backs since a person last answered.
     #[serde(skip_serializing_if = "is_zero")]
     pub attempts: u64,
@@ -120,6 +131,9 @@ impl Report {
             checks: vec![],
             verifier: None,
             verified_by: None,
+            base: None,
+            work: None,
+            landed: None,
             attempts: 0,
             blocked_on: None,
             needs_human: None,
@@ -192,6 +206,23 @@ impl Report {
         !self.status.is_active()
             && self.dropped.is_none()
             && (self.verifier.is_none() || self.verified_by.is_some())
+    }
+
+    pub fn recorded_work(&self) -> Option<Work> {
+        Some(Work {
+            base: self.base.clone()?,
+            tip: self.work.clone()?,
+        })
+    }
+
+    pub fn set_work(&mut self, work: Option<&Work>) {
+        self.base = work.map(|work| work.base.clone());
+        self.work = work.map(|work| work.tip.clone());
+    }
+
+    /// Whether it has verified work that nobody has seen committed in the main checkout.
+    pub fn is_unlanded(&self) -> bool {
+        self.is_verified() && self.base.is_some() && self.work.is_some() && self.landed.is_none()
     }
 
     /// Sorts the most urgent first, then the oldest.

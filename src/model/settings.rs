@@ -4,6 +4,7 @@ use super::{
     Code, Language, Result, Role, Roles, Span,
     agent::{Agent, RunLimits},
     words::words,
+    work::Workspace,
 };
 use crate::wording::model as say;
 use schemars::JsonSchema;
@@ -43,6 +44,8 @@ pub struct Settings {
     /// The programs that `run` calls: `default`, or a role's name. The test role's also reviews.
     pub agents: BTreeMap<String, Agent>,
     pub run: RunLimits,
+    /// How the worktrees of `start`, `land` and `run` are made.
+    pub workspace: Workspace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -73,6 +76,7 @@ impl Default for Settings {
             sync: None,
             agents: BTreeMap::new(),
             run: RunLimits::default(),
+            workspace: Workspace::default(),
         }
     }
 }

@@ -2,16 +2,20 @@
 
 use crate::{
     check::Severity,
-    format::{record::Unreadable, sections::Section},
+    format::{
+        record::{Record, Unreadable},
+        sections::Section,
+    },
     model::{Action, Event, Origin, Report, Result, Role, Span, Status, text::gist, words::words},
     query::{
         inspect::{Inspection, inspect},
+        presence,
         progress::Progress,
         ready::Readiness,
         round,
         snapshot::Snapshot,
     },
-    store::{View, heartbeats},
+    store::{View, heartbeats, repository::Repository},
     wording::{Suggestion, briefing as say, model as count},
     workflow::{
         Turn, advice, closing,
@@ -25,7 +29,7 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 
 words!(Topic, "topic" {
-    Decisions = "decisions", Yours = "yours", Recovery = "recovery", Verification = "verification",
+    Decisions = "decisions", Yours = "yours", Recovery = "recovery", Verification = "verification", Landing = "landing",
     Ready = "ready", Active = "active", Risks = "risks", Drift = "drift",
 });
 
@@ -64,6 +68,7 @@ pub struct Situation<'a> {
     pub inspection: Inspection,
     /// The work that awaits verification, and the files of `resolved/` that may.
     pub awaiting: Snapshot,
+    unlanded: Vec<Record>,
     resolved: Vec<String>,
     /// No group holds more items than this.
     most: usize,
@@ -77,13 +82,19 @@ impl<'a> Situation<'a> {
         };
         let inspection = inspect(view, &liveness, false)?;
         let resolved = view.reports_in(&[Status::Resolved])?;
-        let awaiting = Snapshot::awaiting(view, &resolved);
+        let is_pending = |issue: &Report| issue.awaits_verification() || issue.is_unlanded();
+        let mut awaiting = Snapshot::issues(view, &resolved, is_pending);
+        let unlanded = awaiting
+            .records
+            .extract_if(.., |record| record.report.is_unlanded())
+            .collect();
         Ok(Self {
             view,
             turn,
             liveness,
             inspection,
             awaiting,
+            unlanded,
             resolved,
             most,
         })
@@ -165,7 +176,7 @@ impl<'a> Situation<'a> {
             groups.push(yours(picked(&|issue| {
                 question(issue).is_none() && is_mine(issue)
             })));
-            groups.extend([self.recovery(), self.verification()]);
+            groups.extend([self.recovery(), self.verification(), self.landing()]);
             groups.push(self.group(
                 Topic::Active,
                 Suggestion::to("list"),
@@ -381,6 +392,25 @@ impl<'a> Situation<'a> {
             waiting,
             item,
         )
+    }
+
+    /// Verified work that no commit of the main checkout is known to have.
+    fn landing(&self) -> Group {
+        let item = |record: &&Record| {
+            let issue = &record.report;
+            let history = self.history(issue);
+            let branch = Origin::of_result(&history).map(say::branch);
+            let land = Suggestion::to("land").id(&issue.id).to_string();
+            let is_in_place = Repository::of(self.view.ledger).is_none_or(|repository| {
+                presence::was_recorded_in(&repository, issue, repository.main)
+            });
+            Item {
+                calls: !is_in_place,
+                ..self.item(issue, &branch.unwrap_or_default(), Some(land))
+            }
+        };
+        let list = Suggestion::to("land").flag("all").flag("dry-run");
+        self.group(Topic::Landing, list, self.unlanded.iter().collect(), item)
     }
 
     fn risks(&self) -> Result<Group> {

@@ -253,7 +253,7 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     instruct(&mut brief, issue);
     brief.tools_policy = match mode {
         Mode::Managed => vec![say::runner_does_it(), say::add_findings()],
-        Mode::Direct => steps(context, issue, role, &history),
+        Mode::Direct => steps(context, issue, role),
     };
     Ok(brief)
 }
@@ -281,7 +281,7 @@ fn instruct(brief: &mut Brief, issue: &Report) {
 }
 
 /// The commands of a sub-agent that takes the steps in the ledger by itself.
-fn steps(context: &Context, issue: &Report, role: Role, history: &[Event]) -> Vec<String> {
+fn steps(context: &Context, issue: &Report, role: Role) -> Vec<String> {
     let roles = &context.settings().roles;
     let id = &issue.id;
     let is_own = context.actor.stated && ownership::is_holder(issue, context.turn());
@@ -304,7 +304,12 @@ fn steps(context: &Context, issue: &Report, role: Role, history: &[Event]) -> Ve
         let fail = verify()
             .flag("fail")
             .option("evidence", "PLACE, SEVERITY, SUGGESTION");
-        steps.extend(Origin::of_result(history).map(say::work_is_on));
+        steps.extend(
+            issue
+                .work
+                .as_ref()
+                .map(|_| say::see_the_work(Suggestion::to("diff").id(id))),
+        );
         steps.push(say::to_pass(by(with_proof(verify().flag("pass"), issue))));
         steps.push(say::to_fail(by(fail)));
         steps.extend(run_instead);
@@ -324,12 +329,16 @@ fn steps(context: &Context, issue: &Report, role: Role, history: &[Event]) -> Ve
     let new = Suggestion::to("new")
         .positional("title", "TITLE")
         .option("found-in", id);
+    if let Some(repository) = context.repository()
+        && let Some((workplace, _)) = repository.occupied(id)
+        && workplace.started.is_some()
+    {
+        let folder: std::path::PathBuf =
+            workplace.top.join(repository.prefix).components().collect();
+        steps.push(say::work_in(folder.display()));
+    }
     steps.push(say::to_finish(by(resolve)));
     steps.extend(run_instead);
-    steps.extend([
-        say::commit_first(),
-        say::when_stuck(by(block)),
-        say::other_finding(by(new)),
-    ]);
+    steps.extend([say::when_stuck(by(block)), say::other_finding(by(new))]);
     steps
 }

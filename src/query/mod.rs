@@ -3,11 +3,13 @@
 pub mod attention;
 pub mod brief;
 pub mod briefing;
+pub mod copies;
 pub mod entry;
 pub mod inspect;
 pub mod list;
 pub mod log;
 pub mod overview;
+pub mod presence;
 mod progress;
 pub mod ready;
 pub mod round;

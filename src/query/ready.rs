@@ -1,9 +1,10 @@
 //! Readiness against a ledger: active dependencies are at hand, and closed ones are read once each.
 
+use super::presence;
 use crate::{
-    model::{Error, Report, ReportId},
-    store::View,
-    wording::workflow as say,
+    model::{CommitId, Error, Report, ReportId},
+    store::{View, repository::Repository},
+    wording::{Suggestion, workflow as say},
     workflow::{
         Recourse, Refusal, advice,
         readiness::{self, Claims, Obstacle, Standing},
@@ -14,8 +15,58 @@ use std::{
     collections::HashMap,
 };
 
+/// Where a dependency's work must be.
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    /// The caller's checkout. Work that has landed is taken to be there, so that git is not asked.
+    Likely,
+    /// The caller's checkout, for certain.
+    Checkout,
+    /// A new worktree on this commit, which can be given work that has not landed.
+    Worktree(&'a CommitId),
+    Anywhere,
+}
+
+impl Place<'_> {
+    fn has(self, view: &View<'_>, issue: &Report) -> bool {
+        let Some(repository) = Repository::of(view.ledger) else {
+            return true;
+        };
+        let caller = view.ledger.caller.as_ref().unwrap_or(repository.main);
+        match self {
+            Self::Anywhere => true,
+            Self::Likely if issue.landed.is_some() => true,
+            Self::Likely | Self::Checkout => presence::is_in_checkout(&repository, issue, caller),
+            Self::Worktree(commit) => {
+                (issue.landed.is_none() && presence::known_work(&repository, issue).is_some())
+                    || presence::is_in_commit(&repository, issue, commit)
+            }
+        }
+    }
+
+    fn standing(self, view: &View<'_>, id: &ReportId) -> Standing {
+        let issue = match view.follow(id) {
+            Ok(Some(found)) => found.record.report,
+            Ok(None) => return Standing::Missing,
+            Err(_) => return Standing::Unreadable,
+        };
+        match Standing::of(&issue) {
+            Standing::Verified if issue.work.is_some() && !self.has(view, &issue) => {
+                Standing::Elsewhere
+            }
+            standing => standing,
+        }
+    }
+}
+
+/// How far a report has come, wherever its work is.
+pub fn standing(view: &View<'_>, id: &ReportId) -> Standing {
+    Place::Anywhere.standing(view, id)
+}
+
 pub struct Readiness<'a> {
     view: &'a View<'a>,
+    place: Place<'a>,
     issues: Vec<&'a Report>,
     claims: Claims<'a>,
     active: OnceCell<HashMap<&'a ReportId, Standing>>,
@@ -29,11 +80,16 @@ impl<'a> Readiness<'a> {
         let claims = Claims::new(issues.iter().copied());
         Self {
             view,
+            place: Place::Likely,
             issues,
             claims,
             active: OnceCell::new(),
             closed: RefCell::default(),
         }
+    }
+
+    pub fn at(self, place: Place<'a>) -> Self {
+        Self { place, ..self }
     }
 
     pub fn obstacle(&self, issue: &Report) -> Option<Obstacle> {
@@ -49,7 +105,7 @@ impl<'a> Readiness<'a> {
                     .closed
                     .borrow_mut()
                     .entry(id.clone())
-                    .or_insert_with(|| self.view.standing(id))
+                    .or_insert_with(|| self.place.standing(self.view, id))
             };
             active.get(id).copied().unwrap_or_else(closed)
         };
@@ -71,11 +127,14 @@ pub fn obstacle(view: &View<'_>, issue: &Report) -> Option<Obstacle> {
     } else {
         view.taken_issues().unwrap_or_default()
     };
-    Claims::new(taken.iter()).obstacle(issue, |id| view.standing(id))
+    Claims::new(taken.iter()).obstacle(issue, |id| Place::Likely.standing(view, id))
 }
 
-/// The next step of a free issue that is not ready, for which `advice` alone would offer a claim.
+/// The next step where `advice` alone would offer a claim or an archiving that is refused.
 pub fn detour(view: &View<'_>, issue: &Report) -> Option<String> {
+    if presence::needs_landing(view.ledger, issue) {
+        return Some(Suggestion::to("land").id(&issue.id).to_string());
+    }
     let roles = &view.ledger.settings.roles;
     Some(advice::around(issue, &obstacle(view, issue)?, roles).to_string())
 }

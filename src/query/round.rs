@@ -15,7 +15,10 @@ use crate::{
     },
     query::snapshot::Snapshot,
     store::{Transaction, View},
-    wording::{Suggestion, briefing as say, model::reports},
+    wording::{
+        Suggestion, briefing as say,
+        model::{files, reports},
+    },
     workflow::{Change, Turn, closing::NOT_STATED},
 };
 use std::collections::{HashMap, HashSet};
@@ -400,12 +403,10 @@ fn git_lines(state: Option<&State>, earlier: &[String]) -> Vec<String> {
             state.commit.clone().unwrap_or_else(say::no_commit)
         ),
     ];
-    lines.extend(capped(
-        state
-            .uncommitted
-            .iter()
-            .map(|path| format!("uncommitted: {path}")),
-    ));
+    // Their names are the user's own business, and a summary is a tracked file.
+    if !state.uncommitted.is_empty() {
+        lines.push(format!("uncommitted: {}", files(state.uncommitted.len())));
+    }
     lines
 }
 

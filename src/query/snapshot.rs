@@ -28,10 +28,19 @@ impl Snapshot {
 
     /// The issues among `paths` that await verification, the most urgent first.
     pub fn awaiting(view: &View<'_>, paths: &[String]) -> Self {
+        Self::issues(view, paths, Report::awaits_verification)
+    }
+
+    /// The issues among `paths` that are wanted, the most urgent first.
+    pub fn issues(view: &View<'_>, paths: &[String], is_wanted: fn(&Report) -> bool) -> Self {
         let mut paths = paths.to_vec();
         paths.retain(|path| may_be_issue(path));
-        let awaits = |record: &Record, _: &str| record.report.awaits_verification();
-        let mut found = Self::select(view, &paths, |_| true, awaits);
+        let mut found = Self::select(
+            view,
+            &paths,
+            |_| true,
+            |record, _| is_wanted(&record.report),
+        );
         found
             .records
             .sort_unstable_by(|a, b| a.report.urgency().cmp(&b.report.urgency()));

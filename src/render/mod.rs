@@ -8,6 +8,7 @@ mod reports;
 mod sharing;
 mod stats;
 mod team;
+mod work;
 
 use crate::{
     context::Context,

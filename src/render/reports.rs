@@ -35,6 +35,7 @@ impl Present for Written {
                 .iter()
                 .map(|handle| format!("unblocked {handle}")),
         );
+        lines.extend(self.worktree.iter().map(crate::wording::workspace::work_in));
         lines.extend(self.next.iter().map(say::next));
         lines.extend(self.result.iter().map(ToString::to_string));
         lines.extend(self.brief.iter().map(|brief| format!("\n{brief}")));

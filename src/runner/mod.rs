@@ -9,14 +9,17 @@ use crate::{
     commands::{Request, claim::Claim, summary::Summary},
     context::Context,
     format::layout,
-    git::worktrees::Worktrees,
     model::{
         Actor, Code, Handle, Identity, Line, Report, ReportId, Result, Role, Status, Text,
         agent::RunLimits,
     },
-    query,
+    query::ready::{Place, Readiness},
     store::{disk, lock::Lock},
     wording::{Language, Suggestion, model::issues, runner as say},
+    workspace::{
+        integration::{Integration, Waiting},
+        tidying, worktree,
+    },
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -81,14 +84,17 @@ pub struct Run<'a> {
     context: &'a Context,
     limits: RunLimits,
     tasks: Tasks,
-    worktrees: Worktrees,
+    integration: Integration<'a>,
+    /// The work that is already on the integration branch.
+    earlier: Vec<Report>,
+    /// Verified work that will not be on it, and so cannot be built on.
+    left_out: BTreeSet<ReportId>,
     /// Starts the agent id of each claim, and tells this clone's runs from another's.
     name: String,
     /// The language of progress lines. Jobs word all else in the ledger's, since it may be stored.
     reader: Language,
     ran: Mutex<Ran>,
-    /// Work is merged and checked one issue at a time.
-    merging: Mutex<()>,
+
     _alone: Lock,
 }
 
@@ -107,11 +113,7 @@ fn own_name(context: &Context) -> Result<String> {
 impl<'a> Run<'a> {
     /// Works out what would run, and starts nothing.
     pub fn prepare(context: &'a Context, named: &[Handle], limits: RunLimits) -> Result<Self> {
-        let worktrees = Worktrees::new(
-            &context.git(),
-            context.root().join(layout::RUNS).join("worktrees"),
-            &limits.branch,
-        )?;
+        let integration = Integration::of(context)?;
         let alone = Lock::named(context.root(), "run-lock", Duration::from_millis(200)).map_err(
             |error| match error.code {
                 Code::Lock => Code::Held.error(say::another_run(), say::wait_or_end_it()),
@@ -119,9 +121,13 @@ impl<'a> Run<'a> {
             },
         )?;
         let name = own_name(context)?;
-        let tasks = tasks::choose(context, named, &worktrees.unmerged()?, &|issue| {
-            is_ours(&name, issue)
-        })?;
+        let Waiting {
+            merged,
+            unmerged,
+            held_back,
+        } = integration.waiting()?;
+        tidying::tidy(context, integration.repository());
+        let tasks = tasks::choose(context, named, unmerged, &name)?;
         if tasks.is_empty() {
             return Code::NothingReady.fail(
                 say::nothing_to_run(),
@@ -129,24 +135,26 @@ impl<'a> Run<'a> {
             );
         }
         let ran = Mutex::new(Ran {
-            branch: limits.branch.clone(),
+            branch: integration.branch.clone(),
             ..Ran::default()
         });
         Ok(Self {
             context,
             limits,
             tasks,
-            worktrees,
+            integration,
+            earlier: merged,
+            left_out: held_back.into_iter().map(|issue| issue.id).collect(),
             name,
             reader: Language::current(),
             ran,
-            merging: Mutex::new(()),
+
             _alone: alone,
         })
     }
 
-    pub fn describe(&self) -> String {
-        tasks::describe(&self.tasks, &self.limits.branch)
+    pub fn describe(&self) -> Result<String> {
+        tasks::describe(self.context, &self.tasks, &self.integration)
     }
 
     fn tally(&self) -> MutexGuard<'_, Ran> {
@@ -173,72 +181,80 @@ impl<'a> Run<'a> {
             &format!("{}-{}", self.name, id.slug()),
             200,
         ));
-        self.context.acting_as(Actor::stated(Identity {
+        let mut context = self.context.acting_as(Actor::stated(Identity {
             agent_id,
             ..Identity::of(role.clone())
-        }))
+        }));
+        // The opening question has shown every command.
+        context.progress = |_| {};
+        context
+    }
+
+    fn claim(&self, task: &tasks::Task) -> Result<()> {
+        let id = &task.issue.id;
+        let place = Place::Worktree(&self.integration.tip()?);
+        Claim::of(Handle::latest(id))
+            .take(&self.acting(&task.role, id), place)
+            .map(drop)
     }
 
     /// Claims and gives up to `room` issues that can go on now, of those not yet `started`.
-    fn take(
-        &self,
-        started: &BTreeSet<ReportId>,
-        running: &BTreeSet<ReportId>,
-        room: usize,
-    ) -> Result<Vec<ReportId>> {
-        let unmerged = self.worktrees.unmerged()?;
+    fn take(&self, started: &BTreeSet<ReportId>, room: usize) -> Result<Vec<ReportId>> {
+        let merged: BTreeSet<ReportId> = self.tally().merged.iter().cloned().collect();
+        // A dependency counts once its work is on the branch that this one starts from.
+        let is_lacking = |id: &ReportId| {
+            self.left_out.contains(id) || (self.tasks.contains_key(id) && !merged.contains(id))
+        };
         let mut waiting: Vec<&tasks::Task> = self
             .tasks
             .values()
             .filter(|task| !started.contains(&task.issue.id))
+            .filter(|task| !task.issue.depends_on.iter().any(is_lacking))
             .collect();
         waiting.sort_by_key(|task| task.issue.urgency());
-        let ready = query::list::list(
-            self.context,
-            &query::list::Filter {
-                ready: true,
-                ..Default::default()
-            },
-        )?
-        .reports;
+        let ready = self.ready()?;
         let mut taken = vec![];
-        for tasks::Task { issue, role, .. } in waiting {
-            // A dependency counts once its work is on the branch that this one starts from.
-            if taken.len() == room
-                || issue
-                    .depends_on
-                    .iter()
-                    .any(|id| unmerged.contains(id) || running.contains(id))
-            {
-                continue;
+        for task in waiting {
+            let issue = &task.issue;
+            if taken.len() == room {
+                break;
             }
-            let is_begun = is_ours(&self.name, issue)
-                || (!issue.status.is_active() && unmerged.contains(&issue.id));
-            let may_claim = !is_begun
-                && ready.iter().any(|entry| entry.id == issue.id)
-                && !self.must_stop(&mut self.tally());
-            match may_claim
-                .then(|| Claim::of(Handle::latest(&issue.id)).run(&self.acting(role, &issue.id)))
-            {
-                Some(Err(error)) if error.code.exit_code() == 6 && taken.is_empty() => {
-                    return Err(error);
+            if is_ours(&self.name, issue) || issue.awaits_verification() || issue.is_unlanded() {
+                taken.push(issue.id.clone());
+            } else if ready.contains(&issue.id) && !self.must_stop(&mut self.tally()) {
+                match self.claim(task) {
+                    Err(error) if error.code.exit_code() == 6 && taken.is_empty() => {
+                        return Err(error);
+                    }
+                    claimed => taken.extend(claimed.ok().map(|()| issue.id.clone())),
                 }
-                Some(Ok(_)) => taken.push(issue.id.clone()),
-                _ => taken.extend(is_begun.then(|| issue.id.clone())),
             }
         }
         Ok(taken)
     }
 
-    pub fn go(self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
-        self.worktrees.open()?;
+    fn ready(&self) -> Result<BTreeSet<ReportId>> {
+        let view = self.context.read()?;
+        let active = view.active_issues()?;
+        let readiness = Readiness::new(&view, active.iter()).at(Place::Anywhere);
+        let ready = active.iter().filter(|issue| readiness.is_ready(issue));
+        Ok(ready.map(|issue| issue.id.clone()).collect())
+    }
+
+    pub fn go(mut self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
+        worktree::require_room(self.integration.repository())?;
+        for misfit in self.integration.rebuild(&self.earlier)? {
+            self.context
+                .remark(say::no_longer_fits(&misfit.id, Suggestion::to("run")));
+            self.left_out.insert(misfit.id);
+        }
         crate::store::state::make_private_folder(self.context.root(), layout::RUNS)?;
         let mut started = BTreeSet::new();
         let mut running = BTreeSet::new();
         let (sender, ended) = mpsc::channel();
         std::thread::scope(|scope| {
             loop {
-                let taken = match self.take(&started, &running, jobs - running.len()) {
+                let taken = match self.take(&started, jobs - running.len()) {
                     Err(error) if started.is_empty() => return Err(error),
                     taken => taken,
                 };
@@ -271,7 +287,8 @@ impl<'a> Run<'a> {
 
     fn conclude(&self, has_worked: bool) -> Result<Ran> {
         let mut ran = std::mem::take(&mut *self.tally());
-        let unmerged = self.worktrees.unmerged()?;
+        tidying::tidy(self.context, self.integration.repository());
+        let merged = std::mem::take(&mut ran.merged);
         let view = self.context.read()?;
         if self.context.cancelled.load(Ordering::Relaxed) {
             self.must_stop(&mut ran);
@@ -285,7 +302,7 @@ impl<'a> Run<'a> {
             {
                 Some(issue) if issue.status == Status::Blocked => &mut ran.blocked,
                 Some(issue) if issue.awaits_verification() => &mut ran.waiting,
-                Some(issue) if issue.is_verified() && !unmerged.contains(id) => &mut ran.merged,
+                Some(_) if merged.contains(id) => &mut ran.merged,
                 _ => &mut ran.unfinished,
             };
             list.push(id.clone());
@@ -302,7 +319,7 @@ impl<'a> Run<'a> {
                 .context
                 .acting_as(Actor::stated(Identity::of(Role::MAIN)));
             let language = self.context.settings().language;
-            let tip = self.worktrees.tip()?;
+            let tip = self.integration.tip()?;
             let title = Line::new(language.speak(|| say::summary_title(self.context.now())))?;
             let body =
                 Text::new(language.speak(|| say::summary_body(ran.tally(), &ran.branch, tip)))?;
@@ -318,11 +335,16 @@ impl<'a> Run<'a> {
     }
 }
 
-fn is_ours(name: &str, issue: &Report) -> bool {
+/// Whether the issue's last worker was the run of this name.
+fn was_ours(name: &str, issue: &Report) -> bool {
     issue
-        .holder()
-        .and_then(|holder| holder.agent_id)
+        .agent_id
+        .as_ref()
         .is_some_and(|agent| agent.starts_with(name))
+}
+
+fn is_ours(name: &str, issue: &Report) -> bool {
+    issue.is_claimed() && was_ours(name, issue)
 }
 
 impl Ran {

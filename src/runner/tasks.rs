@@ -1,22 +1,24 @@
 //! What a run will do, fixed before it starts so that no worker can change it.
 
-use super::agent;
+use super::{agent, is_ours, was_ours};
 use crate::{
     context::Context,
-    model::{Code, Handle, Report, ReportId, Result, Role, Status, agent::Agent},
+    model::{Code, Handle, Report, ReportId, Result, Role, Script, Status, agent::Agent},
     query::list,
     wording::{model::issues, runner as say, shell_word},
     workflow::{readiness, require_issue},
+    workspace::{baseline::Glimpse, integration::Integration, some_of},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Task {
     pub role: Role,
-    pub worker: Agent,
+    /// Work that is already done needs none.
+    worker: Option<Agent>,
     /// The role that judges the work, and the agent that reviews for it if one is set.
     pub judge: Role,
     pub reviewer: Option<Agent>,
-    pub commands: Vec<String>,
+    pub commands: Vec<Script>,
     pub issue: Report,
 }
 
@@ -26,6 +28,11 @@ impl Task {
     /// Whether anything but a person can say that the work is right.
     pub fn can_verify(&self) -> bool {
         !self.commands.is_empty() || self.reviewer.is_some()
+    }
+
+    pub fn worker(&self) -> Result<&Agent> {
+        let missing = || Code::BadSettings.error(say::no_agent(&self.role), say::set_an_agent());
+        self.worker.as_ref().ok_or_else(missing)
     }
 
     fn of(context: &Context, issue: Report) -> Result<Self> {
@@ -43,12 +50,11 @@ impl Task {
         let worker = settings
             .agent(&role)
             .or(settings.agents.get("default"))
-            .cloned()
-            .ok_or_else(|| Code::BadSettings.error(say::no_agent(&role), say::set_an_agent()))?;
+            .cloned();
         let commands = issue
             .checks
             .iter()
-            .map(|check| settings.command(check).map(Into::into))
+            .map(|check| Script::new(settings.command(check)?))
             .collect::<Result<_>>()?;
         // A program's path is from the user's checkout, where no worker can replace it.
         let placed = |mut agent: Agent| {
@@ -68,24 +74,28 @@ impl Task {
             }
             agent
         };
-        Ok(Self {
+        let task = Self {
             reviewer: settings.agent(&judge).cloned().map(placed),
             role,
-            worker: placed(worker),
+            worker: worker.map(placed),
             judge,
             commands,
             issue,
-        })
+        };
+        if task.issue.status.is_active() {
+            task.worker()?;
+        }
+        Ok(task)
     }
 }
 
-/// The named issues, or else all that are free, with whatever an earlier run left `unmerged`.
-/// `is_ours` knows that run's claims.
+/// The named issues, or else all that are free or that the run of this `name` has begun, with the
+/// verified work that is `unmerged`.
 pub fn choose(
     context: &Context,
     named: &[Handle],
-    unmerged: &[ReportId],
-    is_ours: &dyn Fn(&Report) -> bool,
+    unmerged: Vec<Report>,
+    name: &str,
 ) -> Result<Tasks> {
     let mut issues: Vec<Report> = vec![];
     if named.is_empty() {
@@ -100,10 +110,18 @@ pub fn choose(
             .map(|entry| entry.record.report);
         issues.extend(active.filter(|issue| {
             issue.version > 0
-                && (is_ours(issue)
-                    || (is_wanted(issue)
-                        && (readiness::is_free(issue) || unmerged.contains(&issue.id))))
+                && (is_ours(name, issue) || (is_wanted(issue) && readiness::is_free(issue)))
         }));
+        let awaiting = list::Filter {
+            to_verify: true,
+            ..list::Filter::default()
+        };
+        let awaiting = list::matching(context, &awaiting)?.reports.into_iter();
+        issues.extend(
+            awaiting
+                .map(|entry| entry.record.report)
+                .filter(|issue| was_ours(name, issue)),
+        );
     }
     let view = context.read()?;
     for handle in named {
@@ -111,23 +129,15 @@ pub fn choose(
         require_issue(&issue)?;
         issues.push(issue);
     }
-    let finished = unmerged
-        .iter()
-        .filter_map(|id| view.get(id).ok()?)
-        .map(|document| document.record.report);
-    issues.extend(
-        finished.filter(|issue| {
-            issue.is_verified() || (named.is_empty() && issue.awaits_verification())
-        }),
-    );
     issues
         .into_iter()
+        .chain(unmerged)
         .map(|issue| Ok((issue.id.clone(), Task::of(context, issue)?)))
         .collect()
 }
 
 /// Every command that the run may start, for a person to approve.
-pub fn describe(tasks: &Tasks, branch: &str) -> String {
+pub fn describe(context: &Context, tasks: &Tasks, integration: &Integration<'_>) -> Result<String> {
     let command = |agent: &Agent| {
         let words = agent::arguments(agent, None);
         words
@@ -137,8 +147,23 @@ pub fn describe(tasks: &Tasks, branch: &str) -> String {
             .join(" ")
     };
     let mut lines = BTreeSet::new();
+    let setup = context.settings().workspace.setup.iter();
+    lines.extend(setup.map(|command| say::setup_line(command.replace('\n', "\n         "))));
+    let repository = integration.repository();
+    let main = Glimpse::of(context, repository)?;
     for task in tasks.values() {
-        lines.insert(say::agent_line(&task.role, command(&task.worker)));
+        if task.issue.status.is_active() {
+            let document = context.read()?.find(&Handle::latest(&task.issue.id))?;
+            let missing = main.uncommitted_inputs(repository, &document)?;
+            if !missing.is_empty() {
+                lines.insert(say::uncommitted_line(&task.issue.id, some_of(missing)));
+            }
+        }
+        lines.extend(
+            task.worker
+                .iter()
+                .map(|worker| say::agent_line(&task.role, command(worker))),
+        );
         lines.extend(
             task.reviewer
                 .iter()
@@ -147,12 +172,12 @@ pub fn describe(tasks: &Tasks, branch: &str) -> String {
         lines.extend(
             task.commands
                 .iter()
-                .map(|command| say::check_line(command.replace('\n', "\n         "))),
+                .map(|command| say::check_line(command.as_given().replace('\n', "\n         "))),
         );
     }
-    say::to_run(
+    Ok(say::to_run(
         issues(tasks.len()),
-        branch,
+        &integration.branch,
         lines.into_iter().collect::<Vec<_>>().join("\n"),
-    )
+    ))
 }

@@ -8,7 +8,6 @@ use crate::{
         text::gist,
     },
     wording::{Suggestion, store as say},
-    workflow::readiness::Standing,
 };
 
 const EVENTS_SHOWN: usize = 10;
@@ -74,14 +73,6 @@ impl View<'_> {
             }
         }
         Ok(None)
-    }
-
-    pub fn standing(&self, id: &ReportId) -> Standing {
-        match self.follow(id) {
-            Ok(Some(found)) => Standing::of(found.report()),
-            Ok(None) => Standing::Missing,
-            Err(_) => Standing::Unreadable,
-        }
     }
 
     /// The report that a caller names, at the version that the caller expects.

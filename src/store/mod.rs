@@ -14,6 +14,7 @@ mod queue;
 mod recorder;
 mod released;
 mod replacement;
+pub mod repository;
 pub mod root;
 mod sharing;
 mod spare;
@@ -23,6 +24,7 @@ mod surveyed;
 pub mod transaction;
 pub mod view;
 pub mod watch;
+pub mod workplace;
 
 pub use commit::Filing;
 pub use past::{SharedPast, Step};
@@ -46,6 +48,8 @@ pub struct Ledger {
     pub settings: Settings,
     /// The checkout that the files are in.
     pub checkout: Option<Checkout>,
+    /// The checkout that the caller stands in.
+    pub caller: Option<Checkout>,
     /// Whether the settings say more about sharing than the checked-out file does.
     pub has_recalled_sharing: bool,
     remarks: Mutex<Vec<String>>,
@@ -70,6 +74,7 @@ impl Ledger {
         Ok(Self {
             root: root.into(),
             settings,
+            caller: checkout.clone(),
             checkout,
             has_recalled_sharing,
             remarks: Mutex::default(),

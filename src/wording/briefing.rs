@@ -34,6 +34,8 @@ messages! {
     more_yours(count, list) = "{count} yours ({list})", "{count} 项你的认领（{list}）";
     more_recovery(count, list) = "{count} recovery ({list})", "{count} 项待恢复（{list}）";
     more_verification(count, list) = "{count} verification ({list})", "{count} 项待验证（{list}）";
+    landing() = "Verified, and not landed", "已验证，尚未合入";
+    more_landing(count, list) = "{count} to land ({list})", "{count} 项待合入（{list}）";
     more_ready(count, list) = "{count} ready ({list})", "{count} 项可认领（{list}）";
     more_active(count, list) = "{count} active ({list})", "{count} 项未完成（{list}）";
     more_risks(count, list) = "{count} risks ({list})", "{count} 项风险（{list}）";
@@ -97,9 +99,7 @@ messages! {
     check_passes(check) = "This check passes: {check}", "此检查通过：{check}";
     mission_is_done() = "The mission is done, with evidence that shows it.", "任务已完成，并有证据为证。";
     on_branch(id, branch) = "{id} (on branch {branch})", "{id}（在分支 {branch} 上）";
-    work_is_on(branch) =
-        "The work is on branch {branch}; check it where that is checked out or merged.",
-        "成果在分支 {branch} 上；请在检出或合并了该分支的地方检查。";
+    see_the_work(command) = "See the work: {command}", "查看工作成果：{command}";
     no_summoning() = "Do not summon other agents; return your status instead.", "不要调用其他智能体；请返回你的状态。";
     no_straying() = "Do not fix what is outside your role or scope; report it.", "不要修复你的角色或范围之外的问题；请上报。";
     no_hand_edits() = "Do not edit agent-reports/ or ROSTER.md by hand.", "不要手动编辑 agent-reports/ 或 ROSTER.md。";
@@ -126,7 +126,7 @@ messages! {
     to_finish(command) = "Finish, with the latest V printed: {command}", "完成（V 用最近一次输出的版本）：{command}";
     run_as_evidence() =
         "To record a command's run, give --run CMD in place of --evidence.", "若要记录命令的运行结果，用 --run CMD 代替 --evidence。";
-    commit_first() = "In a worktree of your own, commit before you finish.", "若在自己的工作树中，请先提交再完成。";
+    work_in(folder) = "Work in {folder}; you need not commit.", "请在 {folder} 中工作；不必提交。";
     when_stuck(command) = "Stuck: {command} (for a person, add --ask QUESTION)", "受阻：{command}（需要人来决定时，加上 --ask QUESTION）";
     other_finding(command) = "Other finding: {command}", "其他发现：{command}";
     handoff_format() =

@@ -44,7 +44,7 @@ messages! {
     answer_y() = "answer y to start", "回答 y 即可开始";
     repeat_command() = "repeat the command", "请重试这条命令";
     summary_is(handle) = "summary: {handle}", "总结：{handle}";
-    take_the_work(branch) = "to take the work: git merge {branch}", "取用成果：git merge {branch}";
+    take_the_work(land, branch) = "to take the work: {land}, or git merge {branch}", "取用成果：{land}，或 git merge {branch}";
     resume_then_run(resume, run) = "next: {resume}, then {run} again", "下一步：{resume}，然后再次 {run}";
 
     no_tool(name) = "there is no tool called {name}", "没有名为 {name} 的工具";

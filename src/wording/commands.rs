@@ -40,10 +40,6 @@ messages! {
     unverifiable_with_evidence() = "work is either unverifiable or has evidence", "工作要么无法验证，要么附有证据，不能兼有";
     leave_one_out() = "leave out --unverifiable, or the evidence", "请去掉 --unverifiable 或证据";
     no_changed_files(cause) = "no changed files are recorded, because {cause}", "未记录修改的文件，原因：{cause}";
-    work_elsewhere(issue, branch) = "{issue} was resolved on the branch {branch}, and this checkout does not have all of that work",
-        "{issue} 是在分支 {branch} 上解决的，当前检出没有包含全部改动";
-    repeat_there(folder) = "repeat the command in {folder}, or commit the work there and merge it first",
-        "请在 {folder} 中重新运行该命令，或先在那里提交并合并";
     work_still_waits(issue, list) = "work such as {issue} still waits: {list}", "仍有工作等待验证，例如 {issue}：{list}";
     not_in_resolved(issue) = "{issue} is not in resolved/", "{issue} 不在 resolved/ 中";
     branch_not_updated(cause, hint) = "the ledger's branch was not brought up to date: {cause}; {hint}",

@@ -5,24 +5,6 @@ counts! {
 }
 
 messages! {
-    // Branches and worktrees
-    no_commit() = "run needs a git repository with a commit", "run 需要一个已有提交的 git 仓库";
-    commit_first() = "commit the project first", "请先提交项目";
-    branch_is_checked_out(branch) =
-        "{branch} is checked out, and run would move it",
-        "{branch} 正处于检出状态，而 run 会移动它";
-    switch_branch() =
-        "switch to another branch, or set `branch` under [run]",
-        "请切换到别的分支，或在 [run] 下设置 `branch`";
-    commits_conflict(branch) =
-        "your commits conflict with the unmerged work on {branch}",
-        "你的提交与 {branch} 上尚未合并的工作冲突";
-    merge_it_first() =
-        "merge that branch into yours, then run again",
-        "请把该分支合并到你的分支，再重新运行";
-    not_a_worktree(path) = "{path} is not a worktree", "{path} 不是工作树";
-    remove_the_folder() = "remove that folder", "请删除该目录";
-
     // Before a run
     no_agent(role) = "no agent is set for {role}", "没有为 {role} 设置 Agent";
     set_an_agent() =
@@ -33,6 +15,13 @@ messages! {
         "  reviewer for {role}: {command}",
         "  {role} 的评审 Agent：{command}";
     check_line(command) = "  check: {command}", "  检查：{command}";
+    setup_line(command) = "  setup: {command}", "  准备：{command}";
+    uncommitted_line(id, files) =
+        "  not committed, so the agent of {id} will not see it as you do: {files}",
+        "  尚未提交，因此 {id} 的 Agent 看到的与你不同：{files}";
+    no_longer_fits(id, run) =
+        "the work of {id} no longer fits on your commit, and is left out; the next `{run}` takes it up",
+        "{id} 的工作成果已无法放到你的提交上，因此被略过；下一次 `{run}` 会处理它";
     to_run(issues, branch, commands) =
         "{issues} to run, merging into {branch}:\n{commands}",
         "将运行 {issues}，并合并到 {branch}：\n{commands}";
@@ -79,9 +68,9 @@ messages! {
     // Calling an agent
     calling(role) = "calling {role}", "正在调用 {role}";
     retrying(role) = "retrying {role}", "正在重试 {role}";
-    left_the_branch(role) =
-        "{role} left the issue's branch, so its changes were dropped; stay on that branch",
-        "{role} 离开了该问题的分支，其改动已被丢弃；请留在该分支上";
+    main_changed(id, files) =
+        "changed in the main checkout while the agent of {id} worked: {files}",
+        "{id} 的 Agent 工作期间，主检出目录中发生了变化：{files}";
     timed_out(role, timeout) =
         "{role} did not finish within {timeout}",
         "{role} 未能在 {timeout} 内完成";
@@ -97,38 +86,28 @@ messages! {
     filed(id) = "filed {id} for triage", "已提交 {id}，等待分诊";
 
     // An attempt
-    check_failed(command, ending, log) =
-        "`{command}` failed ({ending}); its output is in {log}",
-        "`{command}` 失败（{ending}）；输出在 {log}";
-    outside_the_scope(files, patch) =
-        "changes outside the scope were undone: {files}; they are kept in {patch}",
-        "范围之外的改动已被撤销：{files}；这些改动保存在 {patch}";
+    worktree_is_gone() = "the worktree was deleted; leave it in place", "工作树被删除了；请不要删除它";
+    end_of_log(log, lines) = "\n\nThe end of {log}:{lines}", "\n\n{log} 的结尾：{lines}";
     where_logs_are(folder, root) =
         "\n\nPaths that start with {folder}/ are under {root}.",
         "\n\n以 {folder}/ 开头的路径位于 {root} 之下。";
     gave_up(summary) = "the worker gave up: {summary}", "执行者放弃了：{summary}";
-    markers_remain(files) = "conflict markers remain in {files}", "{files} 中仍有冲突标记";
     word_is_not_proof() =
         "the issue has no checks, and an agent's word is not proof",
         "该问题没有检查，而 Agent 的自述不能作为证明";
 
     // Verifying and merging
-    conflicts(files) =
-        "it conflicts with verified work in {files}; settle the markers that you find there",
-        "它与已验证的工作在 {files} 中冲突；请解决那里的冲突标记";
+    changed_while_checked() = "left: it changed while it was being checked", "不再处理：它在检查期间发生了变化";
     waits(why, folder) =
         "waits for a person ({why}); the work is in {folder}",
         "等人处理（{why}）；工作成果在 {folder}";
     as_before() = "as before", "与之前相同";
     has_a_gate() = "it has a human gate", "它设有人工关卡";
     cannot_be_verified() = "it has no checks and no reviewer", "它既没有检查，也没有评审者";
-    see_the_work(base) =
-        "\n\nSee the work with: git diff {base} HEAD",
-        "\n\n查看这项工作：git diff {base} HEAD";
+    see_the_work(base, work) =
+        "\n\nSee the work with: git diff {base} {work}",
+        "\n\n查看这项工作：git diff {base} {work}";
     review(summary) = "Review: {summary}", "评审：{summary}";
     merging() = "merging and checking", "正在合并并检查";
-    once_merged(finding) =
-        "once merged, and without ignored files, {finding}",
-        "合并并去掉被忽略的文件后，{finding}";
     merged() = "verified and merged", "已验证并合并";
 }

@@ -80,6 +80,13 @@ messages! {
     cannot_be_read(id) = "{id} cannot be read", "{id} 无法读取";
     needs_unverified(id) = "it depends on {id}, which waits for verification", "它依赖的 {id} 正在等待验证";
     needs_unfinished(id, status) = "it depends on {id}, which is {status}", "它依赖的 {id} 状态是 {status}";
+    needs_work_of(id) =
+        "it needs {id}, whose work is not merged here",
+        "它依赖 {id}，而后者的工作成果尚未合并到这里";
+    bring_the_work(land, start) =
+        "bring that work here, as `{land}` does for the main checkout, or get a worktree that has it: `{start}`",
+        "请把该工作成果合并过来（主检出目录可用 `{land}`），或获取一个包含它的工作树：`{start}`";
+    nothing_to_land(id) = "{id} has no verified work to land", "{id} 没有可合入的已验证工作成果";
     needs_dropped(id) = "it depends on {id}, which was dropped", "它依赖的 {id} 已被放弃";
     needs_missing(id) = "it depends on {id}, which does not exist", "它依赖的 {id} 不存在";
     needs_unreadable(id) = "it depends on {id}, which cannot be read", "它依赖的 {id} 无法读取";

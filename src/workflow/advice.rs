@@ -104,6 +104,7 @@ pub fn around(issue: &Report, obstacle: &Obstacle, roles: &Roles) -> Suggestion 
         Obstacle::Overlap(other) | Obstacle::Dependency(other, Standing::Unverified(_)) => {
             Suggestion::to("wait").id(other)
         }
+        Obstacle::Dependency(other, Standing::Elsewhere) => Suggestion::to("land").id(other),
         Obstacle::Dependency(..) => claim_by_its_role(issue, roles).option("anyway", "REASON"),
     }
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     format::{prose, rewrite::BodyEdit, sections::Section},
-    model::{Action, Gate, Report, ReportId, Role, Status, Verification},
+    model::{Action, CommitId, Gate, Report, ReportId, Role, Status, Verification, Work},
     wording::workflow as say,
 };
 
@@ -20,6 +20,9 @@ pub struct Resolution<'a> {
     pub unverifiable: Option<&'a str>,
     pub cause: Option<&'a str>,
     pub changed: &'a [String],
+    pub work: Option<&'a Work>,
+    /// The commit of the main checkout that already has all of the work.
+    pub landed: Option<&'a CommitId>,
     pub risk: Option<&'a str>,
 }
 
@@ -115,6 +118,8 @@ pub fn resolve(
     report.verifier =
         named_verifier(issue, implementer).or_else(|| usual_verifier(issue, implementer));
     report.verified_by = None;
+    report.set_work(resolution.work);
+    report.landed = resolution.landed.cloned();
     report.solution_report = Some(solution.clone());
     let known: std::collections::HashSet<&String> = issue.related_files.iter().collect();
     report.related_files.extend(

@@ -6,6 +6,7 @@ pub mod closing;
 pub mod editing;
 pub mod evidence;
 pub mod graph;
+pub mod landing;
 pub mod liveness;
 pub mod merging;
 pub mod metrics;

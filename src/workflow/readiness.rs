@@ -11,6 +11,8 @@ use std::{cell::OnceCell, fmt};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Verified,
+    /// Verified, but its work is not where the dependent would start.
+    Elsewhere,
     Unverified(Status),
     Dropped,
     Missing,
@@ -38,7 +40,7 @@ impl Standing {
 
     pub fn describe(self, id: &ReportId) -> String {
         match self {
-            Self::Verified => say::is_verified(id),
+            Self::Verified | Self::Elsewhere => say::is_verified(id),
             Self::Unverified(Status::Resolved) => say::waits_for_verification(id),
             Self::Unverified(status) => say::has_status(id, status),
             Self::Dropped => say::was_dropped(id),
@@ -61,6 +63,7 @@ impl fmt::Display for Obstacle {
             Self::Dependency(id, standing) => match standing {
                 Standing::Unverified(Status::Resolved) => say::needs_unverified(id),
                 Standing::Unverified(status) => say::needs_unfinished(id, status),
+                Standing::Elsewhere => say::needs_work_of(id),
                 Standing::Dropped => say::needs_dropped(id),
                 Standing::Missing => say::needs_missing(id),
                 Standing::Unreadable => say::needs_unreadable(id),

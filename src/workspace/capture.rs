@@ -3,8 +3,11 @@
 use crate::{
     context::Context,
     exec::{self, Ending},
-    format::layout,
-    model::{Code, Error, Report, Result, Script, Span, Text, credentials::mask, text::gist},
+    format::{layout, record::Document},
+    model::{
+        Action, Code, Error, Event, Report, ReportId, Result, Script, Span, Text,
+        credentials::mask, text::gist,
+    },
     store::disk::{self, At},
     wording::workspace as say,
     workflow::evidence::{self, Proof, Run},
@@ -14,7 +17,7 @@ use std::{
     fs::File,
     io::{Read, Seek, SeekFrom},
     path::Path,
-    process::Stdio,
+    process::{Command, Stdio},
     time::Instant,
 };
 
@@ -53,46 +56,61 @@ impl Offer {
     ) -> Result<Proof> {
         let mut proof = self.given();
         proof.lines()?;
-        let checks = if self.run_checks {
-            &issue.checks[..]
-        } else {
-            &[]
-        };
-        let stored = checks.iter().map(|check| context.settings().command(check));
-        let commands: Vec<&str> = stored
-            .chain(self.run.iter().map(|command| Ok(command.as_given())))
-            .collect::<Result<_>>()?;
+        let mut commands = vec![];
+        if self.run_checks {
+            commands = checks_of(context, issue)?;
+        }
+        commands.extend(self.run.iter().map(Script::as_given));
         if commands.is_empty() && self.written.is_empty() {
             return Code::EvidenceRequired.fail(say::no_checks(&issue.id), say::give_evidence());
         }
         if must_pass {
             evidence::require_checks_among(issue, &commands, context.turn())?;
         }
-        for command in &commands {
-            let command = mask(command);
-            (context.progress)(&if context.dry_run {
-                say::would_run(command)
-            } else {
-                say::running(command)
-            });
-        }
         let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
         proof
             .captured
             .extend(run_all(context, issue, &commands, timeout, must_pass)?);
-        match proof
-            .captured
-            .iter()
-            .find(|run| must_pass && !run.succeeded)
-        {
-            Some(run) => Err(failure(context, run)),
-            None => Ok(proof),
-        }
+        Ok(proof)
     }
 }
 
-/// Runs each command in turn. With `must_pass` the first failure is the last.
-pub fn run_all(
+/// The commands that the issue's checks stand for.
+pub fn checks_of<'a>(context: &'a Context, issue: &'a Report) -> Result<Vec<&'a str>> {
+    let checks = issue.checks.iter();
+    checks
+        .map(|check| context.settings().command(check))
+        .collect()
+}
+
+fn announce(context: &Context, commands: &[&str]) {
+    for command in commands {
+        let command = mask(command);
+        (context.progress)(&if context.dry_run {
+            say::would_run(command)
+        } else {
+            say::running(command)
+        });
+    }
+}
+
+pub fn announce_checks(context: &Context, issue: &Report) -> Result<()> {
+    checks_of(context, issue).map(|commands| announce(context, &commands))
+}
+
+/// Runs each command in turn, until one fails.
+pub fn run_passing(context: &Context, issue: &Report, commands: &[&str]) -> Result<Vec<Run>> {
+    run_all(
+        context,
+        issue,
+        commands,
+        context.settings().check_timeout,
+        true,
+    )
+}
+
+/// With `must_pass` the first failure is the last, and an error.
+fn run_all(
     context: &Context,
     issue: &Report,
     commands: &[&str],
@@ -102,6 +120,7 @@ pub fn run_all(
     if commands.is_empty() {
         return Ok(vec![]);
     }
+    announce(context, commands);
     let checkout = match context
         .location
         .checkout
@@ -125,11 +144,15 @@ pub fn run_all(
     };
     let mut runs = Vec::new();
     for command in commands {
-        runs.push(run_one(context, issue, command, timeout, &checkout)?);
+        let run = run_one(context, &issue.id, command, timeout, "check")?;
         context.beat();
-        if must_pass && runs.iter().any(|run| !run.succeeded) {
-            break;
+        if must_pass && !run.succeeded {
+            return Err(failure(context, Code::CheckFailed, &run));
         }
+        runs.push(Run {
+            checkout: checkout.clone(),
+            ..run
+        });
     }
     Ok(runs)
 }
@@ -155,35 +178,57 @@ pub fn new_log(context: &Context, id: &str, name: &str) -> Result<(String, File)
     unreachable!("some number is free")
 }
 
-fn run_one(
+/// Runs a command line where the context stands. `kind` names its log.
+pub(super) fn run_one(
     context: &Context,
-    issue: &Report,
-    command: &str,
+    id: &ReportId,
+    line: &str,
     timeout: Span,
-    checkout: &str,
+    kind: &str,
+) -> Result<Run> {
+    let mut shell = exec::shell(line);
+    shell
+        .current_dir(&context.location.work)
+        .env("PWD", &context.location.work);
+    let run = logged(context, id, kind, shell, Some(timeout))?;
+    Ok(Run {
+        command: line.into(),
+        ..run
+    })
+}
+
+/// Without a timeout the program stays in the foreground, where it can ask at the terminal.
+pub(super) fn logged(
+    context: &Context,
+    id: &ReportId,
+    kind: &str,
+    mut command: Command,
+    timeout: Option<Span>,
 ) -> Result<Run> {
     let mut run = Run {
-        command: command.into(),
+        command: format!("{} {kind}", command.get_program().display()),
         succeeded: true,
         ending: "not run".into(),
         seconds: 0.0,
-        checkout: checkout.into(),
+        checkout: String::new(),
         log: "none".into(),
         sha256: "none".into(),
     };
     if context.dry_run {
         return Ok(run);
     }
-    let (log, file) = new_log(context, &issue.id, "check.log")?;
+    let (log, file) = new_log(context, id, &format!("{kind}.log"))?;
     let path = context.root().join(&log);
     let started = Instant::now();
-    let mut shell = exec::shell(command);
-    shell
-        .current_dir(&context.location.work)
+    command
         .stdin(Stdio::null())
         .stdout(file.try_clone().at(&path)?)
         .stderr(file.try_clone().at(&path)?);
-    let ending = exec::run(shell, timeout.0, &context.cancelled).at(&context.location.work)?;
+    let ending = match timeout {
+        Some(timeout) => exec::run(command, timeout.0, &context.cancelled),
+        None => command.status().map(Ending::from),
+    };
+    let ending = ending.at(&context.location.work)?;
     run.seconds = started.elapsed().as_secs_f64();
     run.succeeded = ending == Ending::Exited(0);
     run.ending = ending.to_string();
@@ -223,16 +268,42 @@ pub fn tail(path: &Path, bytes: u64) -> String {
     String::from_utf8_lossy(&read().unwrap_or_default()).into_owned()
 }
 
-fn failure(context: &Context, run: &Run) -> Error {
-    let tail = tail(&context.root().join(&run.log), TAIL_BYTES);
+/// The log that the issue's latest finding names, if it has not been resolved since.
+pub fn last_log_in(document: &Document) -> Option<String> {
+    let steps = document.steps_in_force();
+    let is_verdict = |step: &&Event| {
+        matches!(
+            step.action,
+            Action::Rejected | Action::Reopened | Action::Resolved
+        )
+    };
+    let finding = steps
+        .iter()
+        .rfind(is_verdict)
+        .filter(|step| step.action != Action::Resolved)?;
+    let folder = format!("{}/{}/", layout::RUNS, document.report().id);
+    let (_, rest) = finding.text.split_once(&folder)?;
+    let (name, _) = rest
+        .split_once(".log")
+        .filter(|(name, _)| !name.contains(['/', '\\']))?;
+    Some(format!("{folder}{name}.log"))
+}
+
+/// The last lines of a log, each quoted on a line of its own.
+pub fn excerpt(context: &Context, log: &str) -> String {
+    let tail = tail(&context.root().join(log), TAIL_BYTES);
     let tail = mask(&tail);
     let lines: Vec<&str> = tail.lines().collect();
-    let shown: String = lines[lines.len().saturating_sub(TAIL_LINES)..]
+    lines[lines.len().saturating_sub(TAIL_LINES)..]
         .iter()
         .map(|line| format!("\n  | {line}"))
-        .collect();
-    Code::CheckFailed.error(
-        say::check_failed(gist(&run.command, 200), &run.ending, &shown),
-        say::fix_and_repeat(context.shown(&run.log)),
-    )
+        .collect()
+}
+
+/// A log can hold secrets, so the finding names it and does not quote it.
+pub(super) fn failure(context: &Context, code: Code, run: &Run) -> Error {
+    let command = gist(&run.command, 200);
+    let message = say::check_failed(&command, &run.ending, excerpt(context, &run.log));
+    code.error(message, say::fix_and_repeat(context.shown(&run.log)))
+        .with_finding(say::failure_finding(command, &run.ending, &run.log))
 }

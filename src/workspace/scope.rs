@@ -1,11 +1,11 @@
-//! `scope`: what git shows as changed, against what an issue may change.
+//! What an issue may change, and `scope`, which compares that with what has changed.
 
+use super::changes::{self, Changes, Left};
 use crate::{
     context::Context,
-    format::record::Document,
-    model::{Code, Handle, Origin, Report, ReportId, Result},
+    model::{Code, Handle, Report, ReportId, Result},
     query::Entry,
-    store::root::Reason,
+    store::repository::Repository,
     wording::workspace as say,
     workflow::{readiness::Claims, scope::Scope},
 };
@@ -22,10 +22,7 @@ pub struct Outside {
 
 impl fmt::Display for Outside {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.held_by {
-            Some(holder) => f.write_str(&say::held_file(&self.path, holder)),
-            None => f.write_str(&self.path),
-        }
+        f.write_str(&Left::Outside(self.held_by.clone()).describe(&self.path))
     }
 }
 
@@ -37,66 +34,57 @@ pub struct Compared {
     pub outside: Vec<Outside>,
 }
 
-/// The caller's uncommitted files, and those that it has committed since the issue was claimed.
-pub(crate) fn changed_files(context: &Context, issue: &Document) -> Result<Vec<String>> {
-    let mut bases: Vec<String> = Origin::of(&issue.steps_in_force())
-        .commit
-        .into_iter()
-        .collect();
-    if context.location.reason == Reason::MainCheckout {
-        // In a worktree, what the main checkout has is not this worker's, even after a rebase.
-        let main =
-            crate::git::head::Checkout::containing(context.root()).and_then(|main| main.commit());
-        bases.extend(main);
-    }
-    let head = context
-        .location
-        .checkout
-        .as_ref()
-        .and_then(|checkout| checkout.commit());
-    let is_at_base = head.is_some_and(|head| bases.iter().any(|base| head.starts_with(base)));
-    context
-        .git()
-        .changed_since(if is_at_base { &[] } else { &bases })
+/// An issue may change what its scope covers or, with no scope, whatever nobody else holds.
+pub(super) struct Bounds<'a> {
+    prefix: &'a str,
+    issue: &'a Report,
+    scope: Scope,
+    claims: Claims<'a>,
 }
 
-/// Divides paths from the project root into those that `issue` may change and the rest. An issue with
-/// no scope may change whatever nobody else holds.
-pub(crate) fn divide(
-    context: &Context,
-    issue: &Report,
-    paths: Vec<String>,
-) -> Result<(Vec<String>, Vec<Outside>)> {
-    let active = context.read()?.active()?;
-    let claims = Claims::new(active.items.iter().map(|record| &record.report));
-    let own = Scope::new(&issue.scope);
-    let mut inside = vec![];
-    let mut outside = vec![];
-    for path in paths {
-        let held_by = claims
-            .holding(&path)
-            .into_iter()
-            .find(|other| other.id != issue.id)
-            .map(|other| other.id.clone());
-        if own.covers(&path) || (issue.scope.is_empty() && held_by.is_none()) {
-            inside.push(path)
-        } else {
-            outside.push(Outside { path, held_by })
+impl<'a> Bounds<'a> {
+    pub fn new(repository: &'a Repository<'_>, issue: &'a Report, active: &'a [Report]) -> Self {
+        Self {
+            prefix: &repository.prefix,
+            issue,
+            scope: Scope::new(&issue.scope),
+            claims: Claims::new(active.iter()),
         }
     }
-    Ok((inside, outside))
+
+    /// `path` is from the top of the repository. No scope reaches above the project.
+    pub fn refuses(&self, path: &str) -> Option<Left> {
+        let inside = path.strip_prefix(self.prefix);
+        if inside.is_some_and(|path| self.scope.covers(path)) {
+            return None;
+        }
+        let holders = inside.map_or(vec![], |path| self.claims.holding(path));
+        let holder = holders.into_iter().find(|other| other.id != self.issue.id);
+        (holder.is_some() || !self.issue.scope.is_empty())
+            .then(|| Left::Outside(holder.map(|other| other.id.clone())))
+    }
 }
 
 pub fn scope(context: &Context, handle: &Handle) -> Result<Compared> {
     let document = context.read()?.find(handle)?;
-    if context.location.checkout.is_none() {
-        return Code::Git.fail(say::not_a_checkout(), say::init_or_name_changes());
-    }
-    let changed = changed_files(context, &document)?;
-    let (inside, outside) = divide(context, document.report(), changed)?;
+    let not_in_git = || Code::Git.error(say::not_a_checkout(), say::init_or_name_changes());
+    let repository = context.repository().ok_or_else(not_in_git)?;
+    let checkout =
+        changes::checkout_of(context, &repository, &document.report().id).ok_or_else(not_in_git)?;
+    let changes = Changes::find(context, &repository, checkout, &document, None)?;
+    let outside = |(path, left): (&String, &Left)| match left {
+        Left::Outside(holder) => Some(Outside {
+            path: repository.project_path(path),
+            held_by: holder.clone(),
+        }),
+        _ => None,
+    };
     Ok(Compared {
+        inside: changes
+            .taken()
+            .map(|(path, _)| repository.project_path(path))
+            .collect(),
+        outside: changes.left().filter_map(outside).collect(),
         report: context.entry(document.record),
-        inside,
-        outside,
     })
 }

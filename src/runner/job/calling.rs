@@ -14,6 +14,7 @@ use crate::{
     query::{self, brief::Mode},
     runner::agent,
     wording::runner as say,
+    workspace::{baseline::Glimpse, some_of},
 };
 use std::{
     sync::atomic::Ordering,
@@ -25,7 +26,8 @@ const FINDINGS_FILED: usize = 10;
 impl Job<'_> {
     /// Calls an agent, again if the program itself fails, and gives its result block.
     pub(super) fn ask(&self, role: &Role, agent: &Agent, addition: &str) -> OrSetback<Verdict> {
-        let context = self.acting(role);
+        let context = self.in_worktree(role);
+        let repository = self.run.integration.repository();
         let limits = &self.run.limits;
         let mut trouble = String::new();
         for retry in 0..=limits.retries {
@@ -58,6 +60,7 @@ impl Job<'_> {
             let brief = query::brief::brief(&context, &self.handle, None, Mode::Managed)?.text
                 + addition
                 + "\n";
+            let before = Glimpse::of(&context, repository)?;
             let answer = agent::call(
                 &context,
                 &self.task.issue.id,
@@ -74,8 +77,13 @@ impl Job<'_> {
                 .reduce(u64::saturating_add);
             drop(ran);
             commands::attempt::record_call(&context, &self.handle, &answer.cost)?;
-            if self.worktree.return_to_branch()? {
-                return Err(Setback::Failed(say::left_the_branch(role)));
+            let changed = before.changed_by(&Glimpse::of(&context, repository)?, repository)?;
+            if !changed.is_empty() {
+                let said = self
+                    .run
+                    .reader
+                    .speak(|| say::main_changed(self.id(), some_of(changed)));
+                context.remark(said);
             }
             let verdict = Verdict::parse(&answer.text);
             verdict

@@ -1,55 +1,34 @@
-//! Verifying resolved work on the merged result, and moving the integration branch.
+//! Having resolved work judged, and offering it to the integration branch.
 
 use super::{Job, OrSetback, Setback, text};
 use crate::{
     commands::{Request, verify::Verify},
     format::verdict::{Outcome, Verdict},
-    model::{Report, text::gist},
+    model::{Report, Script, text::gist},
     wording::runner as say,
+    workspace::{landing::Checked, tidying},
 };
-use std::sync::PoisonError;
 
 impl Job<'_> {
-    /// Merges the integration branch into the work, and gives the commit that it was at.
-    fn merge(&self) -> OrSetback<String> {
-        let tip = self.run.worktrees.tip()?;
-        let conflicts = self.worktree.merge(&tip)?;
-        if conflicts.is_empty() {
-            return Ok(tip);
-        }
-        self.worktree.discard_changes()?;
-        Err(Setback::Failed(say::conflicts(gist(
-            &conflicts.join(", "),
-            1_000,
-        ))))
-    }
-
     pub(super) fn integrate(&self, issue: &Report) -> OrSetback<String> {
         let waits = |why: &dyn Fn() -> String| {
-            let folder = self.worktree.checkout.top.display();
-            Ok(self.run.reader.speak(|| say::waits(why(), folder)))
+            let folder = self.in_worktree(&self.task.judge).location.work;
+            Ok(self
+                .run
+                .reader
+                .speak(|| say::waits(why(), folder.display())))
         };
-        let mut written = vec![];
-        // A person may have touched up the work before passing it.
-        if issue.is_verified() {
-            self.worktree
-                .commit("Keep changes made during verification")?;
-        } else if self.task.issue.awaits_verification()
-            && issue.version == self.task.issue.version
-            && (issue.gate.is_some() || !self.task.can_verify())
-        {
+        let needs_person = issue.gate.is_some() || !self.task.can_verify();
+        if !issue.is_verified() && needs_person && issue.version == self.task.issue.version {
             return waits(&say::as_before);
-        } else {
-            self.worktree.discard_changes()?;
         }
+        let mut written = vec![];
         if !issue.is_verified()
             && let Some(reviewer) = &self.task.reviewer
         {
-            let base = self.merge()?;
-            let reviewed = self.worktree.head()?;
-            let verdict = self.ask(&self.task.judge, reviewer, &say::see_the_work(&base));
-            self.worktree.reset_to(&reviewed)?;
-            match verdict {
+            let work = issue.recorded_work();
+            let how = work.map(|work| say::see_the_work(work.base, work.tip));
+            match self.ask(&self.task.judge, reviewer, &how.unwrap_or_default()) {
                 Ok(Verdict {
                     status: Outcome::Pass,
                     summary,
@@ -68,37 +47,29 @@ impl Job<'_> {
                 Err(stopped) => return Err(stopped),
             }
         }
-        let turn = self
-            .run
-            .merging
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
         self.tell(say::merging);
-        let tip = self.merge()?;
-        if !issue.is_verified() {
-            self.keep_to_scope(&tip)?;
-        }
-        // What git ignores is not merged, so the checks must pass without it.
-        self.worktree.discard_changes()?;
-        if !self.task.commands.is_empty() {
-            self.worktree.remove_ignored_files()?;
-        }
-        let captured = self.check().map_err(|setback| match setback {
-            Setback::Failed(finding) => Setback::Failed(say::once_merged(&finding)),
-            other => other,
-        })?;
-        match issue.is_verified() {
-            true => {}
-            false if issue.gate.is_some() => return waits(&say::has_a_gate),
-            false if !self.task.can_verify() => return waits(&say::cannot_be_verified),
-            false => {
-                let verify = Verify::new(self.handle.clone(), true, written, captured);
-                verify.run(&self.acting(&self.task.judge))?;
+        let judge = self.acting(&self.task.judge);
+        let accept = |checked: Checked| {
+            let now = self.read()?.record.report;
+            if now.work != issue.work || now.status.is_active() || now.dropped.is_some() {
+                return Ok(false);
             }
+            if !now.is_verified() && !needs_person {
+                Verify::new(self.handle.clone(), true, written, checked.runs).run(&judge)?;
+            }
+            Ok(now.is_verified() || !needs_person)
+        };
+        let commands: Vec<&str> = self.task.commands.iter().map(Script::as_given).collect();
+        let integration = &self.run.integration;
+        if !integration.offer(&judge, issue, &commands, accept)? {
+            return match issue.gate {
+                Some(_) => waits(&say::has_a_gate),
+                None if needs_person => waits(&say::cannot_be_verified),
+                None => Ok(self.run.reader.speak(say::changed_while_checked)),
+            };
         }
-        self.run.worktrees.advance(&tip, &self.worktree)?;
-        drop(turn);
-        self.run.worktrees.remove(&issue.id, &self.worktree)?;
+        self.run.tally().merged.push(issue.id.clone());
+        tidying::remove_worktree(&judge, integration.repository(), &self.read()?)?;
         Ok(self.run.reader.speak(say::merged))
     }
 }

@@ -5,16 +5,15 @@ mod attempt;
 mod calling;
 mod integration;
 
-use super::{Listener, Run, is_ours, tasks::Task};
+use super::{Listener, Run, is_ours, tasks::Task, was_ours};
 use crate::{
     commands::{
-        self, Request, assign::Assign, block::Block, claim::Claim, release::Release,
-        reopen::Reopen, verify::Verify,
+        self, Request, assign::Assign, block::Block, release::Release, reopen::Reopen,
+        verify::Verify,
     },
     context::Context,
     format::record::Document,
-    git::worktrees::Worktree,
-    model::{Handle, Result, Role, Status, Text, credentials::mask, text::gist},
+    model::{Handle, ReportId, Result, Role, Status, Text, credentials::mask, text::gist},
     wording::runner as say,
     workflow::evidence,
 };
@@ -34,7 +33,9 @@ enum Setback {
 
 impl From<crate::model::Error> for Setback {
     fn from(error: crate::model::Error) -> Self {
-        Self::Stopped(error.message)
+        error
+            .finding
+            .map_or(Self::Stopped(error.message), Self::Failed)
     }
 }
 
@@ -44,28 +45,20 @@ struct Job<'a> {
     run: &'a Run<'a>,
     task: &'a Task,
     handle: Handle,
-    worktree: Worktree,
+
     listener: Listener<'a>,
 }
 
 pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
     let id = &task.issue.id;
     let handle = Handle::latest(id);
-    let ending = run
-        .worktrees
-        .for_issue(id)
-        .map_err(Setback::from)
-        .and_then(|worktree| {
-            Job {
-                run,
-                task,
-                handle: handle.clone(),
-                worktree,
-                listener,
-            }
-            .finish()
-        });
-    let said = ending.unwrap_or_else(
+    let job = Job {
+        run,
+        task,
+        handle: handle.clone(),
+        listener,
+    };
+    let said = job.finish().unwrap_or_else(
         |(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
             let worker = run.acting(&task.role, id);
             let why = gist(&why, 300).replace(&format!("{}/", run.context.root().display()), "");
@@ -115,11 +108,12 @@ impl Job<'_> {
         (self.listener)(&self.task.issue.id, &self.run.reader.speak(doing), false);
     }
 
-    /// The role's context, standing in the issue's worktree.
+    fn id(&self) -> &ReportId {
+        &self.task.issue.id
+    }
+
     fn acting(&self, role: &Role) -> Context {
-        self.run
-            .acting(role, &self.task.issue.id)
-            .in_checkout(self.worktree.checkout.clone())
+        self.run.acting(role, self.id())
     }
 
     fn read(&self) -> Result<Document> {
@@ -160,7 +154,7 @@ impl Job<'_> {
                         .reader
                         .speak(|| say::left_to(issue.status, issue.worker())));
                 }
-                _ => match Claim::of(self.handle.clone()).run(&self.acting(&self.task.role)) {
+                _ => match self.run.claim(self.task) {
                     Ok(_) => Ok(None),
                     Err(error) => {
                         return Ok(self
@@ -175,6 +169,10 @@ impl Job<'_> {
                 Ok(None) => {}
                 Err(_) if self.run.context.cancelled.load(Ordering::Relaxed) => {
                     return Err(Setback::Stopped(say::interrupted()));
+                }
+                // Work that was done by hand is not the run's to send back.
+                Err(Setback::Failed(finding)) if !was_ours(&self.run.name, &issue) => {
+                    return Ok(self.run.reader.speak(|| say::left(gist(&finding, 300))));
                 }
                 Err(setback) => has_failed = self.record(setback)?,
             }

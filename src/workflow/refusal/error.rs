@@ -4,7 +4,11 @@ use super::{Conflict, Later, Part, Purpose, Recourse, Refusal, Right, Verb};
 use crate::{
     model::{Code, Error, Report, Roles, Status, text::gist},
     wording::{Suggestion, workflow as say},
-    workflow::{advice, scope::GlobFlaw},
+    workflow::{
+        advice,
+        readiness::{Obstacle, Standing},
+        scope::GlobFlaw,
+    },
 };
 use std::fmt;
 
@@ -67,6 +71,20 @@ impl From<Refusal> for Error {
                 say::assigned_to(issue.handle(), &issue.owner),
                 recourse.hint(&issue),
             ),
+            R::NothingToLand { id } => {
+                Forbidden.error(say::nothing_to_land(&id), say::see_where(advice::show(&id)))
+            }
+            R::NotReady {
+                id,
+                obstacle: obstacle @ Obstacle::Dependency(_, Standing::Elsewhere),
+            } => {
+                let land = Suggestion::to("land").flag("all");
+                let start = Suggestion::to("start").id(&id).option("as", "ROLE");
+                NotReady.error(
+                    say::not_ready(id, obstacle),
+                    say::bring_the_work(land, start),
+                )
+            }
             R::NotReady { id, obstacle } => {
                 let other = Suggestion::to("list").flag("ready");
                 NotReady.error(say::not_ready(id, obstacle), say::find_other_work(other))

@@ -27,6 +27,7 @@ pub enum Refusal {
     AlreadyWaits { issue: Box<Report>, recourse: Recourse },
     AlreadyClaimed { issue: Box<Report> },
     AssignedElsewhere { issue: Box<Report>, recourse: Recourse },
+    NothingToLand { id: ReportId },
     NotReady { id: ReportId, obstacle: Obstacle },
     SameAsHolder { holder: Identity },
 
