@@ -10,7 +10,7 @@ use crate::{
     workspace::{
         self,
         changes::{self, Changes},
-        landing,
+        traces,
     },
 };
 use schemars::JsonSchema;
@@ -48,7 +48,7 @@ impl Request for Diff {
                 let changes = Changes::find(context, &repository, checkout, &document, None)?;
                 changes.record(context, &repository, issue)?.work
             }
-            _ if issue.work.is_some() => Some(landing::require_work(&repository, issue)?),
+            _ if issue.work.is_some() => Some(traces::require_work(&repository, issue)?),
             _ => None,
         };
         let git = repository.git();

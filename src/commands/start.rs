@@ -7,7 +7,7 @@ use crate::{
     query::ready::Place,
     store::repository::Repository,
     workflow::ownership,
-    workspace::{self, landing, tidying, worktree},
+    workspace::{self, folders, landing, tidying, worktree},
 };
 
 #[derive(Default, clap::Args)]
@@ -37,7 +37,7 @@ impl Request for Start {
             None => repository.git().head()?,
         };
         if !context.dry_run {
-            worktree::require_room(&repository)?;
+            folders::require_room(&repository)?;
             repository.take_in_objects()?;
         }
         let mut written = self.claim(context, &onto)?;

@@ -17,8 +17,9 @@ use crate::{
     store::{disk, lock::Lock},
     wording::{Language, Suggestion, model::issues, runner as say},
     workspace::{
+        folders,
         integration::{Integration, Waiting},
-        tidying, worktree,
+        tidying,
     },
 };
 use schemars::JsonSchema;
@@ -242,7 +243,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn go(mut self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
-        worktree::require_room(self.integration.repository())?;
+        folders::require_room(self.integration.repository())?;
         for misfit in self.integration.rebuild(&self.earlier)? {
             self.context
                 .remark(say::no_longer_fits(&misfit.id, Suggestion::to("run")));

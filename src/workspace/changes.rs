@@ -1,7 +1,10 @@
 //! What has changed where an issue is worked on, and which of it is the issue's work. Paths are from
 //! the top of the repository.
 
-use super::{Inspector, scope::Bounds};
+use super::{
+    Inspector,
+    bounds::{Bounds, Left},
+};
 use crate::{
     context::Context,
     format::record::Document,
@@ -17,40 +20,12 @@ use crate::{
         repository::{Repository, WORK_TRAILER},
         workplace::{Stamp, Workplace},
     },
-    wording::workspace as say,
 };
 use std::{
     collections::BTreeMap,
     fs,
     path::{Component, Path},
 };
-
-/// Why a changed file is no part of the work.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Left {
-    /// With the claimed issue whose scope covers it.
-    Outside(Option<ReportId>),
-    /// The ledger's copy, or the settings.
-    Own,
-    /// It was so before the work began, or a visitor put it there.
-    NotTheWorkers,
-    Ignored,
-    LinkThatLeaves,
-    /// A submodule's edits, or a commit of it that only this checkout has.
-    Submodule,
-}
-
-impl Left {
-    pub fn describe(&self, path: &str) -> String {
-        match self {
-            Self::Outside(Some(holder)) => say::held_file(path, holder),
-            Self::Outside(None) | Self::Own | Self::NotTheWorkers => path.into(),
-            Self::Ignored => say::ignored_file(path),
-            Self::LinkThatLeaves => say::link_that_leaves(path),
-            Self::Submodule => say::edited_submodule(path),
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct File {

@@ -1,10 +1,10 @@
 //! The integration branch: the user's commit, and one commit for each verified issue that has not landed.
 
 use super::{
+    folders,
     landing::{Checked, Trial},
     noticing::{self, Among},
     scratch::{Committer, Scratch},
-    worktree,
 };
 use crate::{
     context::Context,
@@ -174,7 +174,7 @@ impl<'a> Integration<'a> {
 
     /// Each of `moves` is a ref, its new commit and perhaps its old one. All are made or none.
     fn update(&self, moves: &[String]) -> Result<()> {
-        let _turn = worktree::take_turn(&self.repository)?;
+        let _turn = folders::take_turn(&self.repository)?;
         self.require_unused()?;
         let input: String = moves
             .iter()

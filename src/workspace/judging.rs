@@ -1,45 +1,21 @@
 //! Where a verifier's commands run, so that they run on the work and on nothing else.
 
 use super::{
-    Inspector, changes::Changes, landing, recording::Recording, scratch::Scratch, some_of, tidying,
+    changes::Changes,
+    recording::Recording,
+    scratch::Scratch,
+    some_of, tidying,
+    traces::{self, files_now, was_taken_back},
 };
 use crate::{
     context::Context,
     format::record::Document,
-    git::{head::Checkout, status::Hashing, trees::Contents},
+    git::head::Checkout,
     model::{Error, Report, Result},
     query::{copies::Copies, presence},
     store::repository::Repository,
     wording::workspace as say,
 };
-
-/// What the checkout's files hold at the paths of a change.
-fn files_now(
-    context: &Context,
-    repository: &Repository<'_>,
-    checkout: &Checkout,
-    copies: &Copies<'_>,
-) -> Result<Contents> {
-    let files = copies.files.iter().map(|file| {
-        let blob = file.new.as_ref().or(file.old.as_ref());
-        (&file.path, blob.map(|blob| &*blob.mode))
-    });
-    let inspector = Inspector::new(context, repository, checkout);
-    inspector.git.hash_files(files, Hashing::OnlyIds)
-}
-
-/// Whether one of the change's files is again as it was before.
-pub(super) fn was_taken_back(
-    context: &Context,
-    repository: &Repository<'_>,
-    checkout: &Checkout,
-    copies: &Copies<'_>,
-) -> Result<bool> {
-    let now = files_now(context, repository, checkout, copies)?;
-    let id = |blob: &Option<crate::git::trees::Blob>| blob.as_ref().map(|blob| blob.id.clone());
-    let mut edited = copies.files.iter().filter(|it| id(&it.old) != id(&it.new));
-    Ok(edited.any(|file| id(&now[&file.path]) == id(&file.old)))
-}
 
 fn has_work(
     context: &Context,
@@ -76,7 +52,7 @@ pub fn on_the_work<T>(
     if has_work(context, &repository, checkout, issue)? {
         return judge(context);
     }
-    let work = landing::require_work(&repository, issue)?;
+    let work = traces::require_work(&repository, issue)?;
     if context.dry_run {
         return judge(context);
     }

@@ -5,6 +5,7 @@ use super::{
     capture,
     scratch::{Committer, Scratch},
     some_of, tidying,
+    traces::{require_work, rest_of},
 };
 use crate::{
     context::Context,
@@ -14,43 +15,12 @@ use crate::{
         status::Hashing,
         trees::{Blob, Picked, pathspecs},
     },
-    model::{Code, CommitId, Error, Report, Result, Work, text::gist},
-    query::{copies::Copies, presence},
+    model::{Code, CommitId, Error, Report, Result, text::gist},
+    query::presence,
     store::repository::Repository,
     wording::{Suggestion, workspace as say},
     workflow::{evidence::Run, landing},
 };
-
-/// The issue's work, or an error that says where to get it.
-pub fn require_work(repository: &Repository<'_>, issue: &Report) -> Result<Work> {
-    presence::known_work(repository, issue).ok_or_else(|| {
-        let name = repository.work_ref(&issue.id);
-        Code::Forbidden.error(say::work_is_not_here(&issue.id), say::fetch_the_work(name))
-    })
-}
-
-/// The work without the part that its worker had committed, if the main checkout has had that part.
-pub(super) fn rest_of(repository: &Repository<'_>, work: Work, onto: &CommitId) -> Result<Work> {
-    let git = repository.git();
-    let parent = git.id(&["rev-parse", &format!("{}^", work.tip)])?;
-    if parent == work.base || !git.is_ancestor(&work.base, &parent) {
-        return Ok(work);
-    }
-    let part = Work {
-        base: work.base.clone(),
-        tip: parent.clone(),
-    };
-    let copies = Copies::of(&git, &part, &[])?;
-    let mut commits = copies.candidates(&[onto])?;
-    commits.extend(super::noticing::visited_commits(repository, &part.base)?);
-    Ok(match copies.first_whole(&commits)? {
-        Some(_) => Work {
-            base: parent,
-            ..work
-        },
-        None => work,
-    })
-}
 
 /// The tree that `onto` would have with the issue's work.
 pub fn pick(repository: &Repository<'_>, issue: &Report, onto: &CommitId) -> Result<String> {

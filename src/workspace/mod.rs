@@ -3,8 +3,10 @@
 //! Nothing here resets or cleans a place where someone works. That is what [`scratch`] is for.
 
 pub mod baseline;
+pub mod bounds;
 pub mod capture;
 pub mod changes;
+pub mod folders;
 pub mod integration;
 pub mod judging;
 pub mod landing;
@@ -14,6 +16,7 @@ pub mod recording;
 pub mod scope;
 pub mod scratch;
 pub mod tidying;
+pub mod traces;
 pub mod worktree;
 
 use crate::{

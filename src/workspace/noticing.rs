@@ -1,6 +1,9 @@
 //! Seeing what the user has done with verified work by means of git alone.
 
-use super::{Inspector, landing::rest_of};
+use super::{
+    Inspector,
+    traces::{rest_of, visited_commits, was_taken_back},
+};
 use crate::{
     context::Context,
     git::trees::Difference,
@@ -11,8 +14,6 @@ use crate::{
     workflow::landing,
 };
 use std::collections::BTreeMap;
-
-const MOST_VISITED: usize = 200;
 
 /// Which issues to look at.
 #[derive(Clone, Copy, PartialEq)]
@@ -140,39 +141,6 @@ pub fn committed_at(
     Ok(commits.last().and_then(|commit| CommitId::read(commit)))
 }
 
-/// The commits newer than `base` that the main checkout has had on a branch of the user's.
-pub(super) fn visited_commits(repository: &Repository<'_>, base: &CommitId) -> Result<Vec<String>> {
-    let git = repository.git();
-    let count = format!("-{MOST_VISITED}");
-    let log = [
-        "log",
-        "-g",
-        "--no-show-signature",
-        "--format=%H %gs",
-        &count,
-        "HEAD",
-    ];
-    let log = git.text(&log).unwrap_or_default();
-    let integration = repository.integration_branch();
-    let is_users = |branch: &str| {
-        !branch.starts_with("teamctl/") && branch != integration && CommitId::read(branch).is_none()
-    };
-    let mut is_on_users = repository.main.branch().is_some_and(|it| is_users(&it));
-    let mut visited = vec![];
-    for (commit, what) in log.lines().filter_map(|line| line.split_once(' ')) {
-        match what.strip_prefix("checkout: moving from ") {
-            Some(names) => is_on_users = is_users(names.split(' ').next().unwrap_or_default()),
-            None if is_on_users => visited.push(commit),
-            None => {}
-        }
-    }
-    let since = format!("^{base}");
-    visited.push(&since);
-    let mut commits = git.commits(&[&[count.as_str()], &visited[..]].concat(), &[])?;
-    commits.reverse();
-    Ok(commits)
-}
-
 /// Why work that has not landed should land only if it is named: the user seems not to want it as it is.
 pub fn held_back(
     context: &Context,
@@ -189,7 +157,7 @@ pub fn held_back(
     let work = rest_of(repository, work, &head)?;
     let copies = Copies::of(&git, &work, &[])?;
     if presence::was_recorded_in(repository, issue, repository.main)
-        && super::judging::was_taken_back(context, repository, repository.main, &copies)?
+        && was_taken_back(context, repository, repository.main, &copies)?
     {
         return Ok(Some(say::was_taken_back(&issue.id)));
     }

@@ -1,7 +1,8 @@
 //! Making commits of an issue's work, without touching the checkout's index, branch or files.
 
 use super::{
-    changes::{Changes, File, Left},
+    bounds::Left,
+    changes::{Changes, File},
     some_of,
 };
 use crate::{

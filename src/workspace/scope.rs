@@ -1,13 +1,14 @@
 //! What an issue may change, and `scope`, which compares that with what has changed.
 
-use super::changes::{self, Changes, Left};
+use super::{
+    bounds::Left,
+    changes::{self, Changes},
+};
 use crate::{
     context::Context,
-    model::{Code, Handle, Report, ReportId, Result},
+    model::{Code, Handle, ReportId, Result},
     query::Entry,
-    store::repository::Repository,
     wording::workspace as say,
-    workflow::{readiness::Claims, scope::Scope},
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -32,37 +33,6 @@ pub struct Compared {
     pub inside: Vec<String>,
     /// If there are any, the exit status is 1.
     pub outside: Vec<Outside>,
-}
-
-/// An issue may change what its scope covers or, with no scope, whatever nobody else holds.
-pub(super) struct Bounds<'a> {
-    prefix: &'a str,
-    issue: &'a Report,
-    scope: Scope,
-    claims: Claims<'a>,
-}
-
-impl<'a> Bounds<'a> {
-    pub fn new(repository: &'a Repository<'_>, issue: &'a Report, active: &'a [Report]) -> Self {
-        Self {
-            prefix: &repository.prefix,
-            issue,
-            scope: Scope::new(&issue.scope),
-            claims: Claims::new(active.iter()),
-        }
-    }
-
-    /// `path` is from the top of the repository. No scope reaches above the project.
-    pub fn refuses(&self, path: &str) -> Option<Left> {
-        let inside = path.strip_prefix(self.prefix);
-        if inside.is_some_and(|path| self.scope.covers(path)) {
-            return None;
-        }
-        let holders = inside.map_or(vec![], |path| self.claims.holding(path));
-        let holder = holders.into_iter().find(|other| other.id != self.issue.id);
-        (holder.is_some() || !self.issue.scope.is_empty())
-            .then(|| Left::Outside(holder.map(|other| other.id.clone())))
-    }
 }
 
 pub fn scope(context: &Context, handle: &Handle) -> Result<Compared> {

@@ -1,7 +1,7 @@
 //! The worktree in which commits are made and checked. Nobody works there, so it alone is ever reset.
 //! What git ignores stays from one use to the next, which keeps builds warm.
 
-use super::{capture, preparing, worktree};
+use super::{capture, folders, preparing};
 use crate::{
     context::Context,
     git::{Git, head::Checkout},
@@ -36,7 +36,7 @@ impl<'a> Scratch<'a> {
         let day = Duration::from_secs(24 * 3_600);
         let turn = Lock::named(context.root(), "scratch-lock", day)?;
         repository.take_in_objects()?;
-        let top = worktree::top_of(repository, NAME)?;
+        let top = folders::top_of(repository, NAME)?;
         let checkout = match repository.main.worktree_at(&top) {
             Some(checkout) if top.join(".git").exists() => checkout,
             _ => make(repository, &top)?,
@@ -82,7 +82,7 @@ impl<'a> Scratch<'a> {
 
     /// Commits what is staged, with the repository's hooks and the user's name and signing.
     pub fn commit(&self, id: &ReportId, message: &str, committer: Committer) -> Result<CommitId> {
-        let mut git = worktree::with_hooks(self.repository, &self.checkout)?;
+        let mut git = folders::with_hooks(self.repository, &self.checkout)?;
         let mut timeout = None;
         if committer == Committer::Run {
             timeout = Some(self.context.settings().check_timeout);
@@ -108,7 +108,7 @@ impl<'a> Scratch<'a> {
 }
 
 fn make(repository: &Repository<'_>, top: &std::path::Path) -> Result<Checkout> {
-    let _turn = worktree::take_turn(repository)?;
+    let _turn = folders::take_turn(repository)?;
     if repository
         .main
         .linked()

@@ -1,14 +1,16 @@
 //! Removing the worktrees and refs that have done their job, and nothing that is the only copy.
 
 use super::{
-    changes::{Changes, Left},
+    bounds::Left,
+    changes::Changes,
+    folders::{self, forget_deleted, remove, save_branch},
     some_of, worktree,
 };
 use crate::{
     context::Context,
     format::record::Document,
     git::{Git, head::Checkout, trees::Blob},
-    model::{CommitId, Error, Report, ReportId, Result},
+    model::{Error, Report, Result},
     query::copies::Copies,
     store::{repository::Repository, workplace::Stamp},
     wording::{model::with_hint, workspace as say},
@@ -93,11 +95,11 @@ pub fn remove_worktree(
             ));
             return Ok(false);
         }
-        let _turn = worktree::take_turn(repository)?;
+        let _turn = folders::take_turn(repository)?;
         remove(&git, &workplace.top)?;
         head = changes.head;
     } else {
-        let _turn = worktree::take_turn(repository)?;
+        let _turn = folders::take_turn(repository)?;
         forget_deleted(repository, &issue.id, &workplace.top)?;
     }
     let is_saved = match &head {
@@ -107,38 +109,6 @@ pub fn remove_worktree(
     // Git refuses while someone has the branch checked out, and it then stays.
     let _ = is_saved.and_then(|()| git.text(&["branch", "--quiet", "-D", &branch]));
     Ok(true)
-}
-
-fn remove(git: &Git, top: &Path) -> Result<()> {
-    let mut command = git.command(&["worktree", "remove", "--force", "--force"]);
-    command.arg(top);
-    Git::succeed(command, &[]).map(drop)
-}
-
-/// Saves the issue's branch if it has commits that `head` does not.
-pub(super) fn save_branch(
-    repository: &Repository<'_>,
-    id: &ReportId,
-    head: &CommitId,
-) -> Result<()> {
-    let git = repository.git();
-    let branch = format!("refs/heads/{}", repository.branch_for(id));
-    match git.id(&["rev-parse", "--verify", "--quiet", &branch]) {
-        Ok(tip) if !git.is_ancestor(&tip, head) => repository.save(id, &tip).map(drop),
-        _ => Ok(()),
-    }
-}
-
-/// Has git forget a worktree whose folder is gone, once a detached commit of it is saved.
-pub(super) fn forget_deleted(repository: &Repository<'_>, id: &ReportId, top: &Path) -> Result<()> {
-    let mut linked = repository.main.linked().into_iter();
-    let Some(deleted) = linked.find(|known| known.top == top && !top.exists()) else {
-        return Ok(());
-    };
-    if let (None, Some(head)) = (deleted.branch(), deleted.head()) {
-        let _ = repository.save(id, &head);
-    }
-    remove(&repository.git(), top)
 }
 
 /// Saves what a commit can hold of a dropped issue's worktree, and names the rest.

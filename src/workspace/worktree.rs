@@ -1,8 +1,11 @@
 //! The worktree in which an issue is worked on.
 
 use super::{
-    Inspector, baseline, capture,
-    changes::{Changes, File, Left},
+    Inspector, baseline,
+    bounds::Left,
+    capture,
+    changes::{Changes, File},
+    folders::{forget_deleted, save_branch, take_turn, top_of, with_hooks},
     preparing, some_of,
 };
 use crate::{
@@ -13,43 +16,15 @@ use crate::{
     query::presence,
     store::{
         disk::At,
-        lock::Lock,
         repository::Repository,
         workplace::{Stamp, Started, Workplace},
     },
     wording::workspace as say,
 };
-use std::{fs, io::Write, path::PathBuf, time::Duration};
+use std::{fs, io::Write};
 
 /// Of the other branches that a worker might switch to, only the latest are known.
 const MOST_BRANCHES: &str = "--count=200";
-
-/// Git trips over a worktree that is only half added or removed.
-pub(super) fn take_turn(repository: &Repository<'_>) -> Result<Lock> {
-    let timeout = Duration::from_secs(3_600);
-    Lock::named(&repository.ledger.root, "worktrees-lock", timeout)
-}
-
-/// Git in a checkout as the user's own would be, but with the main checkout's hooks.
-pub(super) fn with_hooks(repository: &Repository<'_>, checkout: &Checkout) -> Result<Git> {
-    let find = ["rev-parse", "--path-format=absolute", "--git-path", "hooks"];
-    let hooks = Git::at(&repository.main.top).text(&find)?;
-    Ok(Git::at(&checkout.top).with_config("core.hooksPath", hooks))
-}
-
-/// The place of one of this ledger's worktrees, spelled as git will.
-pub(super) fn top_of(repository: &Repository<'_>, name: &str) -> Result<PathBuf> {
-    let folder = repository.worktrees();
-    let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
-    let failed = |error| Code::Io.error(say::no_folder(folder.display(), error), say::choose_dir());
-    Ok(made.map_err(failed)?.join(name))
-}
-
-/// Refuses, before anything is claimed, where no worktree could be made.
-pub fn require_room(repository: &Repository<'_>) -> Result<()> {
-    crate::store::disk::require_writable(&repository.main.common_dir)?;
-    top_of(repository, "").map(drop)
-}
 
 /// The issue's worktree, ready for work on `base`. Earlier work is carried over.
 pub fn open(
@@ -133,7 +108,7 @@ fn make(
         ..Workplace::default()
     };
     repository.keep_workplace(&issue.id, &workplace)?;
-    super::tidying::forget_deleted(repository, &issue.id, &top)?;
+    forget_deleted(repository, &issue.id, &top)?;
     with_hooks(repository, repository.main)?.add_worktree(&top, Some(&branch), start)?;
     let missing = || Code::Git.error(say::folder_is_taken(top.display()), say::move_the_folder());
     let checkout = repository.main.worktree_at(&top).ok_or_else(missing)?;
@@ -206,7 +181,7 @@ fn catch_up(
 
     // Only the last step changes files, and git refuses it whole rather than overwrite anything.
     let branch = repository.branch_for(&issue.id);
-    super::tidying::save_branch(repository, &issue.id, head)?;
+    save_branch(repository, &issue.id, head)?;
     let here = work.as_ref().map_or(fork, |work| &work.tip);
     git.text(&["update-ref", "--no-deref", "HEAD", here])?;
     git.text(&["reset", "--quiet"])?;

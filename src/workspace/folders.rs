@@ -1,0 +1,72 @@
+//! Where teamctl's worktrees go, and git's records of them.
+
+use crate::{
+    git::{Git, head::Checkout},
+    model::{Code, CommitId, ReportId, Result},
+    store::{lock::Lock, repository::Repository},
+    wording::workspace as say,
+};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+/// Git trips over a worktree that is only half added or removed.
+pub(super) fn take_turn(repository: &Repository<'_>) -> Result<Lock> {
+    let timeout = Duration::from_secs(3_600);
+    Lock::named(&repository.ledger.root, "worktrees-lock", timeout)
+}
+
+/// Git in a checkout as the user's own would be, but with the main checkout's hooks.
+pub(super) fn with_hooks(repository: &Repository<'_>, checkout: &Checkout) -> Result<Git> {
+    let find = ["rev-parse", "--path-format=absolute", "--git-path", "hooks"];
+    let hooks = Git::at(&repository.main.top).text(&find)?;
+    Ok(Git::at(&checkout.top).with_config("core.hooksPath", hooks))
+}
+
+/// The place of one of this ledger's worktrees, spelled as git will.
+pub(super) fn top_of(repository: &Repository<'_>, name: &str) -> Result<PathBuf> {
+    let folder = repository.worktrees();
+    let made = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+    let failed = |error| Code::Io.error(say::no_folder(folder.display(), error), say::choose_dir());
+    Ok(made.map_err(failed)?.join(name))
+}
+
+/// Refuses, before anything is claimed, where no worktree could be made.
+pub fn require_room(repository: &Repository<'_>) -> Result<()> {
+    crate::store::disk::require_writable(&repository.main.common_dir)?;
+    top_of(repository, "").map(drop)
+}
+
+pub(super) fn remove(git: &Git, top: &Path) -> Result<()> {
+    let mut command = git.command(&["worktree", "remove", "--force", "--force"]);
+    command.arg(top);
+    Git::succeed(command, &[]).map(drop)
+}
+
+/// Saves the branch if it has commits that `head` does not.
+pub(super) fn save_branch(
+    repository: &Repository<'_>,
+    id: &ReportId,
+    head: &CommitId,
+) -> Result<()> {
+    let git = repository.git();
+    let branch = format!("refs/heads/{}", repository.branch_for(id));
+    match git.id(&["rev-parse", "--verify", "--quiet", &branch]) {
+        Ok(tip) if !git.is_ancestor(&tip, head) => repository.save(id, &tip).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// Has git forget a worktree whose folder is gone, once a detached commit of it is saved.
+pub(super) fn forget_deleted(repository: &Repository<'_>, id: &ReportId, top: &Path) -> Result<()> {
+    let mut linked = repository.main.linked().into_iter();
+    let Some(deleted) = linked.find(|known| known.top == top && !top.exists()) else {
+        return Ok(());
+    };
+    if let (None, Some(head)) = (deleted.branch(), deleted.head()) {
+        let _ = repository.save(id, &head);
+    }
+    remove(&repository.git(), top)
+}
