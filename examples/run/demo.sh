@@ -7,7 +7,8 @@ teamctl=${TEAMCTL:-teamctl}
 unset TEAMCTL_ROOT TEAMCTL_ROLE TEAMCTL_AGENT TEAMCTL_THREAD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+mkdir "$scratch/letters"
+cd "$scratch/letters"
 
 git init -q
 "$teamctl" init

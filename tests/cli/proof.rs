@@ -108,7 +108,7 @@ fn checks_must_be_run_and_only_main_thread_changes_them() {
         ),
         "running: test -f done",
     );
-    team.write("done", "");
+    team.sh("touch done; echo done >> .git/info/exclude");
     team.ok(&format!("report resolve a@2 --result r --run-checks {DEV}"));
     team.refused(4, "report verify a@3 --pass --evidence e --as test");
     team.sh("rm done");

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 const PASS: &str = "printf 'STATUS: PASS\\nSUMMARY: did %s\\n' $id";
 
+const WORKTREES: &str = "../项目 one-worktrees";
+
 fn made(id: &str, depends_on: &[&str]) -> Value {
     let needs: String = depends_on
         .iter()
@@ -78,7 +80,7 @@ fn a_diamond_is_merged_in_order_and_the_users_checkout_is_untouched() {
     has(&team.refused(2, "run"), "check: test -f d -a -f b -a -f c");
     assert_ends(&team, "", 0, "4 merged");
     assert_eq!((user(), integrated(&team, "d")), (before, "d".into()));
-    assert_eq!(team.git("worktree list").lines().count(), 1);
+    lacks(&team.git("worktree list"), "issue-");
     assert_eq!(
         team.report("d")["verification_evidence"]
             .to_string()
@@ -121,7 +123,7 @@ fn a_false_pass_a_hang_and_garbage_are_blocked_while_other_work_goes_on() {
     ] {
         has(team.report(id)["needs_human"].as_str().unwrap(), finding);
         has(&team.read(&format!("../brief-{id}")), finding);
-        assert!(calls(&team, id) == 2 && team.exists(&format!(".agent-runs/worktrees/issue-{id}")));
+        assert!(calls(&team, id) == 2 && team.exists(&format!("{WORKTREES}/issue-{id}")));
     }
     team.files()
         .values()
@@ -227,7 +229,7 @@ fn a_gate_or_a_lack_of_checks_waits_for_a_person_and_the_next_run_goes_on() {
     );
     assert_ends(&team, "", 0, "0 calls");
     assert_eq!(team.report("c")["verification_status"], "not_applicable");
-    team.at(".agent-runs/worktrees/issue-a")
+    team.at(&format!("{WORKTREES}/issue-a"))
         .ok("report verify a@latest --pass --run-checks --as main");
     assert_ends(&team, "", 0, "2 merged, 1 waiting");
     assert_eq!(calls(&team, "a"), 1);
@@ -353,11 +355,11 @@ fn an_agent_that_misbehaves_harms_only_its_own_issue() {
         &team,
         "",
         1,
-        "1 merged, 0 waiting for a person, 4 blocked, 1 unfinished",
+        "2 merged, 0 waiting for a person, 3 blocked, 1 unfinished",
     );
     assert_eq!(
         team.git("diff --name-only HEAD teamctl/integration"),
-        "good"
+        "good\nstray"
     );
     assert_eq!(
         (team.git("rev-parse feature"), calls(&team, "quits")),

@@ -39,7 +39,7 @@ fn other_words_name_the_one_right_command() {
     let before = team.files();
     for (typed, right) in [
         ("next", "teamctl report claim --next"),
-        ("start first", "teamctl report claim ID"),
+        ("develop first", "teamctl start ID"),
         ("issue delete first", "teamctl report drop ID@V"),
         ("dep add first second", "--depends-on"),
         ("update first --status in_progress", "teamctl report claim"),

@@ -196,18 +196,13 @@ fn a_reset_that_leaves_two_copies_is_restored_and_the_scope_stays_held() {
 }
 
 #[test]
-fn commands_verify_work_only_where_it_is() {
+fn commands_verify_work_that_is_in_another_worktree() {
     let team = Team::in_git();
     let one = worktree(&team, "one");
-    one.write("made", "");
-    one.all("report new a --check true\nreport claim a --as dev\nreport resolve a@2 --result r --run-checks --as dev");
-    ["on branch one", "--as test"]
-        .iter()
-        .for_each(|part| has(&team.ok("brief a --as test"), part));
-    let verify = "report verify a@3 --pass --run-checks --as test";
-    has(&team.refused(4, verify), one.root.to_str().unwrap());
-    one.commit();
-    team.refused(4, verify);
-    team.git("merge -q one");
-    team.ok(verify);
+    one.all("report new a --check 'test -f made'\nreport claim a --as dev");
+    one.write("made", "the fix");
+    one.ok("report resolve a@2 --result r --run-checks --as dev");
+    has(&team.ok("brief a --as test"), "teamctl diff issue-a");
+    team.ok("report verify a@3 --pass --run-checks --as test");
+    assert!(!team.exists("made"));
 }
