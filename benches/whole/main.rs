@@ -10,13 +10,15 @@ mod ledger;
 mod measure;
 mod peers;
 mod shapes;
+mod work;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("peers", peers::tables),
     ("plans", shapes::plans),
     ("shapes", shapes::odd),
     ("fronts", fronts::table),
     ("run", fronts::run),
+    ("work", work::table),
     ("contention", contention::table),
     ("journal", journal::tables),
     // Last, since the disk stays busy for a while after its 100,000 files are removed.

@@ -37,7 +37,7 @@ impl Site {
             "[updates]\nenabled = false\n",
         );
         site.write("README", "");
-        site.git("init -q");
+        site.git("init -q -b main");
         site
     }
 
@@ -83,7 +83,14 @@ impl Site {
 
     /// Milliseconds from start to exit, with the output read to its end.
     pub fn time(&self, line: &str) -> f64 {
-        let (mut command, started) = (self.command(&self.program, line), Instant::now());
+        self.time_in(".", line)
+    }
+
+    /// The same, from another folder.
+    pub fn time_in(&self, folder: &str, line: &str) -> f64 {
+        let mut command = self.command(&self.program, line);
+        command.current_dir(self.root.join(folder));
+        let started = Instant::now();
         let output = command
             .output()
             .unwrap_or_else(|error| panic!("{}: {error}", self.program));
