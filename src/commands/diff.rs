@@ -39,7 +39,8 @@ impl Request for Diff {
 
     fn run(&self, context: &Context) -> Result<Diffed> {
         let repository = workspace::require_repository(context)?;
-        let document = context.read()?.find(&self.id)?;
+        let handle = workspace::released::take_over_in_place(context, &self.id)?;
+        let document = context.read()?.find(&handle)?;
         let issue = document.report();
         require_issue(issue)?;
         let is_under_way = issue.status.is_active() && repository.occupied(&issue.id).is_some();

@@ -53,6 +53,7 @@ impl Request for Land {
             return Code::Forbidden.fail(say::run_lands_it(), say::end_with_result());
         }
         let repository = workspace::require_repository(context)?;
+        workspace::released::take_over(context)?;
         let mut landed = Landed::default();
         let mut ids = vec![];
         for issue in self.choose(context, &repository)? {

@@ -32,6 +32,7 @@ impl Request for Start {
     fn run(&self, context: &Context) -> Result<Written> {
         context.actor.require_stated("start")?;
         let repository = workspace::require_repository(context)?;
+        workspace::released::take_over(context)?;
         let onto = match &self.onto {
             Some(onto) => onto.clone(),
             None => repository.git().head()?,

@@ -6,7 +6,7 @@ use crate::{
     format::verdict::Outcome,
     model::{Handle, Report, Result, Status, Text, credentials::mask},
     workflow::{closing, readiness::Claims},
-    workspace::{judging, recording::Recording, worktree},
+    workspace::{judging, recording::Recording, released, worktree},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -54,7 +54,7 @@ impl Request for Verify {
     type Outcome = Written;
 
     fn run(&self, context: &Context) -> Result<Written> {
-        let handle = &self.id;
+        let handle = &released::take_over_in_place(context, &self.id)?;
         let passes = self.pass;
         let offer = self.runs.with(&self.evidence);
         let mut proof = offer.given();

@@ -19,7 +19,7 @@ use crate::{
     workspace::{
         folders,
         integration::{Integration, Waiting},
-        tidying,
+        released, tidying,
     },
 };
 use schemars::JsonSchema;
@@ -121,6 +121,7 @@ impl<'a> Run<'a> {
                 _ => error,
             },
         )?;
+        released::take_over(context)?;
         let name = own_name(context)?;
         let Waiting {
             merged,

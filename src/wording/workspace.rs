@@ -149,4 +149,13 @@ messages! {
     merge_it_first() =
         "merge that branch into yours, then run again",
         "请把该分支合并到你的分支，再重新运行";
+
+    // Work that 0.1 left
+    has_moved(id, folder) = "the worktree of {id} has moved to {folder}", "{id} 的工作树已移到 {folder}";
+    took_edits(id, files) =
+        "the work of {id} now has the edits that were waiting in its worktree: {files}",
+        "{id} 的工作成果现已包含其工作树中尚未提交的修改：{files}";
+    has_other_commits(branch) =
+        "{branch} also has commits of no verified issue, which `land` does not take; merge it if you want them",
+        "{branch} 上还有不属于任何已验证问题的提交，`land` 不会合入它们；如果需要，请合并该分支";
 }

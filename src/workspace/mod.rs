@@ -13,6 +13,7 @@ pub mod landing;
 pub mod noticing;
 mod preparing;
 pub mod recording;
+pub mod released;
 pub mod scope;
 pub mod scratch;
 pub mod tidying;

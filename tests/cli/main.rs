@@ -44,5 +44,6 @@ mod sync;
 mod typing;
 mod undo;
 mod upgrade;
+mod upgrade_run;
 mod validate;
 mod worktrees;

@@ -4,7 +4,7 @@ use crate::support::*;
 
 const RESOLVE: &str = "report resolve a@2 --result r --evidence e --as dev --agent w1";
 
-fn released_program() -> String {
+pub fn released_program() -> String {
     let path = std::env::var("TEAMCTL_RELEASED");
     let path = path.expect("TEAMCTL_RELEASED names the released program, which .ci/run builds");
     shlex::try_quote(&path).unwrap().into()
@@ -12,7 +12,7 @@ fn released_program() -> String {
 
 /// Runs each line of a script with the released program.
 #[track_caller]
-fn released(team: &Team, script: &str) {
+pub fn released(team: &Team, script: &str) {
     for line in script.lines() {
         team.sh(&format!("{} {line}", released_program()));
     }
