@@ -1,10 +1,7 @@
 //! Takes over the work that `run` of teamctl 0.1 left waiting: its worktrees become their issues', and
 //! finished work gets its `base` and `work`. Each step can be repeated, so a kill loses nothing.
 
-use super::{
-    changes::{Changes, Left},
-    folders, some_of,
-};
+use super::{bounds::Left, changes::Changes, folders, some_of};
 use crate::{
     context::Context,
     format::{layout, record::Document},
