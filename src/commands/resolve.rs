@@ -60,7 +60,7 @@ impl Request for Resolve {
 
     fn run(&self, context: &Context) -> Result<Written> {
         let handle = &self.id;
-        let offer = self.runs.with(&self.evidence);
+        let mut offer = self.runs.with(&self.evidence);
         if self.unverifiable.is_some() && (offer.runs_commands() || !offer.written.is_empty()) {
             return Code::Usage.fail(say::unverifiable_with_evidence(), say::leave_one_out());
         }
@@ -80,6 +80,7 @@ impl Request for Resolve {
             }
             if let Some(recording) = &recording {
                 there = there.in_checkout(recording.changes.checkout.clone());
+                offer.state = Some(recording.changes.state.clone());
             }
             if offer.runs_commands() {
                 proof = offer.prove(&there, document.report(), true)?;

@@ -36,6 +36,7 @@ impl Runs {
             run_checks: self.run_checks,
             timeout: self.timeout,
             captured: self.captured.clone(),
+            state: None,
         }
     }
 }

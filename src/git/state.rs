@@ -1,7 +1,8 @@
 //! Where a checkout stands: its branch, its commit, and what is not committed.
 
-use super::Git;
+use super::{Git, status::Status};
 use crate::{format::layout, model::Result};
+use std::path::Path;
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -13,12 +14,28 @@ pub struct State {
     pub uncommitted: Vec<String>,
 }
 
+const WRITTEN: [&str; 4] = [layout::REPORTS, layout::ROSTER, layout::STATE, layout::RUNS];
+
+impl State {
+    /// For the project in the folder `prefix`.
+    pub fn of(status: &Status, prefix: &str) -> Self {
+        let counts = |path: &&String| {
+            let inside = Path::new(path).strip_prefix(prefix);
+            inside.is_ok_and(|inside| !WRITTEN.iter().any(|own| inside.starts_with(own)))
+        };
+        Self {
+            branch: status.branch.clone(),
+            commit: status.commit.as_ref().map(ToString::to_string),
+            uncommitted: status.dirty.keys().filter(counts).cloned().collect(),
+        }
+    }
+}
+
 /// Pathspecs for the project in the folder `prefix`, without the files that teamctl writes.
 pub fn outside_ledger(prefix: &str) -> Vec<String> {
-    let own = [layout::REPORTS, layout::ROSTER, layout::STATE, layout::RUNS];
     ["--".into(), format!(":(literal)./{prefix}")]
         .into_iter()
-        .chain(own.map(|path| format!(":(exclude,literal){prefix}{path}")))
+        .chain(WRITTEN.map(|path| format!(":(exclude,literal){prefix}{path}")))
         .collect()
 }
 
@@ -46,10 +63,6 @@ impl Git {
 
     pub fn state(&self) -> Result<State> {
         let status = self.status(&outside_ledger(""))?;
-        Ok(State {
-            branch: status.branch,
-            commit: status.commit.map(|commit| commit.to_string()),
-            uncommitted: status.dirty.into_keys().collect(),
-        })
+        Ok(State::of(&status, ""))
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     context::Context,
     exec::{self, Ending},
     format::{layout, record::Document},
+    git::state::State,
     model::{
         Action, Code, Error, Event, Report, ReportId, Result, Script, Span, Text,
         credentials::mask, text::gist,
@@ -33,6 +34,8 @@ pub struct Offer {
     pub timeout: Option<Span>,
     /// Runs that a caller inside teamctl has already made.
     pub captured: Vec<Run>,
+    /// The checkout's, if the caller has just looked.
+    pub state: Option<State>,
 }
 
 impl Offer {
@@ -67,11 +70,42 @@ impl Offer {
         if must_pass {
             evidence::require_checks_among(issue, &commands, context.turn())?;
         }
-        let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
-        proof
-            .captured
-            .extend(run_all(context, issue, &commands, timeout, must_pass)?);
+        let runs = self.run_all(context, issue, &commands, must_pass)?;
+        proof.captured.extend(runs);
         Ok(proof)
+    }
+
+    /// With `must_pass` the first failure is the last, and an error.
+    fn run_all(
+        &self,
+        context: &Context,
+        issue: &Report,
+        commands: &[&str],
+        must_pass: bool,
+    ) -> Result<Vec<Run>> {
+        if commands.is_empty() {
+            return Ok(vec![]);
+        }
+        announce(context, commands);
+        let timeout = self.timeout.unwrap_or(context.settings().check_timeout);
+        let look = || {
+            context.location.checkout.as_ref()?;
+            context.git().state().ok()
+        };
+        let checkout = describe(self.state.clone().or_else(look));
+        let mut runs = Vec::new();
+        for command in commands {
+            let run = run_one(context, &issue.id, command, timeout, "check")?;
+            context.beat();
+            if must_pass && !run.succeeded {
+                return Err(failure(context, Code::CheckFailed, &run));
+            }
+            runs.push(Run {
+                checkout: checkout.clone(),
+                ..run
+            });
+        }
+        Ok(runs)
     }
 }
 
@@ -100,61 +134,35 @@ pub fn announce_checks(context: &Context, issue: &Report) -> Result<()> {
 
 /// Runs each command in turn, until one fails.
 pub fn run_passing(context: &Context, issue: &Report, commands: &[&str]) -> Result<Vec<Run>> {
-    run_all(
-        context,
-        issue,
-        commands,
-        context.settings().check_timeout,
-        true,
-    )
+    let offer = Offer::default();
+    offer.run_all(context, issue, commands, true)
 }
 
-/// With `must_pass` the first failure is the last, and an error.
-fn run_all(
-    context: &Context,
-    issue: &Report,
-    commands: &[&str],
-    timeout: Span,
-    must_pass: bool,
-) -> Result<Vec<Run>> {
-    if commands.is_empty() {
-        return Ok(vec![]);
-    }
+/// The same where no evidence is kept, which spares a look at every file of the checkout.
+pub fn require_passing(context: &Context, issue: &Report, commands: &[&str]) -> Result<()> {
     announce(context, commands);
-    let checkout = match context
-        .location
-        .checkout
-        .as_ref()
-        .map(|_| context.git().state())
-    {
-        Some(Ok(state)) => {
-            let commit = state
-                .commit
-                .map_or("no commit".into(), |commit| format!("commit {commit}"));
-            format!(
-                "{commit}, {}",
-                if state.uncommitted.is_empty() {
-                    "clean tree"
-                } else {
-                    "dirty tree"
-                }
-            )
-        }
-        Some(Err(_)) | None => "no git".into(),
-    };
-    let mut runs = Vec::new();
     for command in commands {
+        let timeout = context.settings().check_timeout;
         let run = run_one(context, &issue.id, command, timeout, "check")?;
-        context.beat();
-        if must_pass && !run.succeeded {
+        if !run.succeeded {
             return Err(failure(context, Code::CheckFailed, &run));
         }
-        runs.push(Run {
-            checkout: checkout.clone(),
-            ..run
-        });
     }
-    Ok(runs)
+    Ok(())
+}
+
+/// The checkout, as evidence names it.
+fn describe(state: Option<State>) -> String {
+    let Some(state) = state else {
+        return "no git".into();
+    };
+    let commit = state.commit.map(|commit| format!("commit {commit}"));
+    let commit = commit.unwrap_or_else(|| "no commit".into());
+    if state.uncommitted.is_empty() {
+        format!("{commit}, clean tree")
+    } else {
+        format!("{commit}, dirty tree")
+    }
 }
 
 /// A new file in the issue's folder of logs, with its path from the root.

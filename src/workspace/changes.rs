@@ -11,7 +11,7 @@ use crate::{
     git::{
         Git,
         head::Checkout,
-        state::outside_ledger,
+        state::{State, outside_ledger},
         status::{Dirty, Hashing, is_repository},
         trees::{Blob, Difference},
     },
@@ -53,6 +53,8 @@ pub struct Changes {
     /// In the worker's own: what git ignores there, and the repositories that were made in it.
     pub ignored: Vec<String>,
     pub repositories: Vec<String>,
+    /// As evidence names it.
+    pub state: State,
     pub(super) inspector: Inspector,
 }
 
@@ -103,6 +105,7 @@ impl Changes {
             outside_ledger(&repository.prefix)
         })?;
         let mut changes = Self {
+            state: State::of(&status, &repository.prefix),
             checkout,
             workplace,
             is_own,

@@ -118,7 +118,13 @@ impl Trial<'_> {
                 let message = repository.commit_message(issue, work);
                 commit = self.scratch.commit(&issue.id, &message, self.committer)?;
             }
-            let runs = capture::run_passing(&self.scratch.context, issue, commands)?;
+            let there = &self.scratch.context;
+            let runs = match self.committer {
+                Committer::Run => capture::run_passing(there, issue, commands)?,
+                Committer::User => {
+                    capture::require_passing(there, issue, commands).map(|()| vec![])?
+                }
+            };
             Ok(Checked { commit, runs })
         };
         checked().map_err(|error: Error| match error.finding {
