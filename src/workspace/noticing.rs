@@ -161,7 +161,9 @@ pub fn held_back(
     {
         return Ok(Some(say::was_taken_back(&issue.id)));
     }
-    if let Some(commit) = copies.first_whole(&visited_commits(repository, &work.base)?)? {
+    // A change that another branch had before the work began is being ported, not brought back.
+    let began = repository.workplace(&issue.id).map_or(0, |it| it.since);
+    if let Some(commit) = copies.first_whole(&visited_commits(repository, &work.base, began)?)? {
         return Ok(Some(say::was_in_commit(&issue.id, commit.short())));
     }
     let by_hand = ["--invert-grep", &format!("--grep=^{WORK_TRAILER}"), &head];

@@ -37,7 +37,7 @@ pub(super) fn rest_of(repository: &Repository<'_>, work: Work, onto: &CommitId) 
     };
     let copies = Copies::of(&git, &part, &[])?;
     let mut commits = copies.candidates(&[onto])?;
-    commits.extend(visited_commits(repository, &part.base)?);
+    commits.extend(visited_commits(repository, &part.base, 0)?);
     Ok(match copies.first_whole(&commits)? {
         Some(_) => Work {
             base: parent,
@@ -47,15 +47,21 @@ pub(super) fn rest_of(repository: &Repository<'_>, work: Work, onto: &CommitId) 
     })
 }
 
-/// The commits newer than `base` that the main checkout has had on a branch of the user's.
-pub(super) fn visited_commits(repository: &Repository<'_>, base: &CommitId) -> Result<Vec<String>> {
+/// The commits newer than `base` that the main checkout has had on a branch of the user's, from the
+/// second `since` on.
+pub(super) fn visited_commits(
+    repository: &Repository<'_>,
+    base: &CommitId,
+    since: u64,
+) -> Result<Vec<String>> {
     let git = repository.git();
     let count = format!("-{MOST_VISITED}");
     let log = [
         "log",
         "-g",
         "--no-show-signature",
-        "--format=%H %gs",
+        "--date=unix",
+        "--format=%H %gd %gs",
         &count,
         "HEAD",
     ];
@@ -66,15 +72,20 @@ pub(super) fn visited_commits(repository: &Repository<'_>, base: &CommitId) -> R
     };
     let mut is_on_users = repository.main.branch().is_some_and(|it| is_users(&it));
     let mut visited = vec![];
-    for (commit, what) in log.lines().filter_map(|line| line.split_once(' ')) {
+    let entries = log.lines().filter_map(|line| {
+        let (commit, rest) = line.split_once(" HEAD@{")?;
+        let (at, what) = rest.split_once("} ")?;
+        (at.parse::<u64>().ok()? >= since).then_some((commit, what))
+    });
+    for (commit, what) in entries {
         match what.strip_prefix("checkout: moving from ") {
             Some(names) => is_on_users = is_users(names.split(' ').next().unwrap_or_default()),
             None if is_on_users => visited.push(commit),
             None => {}
         }
     }
-    let since = format!("^{base}");
-    visited.push(&since);
+    let older = format!("^{base}");
+    visited.push(&older);
     let mut commits = git.commits(&[&[count.as_str()], &visited[..]].concat(), &[])?;
     commits.reverse();
     Ok(commits)
