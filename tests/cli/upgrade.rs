@@ -38,7 +38,7 @@ fn assert_taken_over(team: &Team) {
 }
 
 /// Kills `command` at each of these system calls in turn, and has `judge` look at what is left.
-fn kill_at_each(team: &Team, calls: &[&str], command: &str, judge: impl Fn(&str)) -> usize {
+pub fn kill_at_each(team: &Team, calls: &[&str], command: &str, judge: impl Fn(&str)) -> usize {
     team.sh("rm -rf ../saved; cp -R . ../saved");
     let mut kills = 0;
     for call in calls {

@@ -2,7 +2,7 @@
 
 use crate::{
     support::*,
-    upgrade::{released, released_program},
+    upgrade::{kill_at_each, released, released_program},
 };
 
 /// The agent runs `~/ID.sh` if there is one, and else writes a file named after the issue.
@@ -181,4 +181,47 @@ fn a_persons_commit_on_the_integration_branch_stays() {
     assert_eq!(team.git("show teamctl/integration:own"), "own");
     team.ok("land --all");
     assert_eq!(landed(&team), "issue-a issue-b\n");
+}
+
+#[test]
+#[ignore = "needs the released program"]
+fn each_of_two_ledgers_takes_its_own_work() {
+    let top = project(".", "a --check true\nb");
+    top.sh("mkdir -p api/.teamctl; cp .teamctl/config.toml api/.teamctl");
+    let api = top.at("api");
+    released(&api, "init --root .");
+    top.commit();
+    released_run(&top);
+    file(&api, "c --check true\nd\nb --depends-on d");
+    released_run(&api);
+    for (team, id) in [(&api, "d"), (&top, "b")] {
+        let handle = handle(team, id);
+        team.ok(&format!("verify {handle} --pass --evidence e --as main"));
+        team.ok("land --all");
+    }
+    assert_eq!(landed(&top), "api/issue-c api/issue-d issue-a issue-b\n");
+    assert_tidy(&top);
+    assert_tidy(&api);
+}
+
+#[test]
+#[ignore = "needs the released program and strace"]
+fn a_kill_during_the_takeover_loses_no_work() {
+    let team = project(".", "a --check true\nb");
+    released_run(&team);
+    let verify = format!("verify {} --pass --evidence e", handle(&team, "b"));
+    released(&team, &format!("report {verify} --as main"));
+    team.sh("printf '[workspace]\\ndir = \".agent-runs/new\"\\n' >> .teamctl/config.toml");
+    team.ok("new c");
+    // The claim is refused, so the takeover is all that happens.
+    let start = "teamctl start a --as dev 2> /dev/null || test $? != 137 || (exit 137)";
+    let calls = ["wait4", "?rename", "?renameat", "fdatasync"];
+    let kills = kill_at_each(&team, &calls, start, |point| {
+        team.ok("land --all");
+        assert_eq!(landed(&team), "issue-a issue-b\n", "{point}");
+        assert_eq!(team.sh("cat a b"), "a\nb\n", "{point}");
+        assert_tidy(&team);
+    });
+    assert!(kills >= 10);
+    println!("the takeover was killed at {kills} operations");
 }

@@ -206,3 +206,18 @@ fn commands_verify_work_that_is_in_another_worktree() {
     team.ok("report verify a@3 --pass --run-checks --as test");
     assert!(!team.exists("made"));
 }
+
+#[test]
+fn a_fix_that_is_ported_from_another_branch_lands() {
+    let team = Team::in_git();
+    team.sh("export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z
+         git switch -qc newer; echo fixed > app; git add app; git commit -qm fix; git switch -q main");
+    team.ok("new port");
+    let started = team.json("start port --as dev");
+    let tree = team.at(started["worktree"].as_str().unwrap());
+    tree.sh("git checkout newer app");
+    tree.ok("resolve port@latest --result done --evidence seen --as dev");
+    team.ok("verify port@latest --pass --evidence seen --as test");
+    team.ok("land --all");
+    assert_eq!(team.read("app"), "fixed\n");
+}
