@@ -6,10 +6,10 @@ use crate::{
     format::{layout, record::Document},
     model::{Code, Handle, Kind, Report, ReportId, Result, Status},
     query::{
-        presence,
+        presence::MainCheckout,
         round::{self, Round},
     },
-    store::{Ledger, Transaction},
+    store::Transaction,
     wording::{self, Suggestion, commands as say},
     workflow::closing,
     workspace::{
@@ -95,8 +95,8 @@ pub(crate) fn look_at_work(context: &Context, among: Among) {
     }
 }
 
-fn require_landed(ledger: &Ledger, issue: &Report) -> Result<()> {
-    if !presence::needs_landing(ledger, issue) {
+fn require_landed(main: &MainCheckout<'_>, issue: &Report) -> Result<()> {
+    if main.has(issue) {
         return Ok(());
     }
     let land = Suggestion::to("land").id(&issue.id);
@@ -106,8 +106,9 @@ fn require_landed(ledger: &Ledger, issue: &Report) -> Result<()> {
 /// All that can be archived now.
 pub(crate) fn ready<'a>(context: &Context, round: &'a Round) -> Vec<&'a Report> {
     let mut work = everything(round);
+    let main = MainCheckout::of(&context.ledger);
     work.retain(|report| {
-        let refusal = require_landed(&context.ledger, report).err();
+        let refusal = require_landed(&main, report).err();
         refusal
             .map(|error| context.remark(wording::model::with_hint(&error, &error.hint)))
             .is_none()
@@ -164,10 +165,11 @@ fn named<'a>(
             say::run(Suggestion::to("validate").flag("fix")),
         )
     };
+    let main = MainCheckout::of(transaction.ledger);
     ids.iter()
         .map(|id| {
             let report = round.get(id).ok_or_else(|| misplaced(id))?;
-            require_landed(transaction.ledger, report).map(|()| report)
+            require_landed(&main, report).map(|()| report)
         })
         .collect()
 }

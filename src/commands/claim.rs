@@ -46,7 +46,10 @@ impl Request for Claim {
     type Outcome = Written;
 
     fn run(&self, context: &Context) -> Result<Written> {
-        let written = self.take(context, Place::Checkout)?;
+        let mut written = self.take(context, Place::Checkout)?;
+        written.worktree = context
+            .repository()
+            .and_then(|it| it.started_in(&written.report.id));
         Ok(if self.brief && !context.dry_run {
             written.with_brief(context)
         } else {

@@ -9,8 +9,8 @@ use crate::{
     wording::{Suggestion, model::with_hint, workspace as say},
     workflow::landing::{in_order, may_land},
     workspace::{
-        self, capture,
-        landing::{self, Trial},
+        self, branch, capture,
+        landing::Trial,
         noticing::{self, Among},
         scratch::{Committer, Scratch},
         tidying,
@@ -94,7 +94,7 @@ impl Land {
             }
         }
         if self.at.is_none() {
-            landing::require_branch(repository)?;
+            branch::require_branch(repository)?;
         }
         if !self.all {
             return Ok(in_order(issues));
@@ -145,14 +145,14 @@ fn commit(context: &Context, repository: &Repository<'_>, issue: &Report) -> Res
         committer: Committer::User,
     };
     for _ in 0..TRIES {
-        let (branch, onto) = landing::require_branch(repository)?;
+        let (branch, onto) = branch::require_branch(repository)?;
         let commit = trial.commit_and_check(issue, &onto, &commands)?.commit;
         let now = context.read()?.load(&Handle::latest(&issue.id))?;
         if Some(may_land(now.report(), context.turn())?) != issue.recorded_work() {
             break;
         }
-        if landing::require_branch(repository)? == (branch, onto.clone()) {
-            landing::fast_forward(repository, issue, &onto, &commit)?;
+        if branch::require_branch(repository)? == (branch, onto.clone()) {
+            branch::fast_forward(repository, issue, &onto, &commit, context.now())?;
             let _ = repository
                 .git()
                 .text(&["update-ref", "-d", &repository.work_ref(&issue.id)]);
@@ -176,7 +176,7 @@ fn save_ledger(
         let subject = settings
             .language
             .speak(|| say::ledger_commit(workspace::some_of(ids)));
-        return landing::commit_ledger(repository, &subject);
+        return branch::commit_ledger(repository, &subject);
     }
     if settings.sync.is_none() {
         context.save_to_branch()?;

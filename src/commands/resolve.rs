@@ -8,7 +8,7 @@ use crate::{
     model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},
     query::ready,
     store::{Transaction, repository::Repository},
-    wording::{self, commands as say},
+    wording::{self, Suggestion, commands as say},
     workflow::{
         Change,
         closing::{self, Resolution},
@@ -170,6 +170,19 @@ impl Resolve {
         };
         worktree::forget_visit(context, repository, &issue.id)?;
         let is_main = checkout.top == repository.main.top;
+        let was_started = repository
+            .workplace(&issue.id)
+            .is_some_and(|it| it.started.is_some());
+        if is_main && was_started && self.changed.is_none() {
+            let start = Suggestion::to("start")
+                .id(&issue.id)
+                .by(&context.actor.identity, &context.settings().roles);
+            let message = wording::workspace::worktree_is_gone(&issue.id);
+            return Code::Git.fail(message, wording::workspace::start_or_name(start));
+        }
+        if self.worktree.is_none() && !context.cwd.starts_with(&checkout.top) {
+            context.remark(wording::workspace::recorded_from(checkout.top.display()));
+        }
         let named = self
             .changed
             .as_deref()

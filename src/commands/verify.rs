@@ -67,11 +67,11 @@ impl Request for Verify {
                 touch_up = judging::touch_up(context, &document)?;
             }
             if offer.runs_commands() {
-                let prove = |there: &Context| offer.prove(there, document.report(), passes);
-                proof = match touch_up {
-                    Some(_) => prove(context)?,
-                    None => judging::on_the_work(context, document.report(), prove)?,
-                };
+                let mut issue = document.record.report;
+                take_touch_up(&mut issue, touch_up.as_ref());
+                proof = judging::on_the_work(context, &issue, |there| {
+                    offer.prove(there, &issue, passes)
+                })?;
             }
         }
         let written = context.write(|transaction| {
@@ -135,8 +135,8 @@ impl Request for Verify {
 }
 
 fn take_touch_up(issue: &mut Report, touch_up: Option<&Recording>) {
-    if let Some(work) = touch_up.and_then(|recording| recording.work.as_ref()) {
-        issue.set_work(Some(work));
+    if let Some(recording) = touch_up {
+        issue.set_work(recording.work.as_ref());
         issue.landed = None;
     }
 }

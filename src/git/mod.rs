@@ -122,8 +122,10 @@ impl Git {
         if output.status.success() {
             return Ok(output.stdout);
         }
+        let cause = String::from_utf8_lossy(&output.stderr);
+        let cause: Vec<&str> = cause.lines().map(str::trim).collect();
         Code::Git.fail(
-            say::failed(verb, gist(&String::from_utf8_lossy(&output.stderr), 300)),
+            say::failed(verb, gist(&cause.join(" "), 300)),
             say::correct_and_repeat(),
         )
     }

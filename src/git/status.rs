@@ -23,6 +23,7 @@ pub struct Status {
 pub struct Dirty {
     /// What the commit has there.
     pub committed: Option<Blob>,
+    pub staged: Option<Blob>,
     /// Git's word for the file's mode, where the index knows the file.
     pub mode: Option<String>,
     /// Whether it is a submodule with changes that are not committed in it.
@@ -48,6 +49,7 @@ impl Git {
             let fields = |count: usize| rest.splitn(count, ' ').collect::<Vec<_>>();
             let tracked = |submodule: &str, committed: Option<Blob>, mode: &str| Dirty {
                 committed,
+                staged: None,
                 mode: (mode != "000000").then(|| mode.into()),
                 is_edited_submodule: submodule.contains(['M', 'U']),
             };
@@ -56,8 +58,12 @@ impl Git {
                 ("#", ["branch.head", branch]) if *branch != "(detached)" => {
                     status.branch = Some((*branch).into());
                 }
-                ("1", [_, submodule, old_mode, _, mode, old, _, path])
-                | ("u", [_, submodule, _, old_mode, _, mode, _, old, _, path]) => {
+                ("1", [_, submodule, old_mode, staged_mode, mode, old, staged, path]) => {
+                    let mut dirty = tracked(submodule, Blob::new(old_mode, old), mode);
+                    dirty.staged = Blob::new(staged_mode, staged);
+                    status.dirty.insert((*path).into(), dirty);
+                }
+                ("u", [_, submodule, _, old_mode, _, mode, _, old, _, path]) => {
                     let dirty = tracked(submodule, Blob::new(old_mode, old), mode);
                     status.dirty.insert((*path).into(), dirty);
                 }

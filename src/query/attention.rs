@@ -314,7 +314,10 @@ impl<'a> Situation<'a> {
         // The brief has all the rest, so it is the last detail to give way.
         let brief = self.by_actor(Suggestion::to("brief").id(&issue.id));
         let mut item = self.item(issue, &state, None);
-        item.details = [vec![say::whole_brief(brief)], progress.lines()].concat();
+        let worktree = Repository::of(self.view.ledger).and_then(|it| it.started_in(&issue.id));
+        item.details = vec![say::whole_brief(brief)];
+        item.details.extend(worktree.map(say::work_in));
+        item.details.extend(progress.lines());
         if issue.status == Status::Assigned {
             item.command = self.next_step(issue);
             item.calls = progress.has_come_back();

@@ -329,14 +329,12 @@ fn steps(context: &Context, issue: &Report, role: Role) -> Vec<String> {
     let new = Suggestion::to("new")
         .positional("title", "TITLE")
         .option("found-in", id);
-    if let Some(repository) = context.repository()
-        && let Some((workplace, _)) = repository.occupied(id)
-        && workplace.started.is_some()
-    {
-        let folder: std::path::PathBuf =
-            workplace.top.join(repository.prefix).components().collect();
-        steps.push(say::work_in(folder.display()));
-    }
+    steps.extend(
+        context
+            .repository()
+            .and_then(|it| it.started_in(id))
+            .map(say::work_in),
+    );
     steps.push(say::to_finish(by(resolve)));
     steps.extend(run_instead);
     steps.extend([say::when_stuck(by(block)), say::other_finding(by(new))]);

@@ -48,10 +48,8 @@ impl<'a> Copies<'a> {
     /// The first of `commits` that has the whole change.
     pub fn first_whole(&self, commits: &[String]) -> Result<Option<CommitId>> {
         let has_all = |changes: &[Difference]| {
-            let has = |file: &Difference| {
-                version_in(changes, &file.path).is_some_and(|version| self.is_in(file, version))
-            };
-            changes.len() >= self.files.len() && self.files.iter().all(has)
+            changes.len() >= self.files.len()
+                && self.files.iter().all(|file| self.is_among(file, changes))
         };
         self.first(commits, has_all)
     }
@@ -62,6 +60,17 @@ impl<'a> Copies<'a> {
             let mut files = self.files.iter();
             files.any(|file| version_in(changes, &file.path) == Some(&file.new))
         })
+    }
+
+    /// Whether `commit` has the change to any one of the files.
+    pub fn is_partly_in(&self, commit: &CommitId) -> Result<bool> {
+        let has_any =
+            |changes: &[Difference]| self.files.iter().any(|file| self.is_among(file, changes));
+        Ok(self.first(&[commit.to_string()], has_any)?.is_some())
+    }
+
+    fn is_among(&self, file: &Difference, changes: &[Difference]) -> bool {
+        version_in(changes, &file.path).is_some_and(|version| self.is_in(file, version))
     }
 
     fn first(

@@ -7,6 +7,8 @@ use crate::{
     store::repository::{Repository, WORK_TRAILER},
 };
 
+use std::{cell::OnceCell, collections::HashSet};
+
 /// The change that stands for the issue's work in this clone: the work itself, or the commit that landed.
 pub fn known_work(repository: &Repository<'_>, issue: &Report) -> Option<Work> {
     let git = repository.git();
@@ -109,7 +111,39 @@ pub fn was_recorded_in(repository: &Repository<'_>, issue: &Report, checkout: &C
     work.is_some_and(|work| workplace().is_some_and(|place| place.has_recorded(work, checkout)))
 }
 
-/// Whether the issue has verified work that the main checkout lacks.
+/// Answers for many issues at once whether the main checkout has their work.
+pub struct MainCheckout<'a> {
+    repository: Option<Repository<'a>>,
+    commits: OnceCell<HashSet<String>>,
+}
+
+impl<'a> MainCheckout<'a> {
+    pub fn of(ledger: &'a crate::store::Ledger) -> Self {
+        Self {
+            repository: Repository::of(ledger),
+            commits: OnceCell::new(),
+        }
+    }
+
+    pub fn has(&self, issue: &Report) -> bool {
+        let Some(repository) = self.repository.as_ref().filter(|_| issue.work.is_some()) else {
+            return true;
+        };
+        let history = || {
+            repository
+                .git()
+                .commits(&["-100000", "HEAD"], &[])
+                .into_iter()
+                .flatten()
+                .collect()
+        };
+        let has_landed = |commit: &CommitId| self.commits.get_or_init(history).contains(&**commit);
+        issue.landed.as_ref().is_some_and(has_landed)
+            || is_in_checkout(repository, issue, repository.main)
+    }
+}
+
+/// Whether the issue has verified work that has not landed, and that the main checkout lacks.
 pub fn needs_landing(ledger: &crate::store::Ledger, issue: &Report) -> bool {
     issue.is_unlanded()
         && Repository::of(ledger)

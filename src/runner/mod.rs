@@ -99,6 +99,11 @@ pub struct Run<'a> {
     _alone: Lock,
 }
 
+fn nothing_to_run() -> crate::model::Error {
+    let plan = Suggestion::to("plan").positional("file", "FILE");
+    Code::NothingReady.error(say::nothing_to_run(), say::import_or_name(plan))
+}
+
 fn own_name(context: &Context) -> Result<String> {
     let path = format!("{}/runner", layout::STATE);
     if let Some(name) = disk::read_file(context.root(), &path)? {
@@ -130,11 +135,8 @@ impl<'a> Run<'a> {
         } = integration.waiting()?;
         tidying::tidy(context, integration.repository());
         let tasks = tasks::choose(context, named, unmerged, &name)?;
-        if tasks.is_empty() {
-            return Code::NothingReady.fail(
-                say::nothing_to_run(),
-                say::import_or_name(Suggestion::to("plan").positional("file", "FILE")),
-            );
+        if tasks.is_empty() && !integration.has_more_than(&merged) {
+            return Err(nothing_to_run());
         }
         let ran = Mutex::new(Ran {
             branch: integration.branch.clone(),
@@ -249,6 +251,9 @@ impl<'a> Run<'a> {
             self.context
                 .remark(say::no_longer_fits(&misfit.id, Suggestion::to("run")));
             self.left_out.insert(misfit.id);
+        }
+        if self.tasks.is_empty() {
+            return Err(nothing_to_run());
         }
         crate::store::state::make_private_folder(self.context.root(), layout::RUNS)?;
         let mut started = BTreeSet::new();

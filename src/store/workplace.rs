@@ -57,8 +57,20 @@ pub struct Started {
     pub is_prepared: bool,
     /// What `copy` and `setup` made: files, and folders with a final `/`.
     pub made: BTreeMap<String, Option<Stamp>>,
+    pub prepared_at: Option<SystemTime>,
     /// The files that were given conflict markers to settle.
     pub conflicts: Vec<String>,
+}
+
+impl Started {
+    /// Whether a file of the worktree at `top` is as `copy` or `setup` made it.
+    pub fn has_made(&self, top: &Path, path: &str) -> bool {
+        let now = Stamp::of(&top.join(path));
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..=end]);
+        let is_older = now.is_some_and(|now| Some(now.modified) <= self.prepared_at);
+        self.made.get(path) == Some(&now)
+            || (is_older && folders.any(|folder| self.made.contains_key(folder)))
+    }
 }
 
 pub type Baseline = BTreeMap<String, Fingerprint>;
@@ -131,6 +143,15 @@ impl Repository<'_> {
         let workplace = self.workplace(id)?;
         let checkout = self.main.worktree_at(&workplace.top)?;
         Some((workplace, checkout))
+    }
+
+    /// The project's folder in the worktree that `start` made for the issue, if that is there.
+    pub fn started_in(&self, id: &ReportId) -> Option<String> {
+        let workplace = self
+            .workplace(id)
+            .filter(|it| it.started.is_some() && it.top.is_dir())?;
+        let folder: PathBuf = workplace.top.join(&self.prefix).components().collect();
+        Some(folder.display().to_string())
     }
 
     /// Whole or not at all, but without the sync that would double the time of a claim.

@@ -25,6 +25,8 @@ messages! {
         "请运行 `git init`，或在 resolve 时用 --changed 列出改动";
     held_file(path, holder) = "{path} (held by {holder})", "{path}（由 {holder} 占用）";
     ignored_file(path) = "{path} (ignored by git)", "{path}（被 git 忽略）";
+    prepared_file(path) = "{path} (made by `copy` or `setup`)", "{path}（由 `copy` 或 `setup` 生成）";
+    bad_name(path) = "{path} (its name is not UTF-8)", "{path}（文件名不是 UTF-8）";
     link_that_leaves(path) = "{path} (a link that leaves the project)", "{path}（指向项目之外的链接）";
     edited_submodule(path) =
         "{path} (a submodule with changes that its remote lacks)",
@@ -54,6 +56,11 @@ messages! {
     settle_the_markers() = "settle them, then repeat the command", "请解决冲突后重新执行该命令";
     takes_new_files(files) = "new files in the work: {files}", "工作成果中的新文件：{files}";
     not_in_the_work(files) = "not part of the work, and left as it is: {files}", "不属于工作成果，保持原样：{files}";
+    recorded_from(folder) = "the work is what has changed in {folder}, and not here", "工作成果取自 {folder} 中的改动，而不是这里";
+    worktree_is_gone(id) = "the worktree of {id} is gone", "{id} 的工作树已不存在";
+    start_or_name(start) =
+        "`{start}` makes it again; if the work is in this checkout, name its files with --changed",
+        "`{start}` 会重新创建它；如果工作成果在当前检出中，请用 --changed 列出文件";
     nothing_changed_in(folder) = "nothing has changed in {folder}", "{folder} 中没有任何改动";
     strays_were_undone(files, patch) =
         "changes outside the scope were undone: {files}; they are kept in {patch}",
@@ -83,6 +90,7 @@ messages! {
         "请 fetch 解决它时所在的分支，或从解决它的克隆获取：git fetch CLONE {name}:{name}";
     verify_there(folder) = "repeat the command in {folder}", "请在 {folder} 中重新运行该命令";
     checking_in(folder) = "the work is not here, so it is checked in {folder}", "工作成果不在这里，因此在 {folder} 中检查";
+    never_taken(files) = "files that a verifier adds are no part of the work: {files}", "验证者添加的文件不属于工作成果：{files}";
     touched_up(files) = "your changes are now part of the work: {files}", "你的改动已成为工作成果的一部分：{files}";
     see_workspace_settings() =
         "if it fails only in a fresh checkout, see `copy` and `setup` under [workspace]",
@@ -109,6 +117,8 @@ messages! {
         "主检出目录不在任何分支上，或 git 正在那里执行某项操作";
     finish_and_switch() = "finish that, and switch to the branch that should get the work", "请先完成该操作，并切换到要接收工作成果的分支";
     would_overwrite(id, cause) = "{id} cannot be put on your branch: {cause}", "无法把 {id} 放到你的分支上：{cause}";
+    you_have_changed(files) = "you have changed {files}", "你改动了 {files}";
+    staged_is_saved(files, name) = "what was staged of {files} is saved as {name}", "{files} 原先暂存的内容已保存为 {name}";
     move_yours_away() = "commit, stash or move those files, then repeat the command", "请提交、贮藏或移走这些文件，然后重试";
     kept_changing(id) = "{id} or your branch changed while it was being checked", "检查期间，{id} 或你的分支发生了变化";
     repeat_later() = "repeat the command", "请重新执行该命令";

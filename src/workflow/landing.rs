@@ -72,12 +72,7 @@ pub fn has_change(base: &[u8], work: &[u8], other: &[u8]) -> bool {
         theirs.iter().any(|(wider, more)| {
             let is_within = wider.start <= replaced.start && replaced.end <= wider.end;
             match lines.len() {
-                0 => {
-                    is_within
-                        && !more
-                            .iter()
-                            .any(|line| base[replaced.clone()].contains(line))
-                }
+                0 => is_within && more.is_empty(),
                 count => is_within && more.windows(count).any(|run| run == *lines),
             }
         })
@@ -92,7 +87,8 @@ mod tests {
             ("a b c", "a B c", "a B c", true),
             ("a b c d", "a B c d", "x a B c D", true),
             ("a b c", "a B c", "a B C", true),
-            ("a b c", "a c", "A c", true),
+            ("a b c d", "a c d", "a c D", true),
+            ("a b c", "a c", "a B c", false),
             ("", "new", "new more", true),
             ("a b c", "a B c", "a b c", false),
             ("a b c", "a B c", "a other c", false),

@@ -17,6 +17,10 @@ pub enum Left {
     /// It was so before the work began, or a visitor put it there.
     NotTheWorkers,
     Ignored,
+    /// `copy` or `setup` made it, and the worker has changed it.
+    Prepared,
+    /// Its name is not UTF-8.
+    BadName,
     LinkThatLeaves,
     /// A submodule's edits, or a commit of it that only this checkout has.
     Submodule,
@@ -28,6 +32,8 @@ impl Left {
             Self::Outside(Some(holder)) => say::held_file(path, holder),
             Self::Outside(None) | Self::Own | Self::NotTheWorkers => path.into(),
             Self::Ignored => say::ignored_file(path),
+            Self::Prepared => say::prepared_file(path),
+            Self::BadName => say::bad_name(path),
             Self::LinkThatLeaves => say::link_that_leaves(path),
             Self::Submodule => say::edited_submodule(path),
         }

@@ -15,7 +15,8 @@ use crate::{
         status::{Dirty, Hashing, is_repository},
         trees::{Blob, Difference},
     },
-    model::{CommitId, Origin, ReportId, Result},
+    model::{CommitId, Origin, ReportId, Result, Work},
+    query::copies::Copies,
     store::{
         repository::{Repository, WORK_TRAILER},
         workplace::{Stamp, Workplace},
@@ -88,10 +89,15 @@ impl Changes {
         let issue = document.report();
         let active = context.read()?.taken_issues()?;
         let inspector = Inspector::new(context, repository, &checkout);
-        let workplace = repository.workplace(&issue.id);
-        let workplace = workplace
-            .filter(|workplace| workplace.top == checkout.top)
-            .unwrap_or_else(|| unclaimed_workplace(&inspector.git, &checkout, document));
+        let workplace = match repository.workplace(&issue.id) {
+            Some(workplace) if workplace.top == checkout.top => workplace,
+            // It was claimed elsewhere, so what is not committed here is the user's own.
+            Some(_) if checkout.top == repository.main.top => Workplace {
+                baseline: super::baseline::take(context, repository, &checkout)?,
+                ..unclaimed_workplace(&inspector.git, &checkout, document)
+            },
+            _ => unclaimed_workplace(&inspector.git, &checkout, document),
+        };
         let is_company = |id: &ReportId| {
             let theirs = || repository.workplace(id);
             *id != issue.id && theirs().is_some_and(|theirs| theirs.top == checkout.top)
@@ -159,6 +165,7 @@ impl Changes {
         let Ok(fork) = fork else {
             return Ok(());
         };
+        let fork = self.rewritten_base(&fork, &head)?.unwrap_or(fork);
         let mut differences = git.differences(&fork, &head)?;
         if !self.is_own {
             self.commits = self.commits_since_claim(repository, &fork)?;
@@ -176,6 +183,28 @@ impl Changes {
         }
         self.fork = Some(fork);
         Ok(())
+    }
+
+    /// The commit at which the work began, if the worker has amended it and so hidden it from git.
+    fn rewritten_base(&self, fork: &CommitId, head: &CommitId) -> Result<Option<CommitId>> {
+        let git = &self.inspector.git;
+        let Some(base) = self
+            .workplace
+            .bases
+            .first()
+            .filter(|base| self.is_own && *base != fork)
+        else {
+            return Ok(None);
+        };
+        if !git.is_ancestor(fork, base) {
+            return Ok(None);
+        }
+        let hidden = Work {
+            base: fork.clone(),
+            tip: base.clone(),
+        };
+        let found = Copies::of(git, &hidden, &[])?.is_partly_in(head)?;
+        Ok(found.then(|| base.clone()))
     }
 
     /// Merges, older commits that a pull or a switch brought, and other issues' landings are left out.
@@ -255,31 +284,45 @@ impl Changes {
             });
             let is_visitors = file.before.is_none()
                 && visited.is_some_and(|workers| self.is_own && !workers.contains(path));
+            let is_prepared = self
+                .workplace
+                .started
+                .as_ref()
+                .is_some_and(|it| it.made.contains_key(path));
             file.left = match is_named(path) {
                 _ if repository.is_own(path) => Some(Left::Own),
+                _ if path.contains(char::REPLACEMENT_CHARACTER)
+                    && !is_untouched
+                    && !self.checkout.top.join(path).exists() =>
+                {
+                    Some(Left::BadName)
+                }
                 Some(true) => None,
                 Some(false) => Some(Left::NotTheWorkers),
                 None if is_untouched || is_visitors => Some(Left::NotTheWorkers),
+                None if is_prepared && file.before.is_none() => Some(Left::Prepared),
                 None => bounds.refuses(path),
             };
         }
         self.hash_dirty()?;
-        self.files.retain(|path, file| {
-            let is_edited = file.dirty.as_ref().is_some_and(|d| d.is_edited_submodule);
-            let has_changed = file.now != file.before || is_edited;
-            match self.workplace.baseline.get(path) {
-                _ if file.left == Some(Left::NotTheWorkers) => return true,
-                Some(earlier) if earlier.blob.is_some() && earlier.blob == file.now => {
-                    let is_meant = is_named(path) == Some(true);
-                    file.left = (!is_meant).then_some(Left::NotTheWorkers);
-                }
-                Some(earlier) if earlier.is_stored && has_changed => {
-                    file.before.clone_from(&earlier.blob);
-                }
-                _ => {}
-            }
-            has_changed
+        self.files.retain(|_, file| {
+            let is_edited = file.dirty.as_ref().is_some_and(|it| it.is_edited_submodule);
+            let is_unhashed = matches!(file.left, Some(Left::NotTheWorkers | Left::BadName));
+            file.now != file.before || is_edited || is_unhashed
         });
+        for (path, earlier) in &self.workplace.baseline {
+            let Some(file) = self.files.get_mut(path).filter(|_| earlier.blob.is_some()) else {
+                continue;
+            };
+            if earlier.blob == file.now && is_named(path) != Some(true) {
+                file.left = Some(Left::NotTheWorkers);
+            } else if earlier.blob != file.now
+                && earlier.is_stored
+                && file.left != Some(Left::NotTheWorkers)
+            {
+                file.before.clone_from(&earlier.blob);
+            }
+        }
         self.leave_what_cannot_land(repository)
     }
 

@@ -18,11 +18,19 @@ pub(super) fn take_turn(repository: &Repository<'_>) -> Result<Lock> {
     Lock::named(&repository.ledger.root, "worktrees-lock", timeout)
 }
 
+/// The main checkout's folder of hooks.
+pub(super) fn hooks(repository: &Repository<'_>) -> Result<String> {
+    Git::at(&repository.main.top).text(&[
+        "rev-parse",
+        "--path-format=absolute",
+        "--git-path",
+        "hooks",
+    ])
+}
+
 /// Git in a checkout as the user's own would be, but with the main checkout's hooks.
 pub(super) fn with_hooks(repository: &Repository<'_>, checkout: &Checkout) -> Result<Git> {
-    let find = ["rev-parse", "--path-format=absolute", "--git-path", "hooks"];
-    let hooks = Git::at(&repository.main.top).text(&find)?;
-    Ok(Git::at(&checkout.top).with_config("core.hooksPath", hooks))
+    Ok(Git::at(&checkout.top).with_config("core.hooksPath", hooks(repository)?))
 }
 
 /// The place of one of this ledger's worktrees, spelled as git will.

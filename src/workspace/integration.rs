@@ -141,6 +141,14 @@ impl<'a> Integration<'a> {
         self.start_at(&tip, &old).map(|()| misfits)
     }
 
+    /// Whether the branch has commits of teamctl's beside those of `merged`, such as a dropped issue's.
+    pub fn has_more_than(&self, merged: &[Report]) -> bool {
+        let own = format!("HEAD..{}", self.built());
+        let commits = self.repository.git().commits(&[&own], &[]);
+        self.tip().ok() == self.resolve(&self.built()).ok()
+            && commits.is_ok_and(|commits| commits.len() > merged.len())
+    }
+
     /// Whether the user's branch has all that the integration branch does, if only squashed.
     fn is_taken(&self, tip: &CommitId, head: &CommitId) -> Result<bool> {
         let git = self.repository.git();

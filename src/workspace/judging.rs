@@ -1,17 +1,19 @@
 //! Where a verifier's commands run, so that they run on the work and on nothing else.
 
 use super::{
+    bounds::Left,
     changes::Changes,
+    leftovers,
     recording::Recording,
     scratch::Scratch,
-    some_of, tidying,
-    traces::{self, files_now, was_taken_back},
+    some_of,
+    traces::{self, files_now, taken_back},
 };
 use crate::{
     context::Context,
     format::record::Document,
-    git::head::Checkout,
-    model::{Error, Report, Result},
+    git::{head::Checkout, trees::Difference},
+    model::{Error, Handle, Report, Result},
     query::{copies::Copies, presence},
     store::repository::Repository,
     wording::workspace as say,
@@ -29,14 +31,45 @@ fn has_work(
         return Ok(head.is_some_and(|head| presence::is_in_commit(repository, issue, &head)));
     };
     let copies = Copies::of(&git, &work, &[])?;
-    if presence::was_recorded_in(repository, issue, checkout) {
-        return Ok(!was_taken_back(context, repository, checkout, &copies)?);
-    }
     let now = files_now(context, repository, checkout, &copies)?;
-    Ok(copies.files.iter().all(|file| {
+    let has_change = |file: &Difference| {
+        let now = &now[&file.path];
+        let [old_mode, new_mode, mode] =
+            [&file.old, &file.new, now].map(|it| it.as_ref().map(|blob| &blob.mode));
+        let is_same = now.as_ref().map(|it| &it.id) == file.new.as_ref().map(|it| &it.id);
         let text = || std::fs::read(checkout.top.join(&file.path));
-        now[&file.path] == file.new || text().is_ok_and(|it| copies.text_has_change(file, &it))
-    }))
+        (old_mode == new_mode || mode == new_mode)
+            && (is_same || text().is_ok_and(|text| copies.text_has_change(file, &text)))
+    };
+    Ok(copies.files.iter().all(has_change) && !has_visitors(context, repository, checkout, issue)?)
+}
+
+/// Whether this is the issue's worktree, with new files that could make a check pass and will not land.
+fn has_visitors(
+    context: &Context,
+    repository: &Repository<'_>,
+    checkout: &Checkout,
+    issue: &Report,
+) -> Result<bool> {
+    if checkout.top == repository.main.top
+        || !presence::was_recorded_in(repository, issue, checkout)
+    {
+        return Ok(false);
+    }
+    let document = context.read()?.find(&Handle::latest(&issue.id))?;
+    let changes = Changes::find(context, repository, checkout.clone(), &document, None)?;
+    let is_visitors = |(path, left): &(&String, &Left)| {
+        **left == Left::NotTheWorkers && !changes.workplace.baseline.contains_key(*path)
+    };
+    let added: Vec<_> = changes
+        .left()
+        .filter(is_visitors)
+        .map(|(path, _)| path)
+        .collect();
+    if !added.is_empty() {
+        context.remark(say::never_taken(some_of(&added)));
+    }
+    Ok(!added.is_empty())
 }
 
 /// Runs `judge` in the caller's checkout if the work is there, and else in the scratch worktree.
@@ -69,7 +102,7 @@ pub fn on_the_work<T>(
     judge(&scratch.context).map_err(|error| match error.finding {
         Some(_) => Error {
             hint: format!("{}; {}", say::see_workspace_settings(), error.hint),
-            ..tidying::with_what_stayed(context, &repository, issue, error)
+            ..leftovers::with_what_stayed(context, &repository, issue, error)
         },
         None => error,
     })
@@ -97,18 +130,16 @@ pub fn touch_up(context: &Context, document: &Document) -> Result<Option<Recordi
         return Ok(None);
     };
     let changes = Changes::find(context, &repository, checkout, document, None)?;
-    let recorded = repository.git().differences(&work.base, &work.tip)?;
-    let is_recorded = |path: &String, now: &Option<_>| {
-        let mut files = recorded.iter();
-        files.any(|file| file.path == *path && file.new == *now)
-    };
     changes.require_whole(&repository, issue)?;
-    let touched = changes
-        .taken()
-        .filter(|(path, file)| !is_recorded(path, &file.now));
-    let touched: Vec<_> = touched
-        .map(|(path, _)| repository.project_path(path))
-        .collect();
+    let git = repository.git();
+    let copies = Copies::of(&git, &work, &[])?;
+    let mut touched = leftovers::unrecorded(&repository, issue, &changes);
+    touched.extend(taken_back(
+        context,
+        &repository,
+        &changes.checkout,
+        &copies,
+    )?);
     if touched.is_empty() {
         return Ok(None);
     }

@@ -2,20 +2,15 @@
 //! branch to it.
 
 use super::{
-    capture,
+    capture, leftovers,
     scratch::{Committer, Scratch},
-    some_of, tidying,
+    some_of,
     traces::{require_work, rest_of},
 };
 use crate::{
     context::Context,
-    format::layout,
-    git::{
-        Git,
-        status::Hashing,
-        trees::{Blob, Picked, pathspecs},
-    },
-    model::{Code, CommitId, Error, Report, Result, text::gist},
+    git::trees::Picked,
+    model::{Code, CommitId, Error, Report, Result},
     query::presence,
     store::repository::Repository,
     wording::{Suggestion, workspace as say},
@@ -130,100 +125,9 @@ impl Trial<'_> {
         checked().map_err(|error: Error| match error.finding {
             Some(_) => Error {
                 hint: format!("{}; {}", say::see_workspace_settings(), send_back(issue)),
-                ..tidying::with_what_stayed(context, repository, issue, error)
+                ..leftovers::with_what_stayed(context, repository, issue, error)
             },
             None => error,
         })
     }
-}
-
-/// The commit of the main checkout's branch, if git is not in the middle of something there.
-pub fn require_branch(repository: &Repository<'_>) -> Result<(String, CommitId)> {
-    let main = repository.main;
-    match (main.branch(), main.head()) {
-        (Some(branch), Some(head)) if !main.is_in_progress() => Ok((branch, head)),
-        _ => Code::Git.fail(say::not_on_a_branch(), say::finish_and_switch()),
-    }
-}
-
-/// Moves the main checkout's branch from `onto` to `commit`, overwriting no file of the user's.
-pub fn fast_forward(
-    repository: &Repository<'_>,
-    issue: &Report,
-    onto: &CommitId,
-    commit: &CommitId,
-) -> Result<()> {
-    let git = Git::at(&repository.main.top);
-    let flags = [
-        "--ff-only",
-        "--no-overwrite-ignore",
-        "--no-autostash",
-        "--no-squash",
-    ];
-    let merge = || git.text(&[&["merge", "--quiet"], &flags[..], &[commit]].concat());
-    let Err(mut refusal) = merge() else {
-        return Ok(());
-    };
-    // Git keeps a file whose index entry is already the new one, which is how work in place lands.
-    let differences = git.differences(onto, commit)?;
-    let status = git.status(&pathspecs(differences.iter().map(|file| &file.path)))?;
-    let is_in_place = presence::was_recorded_in(repository, issue, repository.main);
-    let dirty = status.dirty.iter();
-    let dirty = dirty.map(|(path, file)| (path, file.mode.as_deref()));
-    let files = git.hash_files(dirty, Hashing::OnlyIds)?;
-    let is_there = |path: &str, new: &Option<Blob>| {
-        let is_nested = || is_in_place && repository.main.top.join(path).exists();
-        files.get(path).map_or_else(
-            || {
-                status
-                    .dirty
-                    .keys()
-                    .any(|folder| folder.ends_with('/') && path.starts_with(folder))
-                    && is_nested()
-            },
-            |now| is_in_place || now == new,
-        )
-    };
-    let in_place: Vec<_> = differences
-        .iter()
-        .filter(|file| is_there(&file.path, &file.new))
-        .collect();
-    if !in_place.is_empty() {
-        let stage = |entries: Vec<(&String, &Option<Blob>)>| {
-            let line = |(path, blob): (&String, &Option<Blob>)| match blob {
-                Some(Blob { mode, id }) => format!("{mode} {id}\t{path}\0"),
-                None => format!("0 {}\t{path}\0", "0".repeat(commit.len())),
-            };
-            let input: String = entries.into_iter().map(line).collect();
-            let command = git.command(&["update-index", "-z", "--index-info"]);
-            Git::succeed(command, input.as_bytes())
-        };
-        stage(in_place.iter().map(|it| (&it.path, &it.new)).collect())?;
-        match merge() {
-            Ok(_) => return Ok(()),
-            Err(error) => refusal = error,
-        }
-        stage(in_place.iter().map(|it| (&it.path, &it.old)).collect())?;
-    }
-    let cause = gist(&refusal.message, 400);
-    Code::MergeConflict.fail(
-        say::would_overwrite(&issue.id, cause),
-        say::move_yours_away(),
-    )
-}
-
-/// Commits the ledger's files alone, if they are tracked and have changed.
-pub fn commit_ledger(repository: &Repository<'_>, message: &str) -> Result<Option<CommitId>> {
-    let git = Git::at(&repository.ledger.root);
-    let paths = ["--", layout::REPORTS, layout::ROSTER];
-    let with_paths = |args: &[&str]| git.text(&[args, &paths].concat());
-    if with_paths(&["ls-tree", "HEAD"])?.is_empty() {
-        return Ok(None);
-    }
-    with_paths(&["add", "--all"])?;
-    if with_paths(&["diff", "--cached", "--quiet"]).is_ok() {
-        return Ok(None);
-    }
-    with_paths(&["commit", "--quiet", "--only", "-m", message])?;
-    git.head().map(Some)
 }

@@ -4,12 +4,14 @@
 
 pub mod baseline;
 pub mod bounds;
+pub mod branch;
 pub mod capture;
 pub mod changes;
 pub mod folders;
 pub mod integration;
 pub mod judging;
 pub mod landing;
+mod leftovers;
 pub mod noticing;
 mod preparing;
 pub mod recording;

@@ -2,7 +2,7 @@
 
 use super::{
     Inspector,
-    traces::{rest_of, visited_commits, was_taken_back},
+    traces::{rest_of, taken_back, visited_commits},
 };
 use crate::{
     context::Context,
@@ -136,9 +136,13 @@ pub fn committed_at(
     {
         return Ok(None);
     }
-    let by_hand = ["--invert-grep", &format!("--grep=^{WORK_TRAILER}"), head];
-    let commits = copies.candidates(&by_hand)?;
+    let commits = made_by_hand(&copies, head)?;
     Ok(commits.last().and_then(|commit| CommitId::read(commit)))
+}
+
+/// The commits that touch the change's files, apart from teamctl's landings.
+fn made_by_hand(copies: &Copies<'_>, head: &CommitId) -> Result<Vec<String>> {
+    copies.candidates(&["--invert-grep", &format!("--grep=^{WORK_TRAILER}"), head])
 }
 
 /// Why work that has not landed should land only if it is named: the user seems not to want it as it is.
@@ -157,7 +161,7 @@ pub fn held_back(
     let work = rest_of(repository, work, &head)?;
     let copies = Copies::of(&git, &work, &[])?;
     if presence::was_recorded_in(repository, issue, repository.main)
-        && was_taken_back(context, repository, repository.main, &copies)?
+        && !taken_back(context, repository, repository.main, &copies)?.is_empty()
     {
         return Ok(Some(say::was_taken_back(&issue.id)));
     }
@@ -166,7 +170,6 @@ pub fn held_back(
     if let Some(commit) = copies.first_whole(&visited_commits(repository, &work.base, began)?)? {
         return Ok(Some(say::was_in_commit(&issue.id, commit.short())));
     }
-    let by_hand = ["--invert-grep", &format!("--grep=^{WORK_TRAILER}"), &head];
-    let part = copies.first_part(&copies.candidates(&by_hand)?)?;
+    let part = copies.first_part(&made_by_hand(&copies, &head)?)?;
     Ok(part.map(|commit| say::is_partly_in(&issue.id, commit.short())))
 }

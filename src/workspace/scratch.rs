@@ -73,9 +73,7 @@ impl<'a> Scratch<'a> {
 
     /// Whether a commit would run a hook, which may need what `prepare` makes.
     pub fn has_commit_hook(&self) -> bool {
-        let find = ["rev-parse", "--path-format=absolute", "--git-path", "hooks"];
-        let hooks = Git::at(&self.repository.main.top).text(&find);
-        let hooks = std::path::PathBuf::from(hooks.unwrap_or_default());
+        let hooks = std::path::PathBuf::from(folders::hooks(self.repository).unwrap_or_default());
         let names = ["pre-commit", "prepare-commit-msg", "commit-msg"];
         names.iter().any(|name| hooks.join(name).exists())
     }

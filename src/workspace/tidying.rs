@@ -4,21 +4,19 @@ use super::{
     bounds::Left,
     changes::Changes,
     folders::{self, forget_deleted, remove, save_branch},
-    some_of, worktree,
+    leftovers::{beside_the_work, unrecorded},
+    some_of,
 };
 use crate::{
     context::Context,
     format::record::Document,
-    git::{Git, head::Checkout, trees::Blob},
-    model::{Error, Report, Result},
+    git::head::Checkout,
+    model::{Report, Result},
     query::copies::Copies,
-    store::{repository::Repository, workplace::Stamp},
+    store::repository::Repository,
     wording::{model::with_hint, workspace as say},
 };
-use std::{fs::File, path::Path};
-
-/// Ignored folders that tools fill by themselves. Others say so with a `CACHEDIR.TAG`.
-const CACHES: [&str; 3] = ["__pycache__", "node_modules", ".DS_Store"];
+use std::fs::File;
 
 /// While this is held, the worktree is not removed.
 pub fn hold(checkout: &Checkout) -> Option<File> {
@@ -86,7 +84,10 @@ pub fn remove_worktree(
         let changes = Changes::find(context, repository, checkout, document, None)?;
         let unsaved = match issue.dropped {
             Some(_) => save_all(context, repository, issue, &changes)?,
-            None => not_in_work(repository, issue, &changes)?,
+            None => {
+                let beside = beside_the_work(&changes, |left| !matches!(left, Left::Outside(_)))?;
+                [unrecorded(repository, issue, &changes), beside].concat()
+            }
         };
         if !unsaved.is_empty() {
             context.remark(say::worktree_is_kept(
@@ -94,6 +95,15 @@ pub fn remove_worktree(
                 some_of(unsaved),
             ));
             return Ok(false);
+        }
+        let recorded_at = workplace.recorded.as_ref().map(|recorded| &recorded.head);
+        if let Some(later) = changes
+            .head
+            .as_ref()
+            .filter(|head| Some(*head) != recorded_at)
+            && changes.head != changes.fork
+        {
+            repository.save(&issue.id, later)?;
         }
         let _turn = folders::take_turn(repository)?;
         remove(&git, &workplace.top)?;
@@ -133,101 +143,4 @@ fn save_all(
         context.remark(say::work_is_saved(&issue.id, name));
     }
     Ok(vec![])
-}
-
-fn not_in_work(
-    repository: &Repository<'_>,
-    issue: &Report,
-    changes: &Changes,
-) -> Result<Vec<String>> {
-    let work = issue.recorded_work();
-    let recorded = work.map(|work| repository.git().differences(&work.base, &work.tip));
-    let recorded = recorded.and_then(Result::ok).unwrap_or_default();
-    let is_recorded = |path: &str, now: &Option<Blob>| {
-        let found = recorded.binary_search_by(|file| file.path.as_str().cmp(path));
-        found.is_ok_and(|at| recorded[at].new == *now)
-    };
-    let unsaved = changes.files.iter().filter(|(path, file)| {
-        matches!(file.left, None | Some(Left::Outside(_))) && !is_recorded(path, &file.now)
-    });
-    let mut paths: Vec<String> = unsaved.map(|(path, _)| path.clone()).collect();
-    paths.extend(beside_the_work(changes, |left| {
-        !matches!(left, Left::Outside(_))
-    })?);
-    Ok(paths)
-}
-
-/// What someone made in the worktree that is no part of the work.
-fn beside_the_work(changes: &Changes, counts: fn(&Left) -> bool) -> Result<Vec<String>> {
-    let top = &changes.checkout.top;
-    let made = changes.workplace.started.as_ref().map(|it| &it.made);
-    let was_made = |path: &str| match made.and_then(|made| made.get(path)) {
-        Some(stamp) => path.ends_with('/') || *stamp == Stamp::of(&top.join(path)),
-        None => false,
-    };
-    let is_cache = |path: &str| {
-        let mut folders = Path::new(path)
-            .ancestors()
-            .filter(|it| it.file_name().is_some());
-        path.split('/').any(|name| CACHES.contains(&name))
-            || folders.any(|folder| top.join(folder).join("CACHEDIR.TAG").exists())
-    };
-    let left = changes
-        .left()
-        .filter(|(path, left)| counts(left) && !was_made(path));
-    let mut paths: Vec<String> = left.map(|(path, left)| left.describe(path)).collect();
-    let mut ignored = changes.ignored.clone();
-    while let Some(path) = ignored.pop() {
-        if was_made(&path) || is_cache(&path) {
-            continue;
-        }
-        let Some(entries) = path
-            .ends_with('/')
-            .then(|| top.join(&path).read_dir().ok())
-            .flatten()
-        else {
-            paths.push(Left::Ignored.describe(&path));
-            continue;
-        };
-        for entry in entries.flatten() {
-            let slash = if entry.file_type().is_ok_and(|it| it.is_dir()) {
-                "/"
-            } else {
-                ""
-            };
-            ignored.push(format!("{path}{}{slash}", entry.file_name().display()));
-        }
-    }
-    paths.extend(changes.repositories.iter().cloned());
-    if changes.checkout.git_dir.join("modules").exists() {
-        let own =
-            "git rev-list -1 --all --not --remotes $sha1; git ls-files -oi --exclude-standard";
-        let each = format!("test -z \"$({own})\" || echo \"$displaypath\"");
-        let found =
-            Git::at(top).text(&["submodule", "--quiet", "foreach", "--recursive", &each])?;
-        paths.extend(found.lines().map(|path| Left::Submodule.describe(path)));
-    }
-    Ok(paths)
-}
-
-/// Adds to a failure in the scratch worktree what the worker's own has beside the work.
-pub(super) fn with_what_stayed(
-    context: &Context,
-    repository: &Repository<'_>,
-    issue: &Report,
-    mut error: Error,
-) -> Error {
-    let stayed = || {
-        let document = context.read().ok()?.get(&issue.id).ok()??;
-        let changes = worktree::changes(context, repository, &document).ok()??;
-        let files = beside_the_work(&changes, |left| *left != Left::NotTheWorkers).ok()?;
-        (!files.is_empty()).then(|| say::stayed_behind(some_of(files)))
-    };
-    let more = stayed().map(|it| format!("; {it}")).unwrap_or_default();
-    error.finding = error.finding.map(|it| say::once_merged(it) + &more);
-    error.message = match error.message.split_once('\n') {
-        Some((first, output)) => format!("{first}{more}\n{output}"),
-        None => error.message + &more,
-    };
-    error
 }

@@ -6,7 +6,7 @@ use crate::{
     git::{
         head::Checkout,
         status::Hashing,
-        trees::{Blob, Contents},
+        trees::{Blob, Contents, Difference},
     },
     model::{Code, CommitId, Report, Result, Work},
     query::{copies::Copies, presence},
@@ -100,21 +100,32 @@ pub(super) fn files_now(
 ) -> Result<Contents> {
     let files = copies.files.iter().map(|file| {
         let blob = file.new.as_ref().or(file.old.as_ref());
-        (&file.path, blob.map(|blob| &*blob.mode))
+        (
+            &file.path,
+            blob.map(|blob| &*blob.mode)
+                .filter(|mode| *mode == Blob::SUBMODULE),
+        )
     });
     let inspector = Inspector::new(context, repository, checkout);
     inspector.git.hash_files(files, Hashing::OnlyIds)
 }
 
-/// Whether one of the change's files is again as it was before.
-pub(super) fn was_taken_back(
+/// The change's files that are again as they were before it.
+pub(super) fn taken_back(
     context: &Context,
     repository: &Repository<'_>,
     checkout: &Checkout,
     copies: &Copies<'_>,
-) -> Result<bool> {
+) -> Result<Vec<String>> {
     let now = files_now(context, repository, checkout, copies)?;
     let id = |blob: &Option<Blob>| blob.as_ref().map(|blob| blob.id.clone());
-    let mut edited = copies.files.iter().filter(|it| id(&it.old) != id(&it.new));
-    Ok(edited.any(|file| id(&now[&file.path]) == id(&file.old)))
+    let is_back = |file: &&Difference| {
+        id(&file.old) != id(&file.new) && id(&now[&file.path]) == id(&file.old)
+    };
+    Ok(copies
+        .files
+        .iter()
+        .filter(is_back)
+        .map(|file| file.path.clone())
+        .collect())
 }

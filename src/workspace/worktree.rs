@@ -53,6 +53,8 @@ pub fn open(
     if !started.is_prepared {
         // Whoever must mend the set-up may do it there.
         started.is_handed_over = true;
+        workplace.started = Some(started.clone());
+        repository.keep_workplace(&issue.id, &workplace)?;
         let prepared = prepare(
             context,
             repository,
@@ -62,6 +64,7 @@ pub fn open(
             &mut started,
         );
         started.is_prepared = prepared.is_ok();
+        started.prepared_at = started.prepared_at.or(Some(std::time::SystemTime::now()));
         workplace.started = Some(started);
         repository.keep_workplace(&issue.id, &workplace)?;
         prepared?;

@@ -46,4 +46,5 @@ mod undo;
 mod upgrade;
 mod upgrade_run;
 mod validate;
+mod work_seams;
 mod worktrees;
