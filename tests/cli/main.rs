@@ -47,4 +47,5 @@ mod upgrade;
 mod upgrade_run;
 mod validate;
 mod work_seams;
+mod work_sequences;
 mod worktrees;

@@ -13,21 +13,19 @@ mod checks;
 mod faults;
 mod person;
 
-use crate::{support::*, worktrees::worktree};
-use std::{
-    collections::BTreeMap,
-    ops::Range,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Mutex,
+use crate::{
+    support::{
+        sequences::{Counts, Played},
+        *,
+    },
+    worktrees::worktree,
 };
+use std::collections::BTreeMap;
 
-const THREADS: usize = 3;
 /// With fewer sequences, a rare kind of step may not come up.
 const ENOUGH_FOR_EVERY_KIND: usize = 24;
 const WRITE_WHILE_BEHIND: &str = "write while behind";
 const WAY_BACK: &str = "way back after such a write";
-
-type Counts = BTreeMap<&'static str, usize>;
 
 /// What teamctl has said of one report.
 #[derive(Default)]
@@ -83,8 +81,7 @@ impl Sequence {
              teamctl {init}; git add -A; git commit -qm ledger; git branch older"
         ));
         Self {
-            // Neighbouring seeds would begin with related rolls.
-            dice: Dice((seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+            dice: sequences::dice(seed),
             worktrees: ["one", "two"].map(|name| worktree(&main, name)),
             main,
             known: BTreeMap::new(),
@@ -157,58 +154,19 @@ impl Sequence {
     }
 }
 
-fn seeds() -> Range<usize> {
-    let Ok(choice) = std::env::var("TEAMCTL_SEQUENCES") else {
-        return 0..rounds(24, 2_000);
-    };
-    let number = |text: &str| -> usize { text.parse().expect("a number in TEAMCTL_SEQUENCES") };
-    if let Some(seed) = choice.strip_prefix("seed=") {
-        return number(seed)..number(seed) + 1;
-    }
-    let (start, end) = choice.split_once("..").unwrap_or(("0", &choice));
-    number(start)..number(end)
-}
-
-/// Gives how often each kind of step ran, and what failed, if anything.
-fn run(seed: usize) -> (Counts, Option<String>) {
-    let mut sequence = Sequence::new(seed);
-    let panic = catch_unwind(AssertUnwindSafe(|| sequence.play())).err();
-    let failure = panic.map(|panic| {
-        let why = panic.downcast_ref::<String>().map_or("", String::as_str);
-        let steps = sequence.log.join("\n  ");
-        format!("TEAMCTL_SEQUENCES=seed={seed}\n  {steps}\n{why}\n")
-    });
-    (sequence.counts, failure)
-}
-
 #[test]
 fn no_sequence_of_git_commands_loses_a_write() {
-    let waiting = Mutex::new(seeds());
-    let next = || waiting.lock().unwrap().next();
-    let results: Vec<_> = std::thread::scope(|scope| {
-        let work = || std::iter::from_fn(next).map(run).collect::<Vec<_>>();
-        let threads = [(); THREADS].map(|()| scope.spawn(work));
-        let finished = threads.map(|thread| thread.join().unwrap());
-        finished.into_iter().flatten().collect()
-    });
-    let mut counts = Counts::new();
-    let mut failures = Vec::new();
-    for (own_counts, failure) in results {
-        for (kind, count) in own_counts {
-            *counts.entry(kind).or_default() += count;
+    let seeds = sequences::seeds(rounds(24, 2_000));
+    let counts = sequences::play_all(seeds.clone(), |seed| {
+        let mut sequence = Sequence::new(seed);
+        let failure = sequences::failure_of(|| sequence.play());
+        Played {
+            log: sequence.log,
+            counts: sequence.counts,
+            failure,
         }
-        failures.extend(failure);
-    }
-    for (kind, count) in &counts {
-        println!("{count:6} {kind}");
-    }
-    assert!(
-        failures.is_empty(),
-        "{} sequences failed:\n\n{}",
-        failures.len(),
-        failures.join("\n")
-    );
-    if seeds().len() >= ENOUGH_FOR_EVERY_KIND {
+    });
+    if seeds.len() >= ENOUGH_FOR_EVERY_KIND {
         let kinds = person::GIT_STEPS.iter().chain(&agents::VERBS);
         for kind in kinds.chain(&[WRITE_WHILE_BEHIND, WAY_BACK]) {
             assert!(counts.contains_key(kind), "{kind} never ran");

@@ -2,6 +2,7 @@
 
 pub mod model_server;
 pub mod protocol;
+pub mod sequences;
 
 use serde_json::Value;
 use std::{
