@@ -140,6 +140,9 @@ impl Request for Resolve {
                 .map(|solution| solution.path.clone())
                 .chain(changed.iter().cloned())
                 .collect();
+            if let Some((recording, repository)) = &recorded {
+                recording.anchor(context, repository, issue)?;
+            }
             Ok(written.concluding(Outcome::Pass, artifacts, &self.result))
         })?;
         if let Some((recording, repository)) = recorded {

@@ -118,6 +118,9 @@ impl Request for Verify {
                 .map(ToString::to_string)
                 .chain(runs)
                 .collect();
+            if let (Some(repository), Some(touch_up)) = (&repository, &touch_up) {
+                touch_up.anchor(context, repository, issue)?;
+            }
             Ok(written.concluding(outcome, logs, &summary.join("; ")))
         })?;
         match (&repository, touch_up) {

@@ -194,7 +194,26 @@ impl Recording {
         self.changes.head.as_ref().filter(|_| is_landed)
     }
 
-    /// Once the ledger names the work: keeps git from collecting it, and notes where it was made.
+    /// Keeps git from collecting the work. It comes just before the ledger names the work, so that
+    /// no crash leaves a report whose work no ref reaches.
+    pub fn anchor(
+        &self,
+        context: &Context,
+        repository: &Repository<'_>,
+        issue: &Report,
+    ) -> Result<()> {
+        let is_wanted = !context.dry_run && repository.is_writable();
+        let Some(work) = self.work.as_ref().filter(|_| is_wanted) else {
+            return Ok(());
+        };
+        // Until then the report names the work that a touch-up replaces.
+        if let Some(replaced) = issue.work.as_ref().filter(|_| issue.awaits_verification()) {
+            repository.save(&issue.id, replaced)?;
+        }
+        repository.point(&repository.work_ref(&issue.id), &work.tip)
+    }
+
+    /// Once the ledger names the work: notes where it was made.
     pub fn keep(
         &self,
         context: &Context,
@@ -214,9 +233,6 @@ impl Recording {
                 branch: changes.branch.clone(),
                 head: head.clone(),
             });
-            if repository.is_writable() {
-                repository.point(&repository.work_ref(&issue.id), &work.tip)?;
-            }
         }
         repository.keep_workplace(&issue.id, &workplace)?;
         if self.work.is_some() && !changes.is_own {

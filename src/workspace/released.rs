@@ -302,6 +302,7 @@ impl<'a> Takeover<'a> {
             context.remark(say::took_edits(&issue.id, some_of(touched)));
         }
         let recording = changes.record(context, repository, issue)?;
+        recording.anchor(context, repository, issue)?;
         recording.keep(context, repository, issue)?;
         recording.work.map_or(Ok(()), |it| self.write(issue, &it))
     }
