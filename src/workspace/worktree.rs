@@ -43,7 +43,7 @@ pub fn open(
             welcome_back(context, repository, document)?.unwrap_or(workplace),
             checkout,
         ),
-        _ => make(repository, issue, base)?,
+        _ => make(context, repository, issue, base)?,
     };
     if is_in_use(&workplace) || workplace.bases.first() != Some(base) {
         let changes = Changes::find(context, repository, checkout.clone(), document, None)?;
@@ -73,6 +73,7 @@ pub fn open(
 }
 
 fn make(
+    context: &Context,
     repository: &Repository<'_>,
     issue: &Report,
     base: &CommitId,
@@ -99,7 +100,7 @@ fn make(
     let tips = git.text(&[&list[..], &["refs/heads", "refs/remotes"]].concat())?;
     let others = tips.lines().filter(|line| !line.ends_with(&branch));
     let others = others.filter_map(|line| CommitId::read(line.split(' ').next()?));
-    let carried = earlier_work(repository, issue, &earlier.bases, base)?;
+    let carried = earlier_work(context, repository, issue, &earlier.bases, base)?;
     let start = carried.as_ref().map_or(base, |work| &work.tip);
     let mut bases = vec![carried.as_ref().map_or(base, |work| &work.base).clone()];
     bases.extend(others.filter(|tip| tip != start));
@@ -120,6 +121,7 @@ fn make(
 
 /// What is left of an attempt whose worktree is gone: its recorded work, or its branch if that is newer.
 fn earlier_work(
+    context: &Context,
     repository: &Repository<'_>,
     issue: &Report,
     bases: &[CommitId],
@@ -147,6 +149,9 @@ fn earlier_work(
         if git.is_ancestor(&tip, &work.tip) || by_age.first().is_some_and(|it| *it == *work.tip) {
             return Ok(Some(work));
         }
+        // It may have files that the branch lacks, and the next `resolve` moves its ref.
+        let name = repository.save(&issue.id, &work.tip)?;
+        context.remark(say::work_is_saved(&issue.id, name));
     }
     Ok(Some(Work { base: fork, tip }))
 }
