@@ -16,7 +16,7 @@ use crate::{
 use sha2::{Digest, Sha256};
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom},
+    io::{Read, Seek, SeekFrom, Write},
     path::Path,
     process::{Command, Stdio},
     time::Instant,
@@ -184,6 +184,18 @@ pub fn new_log(context: &Context, id: &str, name: &str) -> Result<(String, File)
         }
     }
     unreachable!("some number is free")
+}
+
+/// Puts a patch beside the logs, safely on disk, and gives its path.
+pub(super) fn keep_patch(
+    context: &Context,
+    id: &ReportId,
+    name: &str,
+    patch: &[u8],
+) -> Result<String> {
+    let (path, mut file) = new_log(context, id, name)?;
+    let written = file.write_all(patch).and_then(|()| file.sync_all());
+    written.at(path.as_ref()).map(|()| path)
 }
 
 /// Runs a command line where the context stands. `kind` names its log.

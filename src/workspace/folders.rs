@@ -1,6 +1,8 @@
 //! Where teamctl's worktrees go, and git's records of them.
 
+use super::capture;
 use crate::{
+    context::Context,
     git::{Git, head::Checkout},
     model::{Code, CommitId, ReportId, Result},
     store::{lock::Lock, repository::Repository},
@@ -67,8 +69,13 @@ pub(super) fn save_branch(
     }
 }
 
-/// Has git forget a worktree whose folder is gone, once a detached commit of it is saved.
-pub(super) fn forget_deleted(repository: &Repository<'_>, id: &ReportId, top: &Path) -> Result<()> {
+/// Has git forget a worktree whose folder is gone, once the commits that only it has are saved.
+pub(super) fn forget_deleted(
+    context: &Context,
+    repository: &Repository<'_>,
+    id: &ReportId,
+    top: &Path,
+) -> Result<()> {
     let mut linked = repository.main.linked().into_iter();
     let Some(deleted) = linked.find(|known| known.top == top && !top.exists()) else {
         return Ok(());
@@ -76,5 +83,27 @@ pub(super) fn forget_deleted(repository: &Repository<'_>, id: &ReportId, top: &P
     if let (None, Some(head)) = (deleted.branch(), deleted.head()) {
         let _ = repository.save(id, &head);
     }
+    save_submodules(context, id, &deleted.git_dir.join("modules"))?;
     remove(&repository.git(), top)
+}
+
+/// Keeps as patches the unpushed commits of the clones below `folder`. A worktree has its own clone
+/// of each submodule, which goes with git's record of the worktree.
+fn save_submodules(context: &Context, id: &ReportId, folder: &Path) -> Result<()> {
+    if !folder.join("HEAD").is_file() {
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        return entries.try_for_each(|entry| save_submodules(context, id, &entry.path()));
+    }
+    let git = Git::at(folder)
+        .with_env("GIT_DIR", folder)
+        .with_env("GIT_WORK_TREE", folder);
+    let log = ["log", "--patch", "--binary", "--format=email", "--reverse"];
+    let plain = ["--no-color", "--no-textconv", "--no-show-signature"];
+    let unpushed = ["--all", "--not", "--remotes", "--"];
+    let patch = Git::succeed(git.command(&[&log[..], &plain, &unpushed].concat()), &[])?;
+    if !patch.is_empty() {
+        let name = capture::keep_patch(context, id, "submodule.patch", &patch)?;
+        context.remark(say::work_is_saved(id, name));
+    }
+    save_submodules(context, id, &folder.join("modules"))
 }

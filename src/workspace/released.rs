@@ -264,7 +264,7 @@ impl<'a> Takeover<'a> {
         }
         let new_name = repository.branch_for(&issue.id);
         if branch != new_name {
-            folders::forget_deleted(repository, &issue.id, &workplace.top)?;
+            folders::forget_deleted(self.context, repository, &issue.id, &workplace.top)?;
             repository
                 .git()
                 .text(&["branch", "-m", branch, &new_name])?;

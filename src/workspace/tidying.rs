@@ -110,7 +110,7 @@ pub fn remove_worktree(
         head = changes.head;
     } else {
         let _turn = folders::take_turn(repository)?;
-        forget_deleted(repository, &issue.id, &workplace.top)?;
+        forget_deleted(context, repository, &issue.id, &workplace.top)?;
     }
     let is_saved = match &head {
         Some(head) => save_branch(repository, &issue.id, head),

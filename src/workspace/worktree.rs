@@ -15,13 +15,12 @@ use crate::{
     model::{Code, CommitId, Report, ReportId, Result, Work},
     query::presence,
     store::{
-        disk::At,
         repository::Repository,
         workplace::{Stamp, Started, Workplace},
     },
     wording::workspace as say,
 };
-use std::{fs, io::Write};
+use std::fs;
 
 /// Of the other branches that a worker might switch to, only the latest are known.
 const MOST_BRANCHES: &str = "--count=200";
@@ -112,7 +111,7 @@ fn make(
         ..Workplace::default()
     };
     repository.keep_workplace(&issue.id, &workplace)?;
-    forget_deleted(repository, &issue.id, &top)?;
+    forget_deleted(context, repository, &issue.id, &top)?;
     with_hooks(repository, repository.main)?.add_worktree(&top, Some(&branch), start)?;
     let missing = || Code::Git.error(say::folder_is_taken(top.display()), say::move_the_folder());
     let checkout = repository.main.worktree_at(&top).ok_or_else(missing)?;
@@ -329,10 +328,7 @@ pub fn set_strays_aside(
         &stray.tip,
     ];
     let patch = Git::succeed(git.command(&diff), &[])?;
-    let (name, mut file) = capture::new_log(context, &document.report().id, "undone.patch")?;
-    file.write_all(&patch)
-        .and_then(|()| file.sync_all())
-        .at(name.as_ref())?;
+    let name = capture::keep_patch(context, &document.report().id, "undone.patch", &patch)?;
     let apply = ["apply", "--reverse", "--whitespace=nowarn"];
     Git::succeed(git.command(&apply), &patch)?;
     let strays = changes.files.iter().filter(|(_, file)| is_stray(file));
