@@ -13,17 +13,17 @@ fn is_in_a_commit(team: &Team, text: &str) -> bool {
     !team.git(&format!("log --all -S{text}")).is_empty()
 }
 
-/// Kills a command before each of its calls of git in turn, until the ledger has taken its step.
+/// Kills a command before each of its moves of a ref in turn, until the ledger has taken its step.
 fn kill_until_written(folder: &Team, line: &str, check: impl Fn()) {
     let version = || folder.report("a")["version"].clone();
     let before = version();
     folder.sh(&format!(
         "mkdir -p ~/stage/bin; ln -sf '{PROJECT}/tests/cli/work_sequences/git.sh' ~/stage/bin/git"
     ));
-    for call in 1..100 {
+    for call in 1..10 {
         folder.sh(&format!(
             "rm -f ~/stage/git-calls
-             export PATH=~/stage/bin:$PATH KILL_AT={call} KILL_WHEN=before
+             export PATH=~/stage/bin:$PATH KILL_AMONG=update-ref KILL_AT={call} KILL_WHEN=before
              sh -c 'export TEAMCTL_PID=$$; exec teamctl {line}' || test $? = 137"
         ));
         check();

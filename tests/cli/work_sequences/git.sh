@@ -1,7 +1,12 @@
 #!/bin/sh
 # Stands in for git, and kills the teamctl under test just before or just after call $KILL_AT.
+# Only calls whose arguments hold $KILL_AMONG are counted.
 
 PATH=${PATH#*:}
+case $* in
+*"$KILL_AMONG"*) ;;
+*) exec git "$@" ;;
+esac
 echo >>"$HOME/stage/git-calls"
 count=0
 while read -r _; do count=$((count + 1)); done <"$HOME/stage/git-calls"

@@ -177,7 +177,10 @@ impl Sequence {
     fn record(&mut self, folder: &Team, line: &str, ran: &Ran) {
         let name = folder.root.file_name().unwrap().display();
         self.log.push(format!("[{name}] {line} -> {}", ran.code));
-        let said = ran.out.lines().take_while(|line| !line.starts_with("# Brief"));
+        let said = ran
+            .out
+            .lines()
+            .take_while(|line| !line.starts_with("# Brief"));
         let said = said.chain(ran.err.lines());
         self.log.extend(said.map(|line| format!("      {line}")));
     }

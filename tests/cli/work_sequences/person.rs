@@ -24,6 +24,7 @@ pub const GIT_STEPS: [&str; 9] = [
     "rebase",
     "rebase away",
 ];
+const TOUCH_UP: &str = "[ -e $id/code ] && put touch $id/code";
 /// git merges and rebases only from a clean index, and with no untracked ledger file in the way.
 const PREPARE: &str = "git reset -q
     git check-ignore -q ROSTER.md || git add -A agent-reports ROSTER.md
@@ -51,11 +52,23 @@ impl Sequence {
             "file in the way" => (main, "[ ! -e $id/code ] && put obstacle $id/code"),
             "file in a worktree" => (worktree, "put scribble scribble-$id"),
             "visitor's file" => (worktree, "visit"),
-            "touch-up in place" | "touch-up in a worktree" => (worktree, "[ -e $id/code ] && put touch $id/code"),
+            "touch-up in place" | "touch-up in a worktree" => (worktree, TOUCH_UP),
             _ => (worktree, "put ignored $id/mine.log"),
         };
         if folder.is_some_and(|folder| self.shell(&folder, id, script)) {
             self.count(kind);
+        }
+    }
+
+    /// What a verifier may do in the issue's worktree first.
+    pub(super) fn look_in(&mut self, id: &str) {
+        let script = self.dice.pick(&["visit", TOUCH_UP, "", ""]);
+        let has_worktree = self.issues[id].place == Place::Worktree;
+        if let Some(folder) = self
+            .folder(id)
+            .filter(|_| has_worktree && !script.is_empty())
+        {
+            self.shell(&folder, id, script);
         }
     }
 

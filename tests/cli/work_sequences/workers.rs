@@ -229,6 +229,7 @@ impl Sequence {
     }
 
     fn verify(&mut self, id: &str) {
+        self.look_in(id);
         let folder = self.folder(id).filter(|_| self.dice.roll(2) == 0);
         let folder = folder.unwrap_or_else(|| self.main.at("."));
         let (kind, verdict) = match self.dice.roll(6) {
