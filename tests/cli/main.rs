@@ -46,6 +46,7 @@ mod undo;
 mod upgrade;
 mod upgrade_run;
 mod validate;
+mod work;
 mod work_seams;
 mod work_sequences;
 mod worktrees;
