@@ -41,7 +41,7 @@ impl Request for Start {
             folders::require_room(&repository)?;
             repository.take_in_objects()?;
         }
-        let mut written = self.claim(context, &onto)?;
+        let mut written = self.claim(context, &repository, &onto)?;
         if context.dry_run {
             return Ok(written);
         }
@@ -59,8 +59,16 @@ impl Request for Start {
 
 impl Start {
     /// The holder may start again, as it does after a rejection or to get newer code.
-    fn claim(&self, context: &Context, onto: &CommitId) -> Result<Written> {
+    fn claim(
+        &self,
+        context: &Context,
+        repository: &Repository<'_>,
+        onto: &CommitId,
+    ) -> Result<Written> {
         let named = self.id.as_ref().map(|id| context.read()?.load(id));
+        if let (Some(Ok(document)), false) = (&named, context.dry_run) {
+            folders::require_place(repository, &document.report().id)?;
+        }
         if let Some(Ok(document)) = named
             && document.report().status == Status::Assigned
             && ownership::is_holder(document.report(), context.turn())

@@ -69,7 +69,9 @@ messages! {
 
     // Worktrees
     no_commit() = "this needs a git repository with a commit", "这需要一个已有提交的 git 仓库";
-    commit_first() = "commit the project first", "请先提交项目";
+    commit_first(claim) =
+        "commit the project first; to work without that, use `{claim}`",
+        "请先提交项目；若不提交而直接工作，请使用 `{claim}`";
     no_folder(folder, cause) = "worktrees cannot be made in {folder}: {cause}", "无法在 {folder} 中创建工作树：{cause}";
     choose_dir() =
         "set `dir` under [workspace] to a folder that you can write, or work without a worktree",

@@ -256,11 +256,15 @@ impl Changes {
                 continue;
             }
             self.files.remove(&path);
+            self.repositories.push(format!("{folder}/.git"));
+            // Another worktree of the project holds somebody else's work.
+            if self.checkout.worktree_at(&top.join(folder)).is_some() {
+                continue;
+            }
             for inner in self.inspector.git.files_of_nested(folder)? {
                 let file = self.files.entry(inner).or_default();
                 file.dirty.get_or_insert_default();
             }
-            self.repositories.push(format!("{folder}/.git"));
         }
         Ok(())
     }

@@ -49,6 +49,24 @@ pub fn require_room(repository: &Repository<'_>) -> Result<()> {
     top_of(repository, "").map(drop)
 }
 
+/// Refuses where something other than the worktree is in its place.
+pub fn require_place(repository: &Repository<'_>, id: &ReportId) -> Result<()> {
+    let top = top_of(repository, id)?;
+    // The folder comes first, since another `start` notes the workplace before it fills the folder.
+    let vacancy = require_vacant(&top);
+    match repository.workplace(id) {
+        Some(workplace) if workplace.top == top => Ok(()),
+        _ => vacancy,
+    }
+}
+
+pub(super) fn require_vacant(top: &Path) -> Result<()> {
+    if fs::read_dir(top).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Code::Git.fail(say::folder_is_taken(top.display()), say::move_the_folder());
+    }
+    Ok(())
+}
+
 pub(super) fn remove(git: &Git, top: &Path) -> Result<()> {
     let mut command = git.command(&["worktree", "remove", "--force", "--force"]);
     command.arg(top);

@@ -27,7 +27,7 @@ use crate::{
     git::{Git, head::Checkout, status::Status},
     model::{Code, Result},
     store::repository::Repository,
-    wording::workspace as say,
+    wording::{Suggestion, workspace as say},
 };
 
 const FILES_NAMED: usize = 10;
@@ -44,10 +44,11 @@ pub fn some_of<T: ToString>(files: impl IntoIterator<Item = T>) -> String {
 
 /// A context whose project is in git and has a commit, as worktrees need.
 pub fn require_repository(context: &Context) -> Result<Repository<'_>> {
+    let claim = || Suggestion::to("claim").flag("next").option("as", "ROLE");
     let repository = context.repository();
     repository
         .filter(|repository| repository.main.head().is_some())
-        .ok_or_else(|| Code::Git.error(say::no_commit(), say::commit_first()))
+        .ok_or_else(|| Code::Git.error(say::no_commit(), say::commit_first(claim())))
 }
 
 /// Git for looking at a checkout's files.

@@ -91,7 +91,10 @@ impl<'a> Takeover<'a> {
         let integration = format!("refs/heads/{integration}");
         let format = "--format=%(objectname) %(refname)";
         let list = ["for-each-ref", format, "refs/heads/teamctl", &integration];
-        let listing = self.repository.git().text(&list)?;
+        // Where git cannot be used, the commands that do not need it go on.
+        let Ok(listing) = self.repository.git().text(&list) else {
+            return Ok(());
+        };
         let branches: Vec<(CommitId, &str)> = listing
             .lines()
             .filter_map(|line| line.split_once(' '))

@@ -5,7 +5,7 @@ use super::{
     bounds::Left,
     capture,
     changes::{Changes, File},
-    folders::{forget_deleted, save_branch, take_turn, top_of, with_hooks},
+    folders::{forget_deleted, require_vacant, save_branch, take_turn, top_of, with_hooks},
     preparing, some_of,
 };
 use crate::{
@@ -86,9 +86,7 @@ fn make(
         // What a crash left of a worktree that nobody was given holds no work.
         let _ = fs::remove_dir_all(&top);
     }
-    if fs::read_dir(&top).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Code::Git.fail(say::folder_is_taken(top.display()), say::move_the_folder());
-    }
+    require_vacant(&top)?;
     let format = "--format=%(objectname) %(refname:short)";
     let list = [
         "for-each-ref",
