@@ -39,12 +39,12 @@ fn mcp_refuses_a_folder_that_is_not_a_worktree_of_the_project() {
 }
 
 #[test]
-fn mcp_runs_no_monitor_hook_filter_signer_check_or_setup() {
+fn mcp_runs_no_monitor_hook_filter_signer_or_setup() {
     let team = project();
     team.settings("[workspace]\nsetup = 'echo setup >> ~/ran'\n");
-    team.write(".gitattributes", "app filter=mock diff=mock\n");
+    team.write(".gitattributes", "other filter=mock\n* diff=mock\n");
     team.commit();
-    team.ok("new a --check 'echo check >> ~/ran'");
+    team.ok("new a");
     let side = crate::worktrees::worktree(&team, "side");
     script(&team, "../mock", "echo \"$0 $*\" >> ~/ran; exit 1");
     team.sh(
@@ -54,15 +54,27 @@ fn mcp_runs_no_monitor_hook_filter_signer_check_or_setup() {
          for hook in reference-transaction post-index-change pre-commit post-checkout; do
              cp ~/mock .git/hooks/$hook
          done
-         echo mine > app",
+         echo new > other",
     );
-    let result = resolve_over_mcp(&team, &side, "echo fixed > app");
+    let result = resolve_over_mcp(&team, &side, "echo fixed > app; touch other");
     assert_ne!(result["isError"], true, "{result}");
     let verify = json!({ "id": "a@3", "role": "test", "pass": true, "evidence": ["seen"] });
     session(&team, &[call("verify", "t2", verify)]);
     assert_eq!(team.sh("cat ~/ran 2>/dev/null || true"), "");
     assert!(is_verified(&team, "a"));
     assert_eq!(in_work(&team, "a", "app"), "fixed");
+}
+
+#[test]
+fn mcp_refuses_work_that_it_would_record_wrongly_without_its_filter() {
+    let team = project();
+    team.write(".gitattributes", "app filter=mock\n");
+    team.commit();
+    team.ok("new a");
+    team.git("config filter.mock.clean 'tee ~/ran'");
+    let result = resolve_over_mcp(&team, &team, "echo fixed > app");
+    has(&result.to_string(), "app needs a git filter");
+    assert!(!team.exists("../ran"));
 }
 
 #[cfg(unix)]
@@ -78,7 +90,7 @@ fn a_worker_that_cannot_write_to_git_records_work_that_later_lands() {
         };
         team.sh(&format!(
             "cp '{BINARY}' ~/teamctl; git config --global safe.directory '*'
-             chmod -R a+rwX ~; chmod -R a-w .git"
+             [ $(id -u) != 0 ] || chown -R 65534 ~; chmod -R a-w .git"
         ));
         let as_user = match &*team.sh("id -u") {
             "0\n" => "setpriv --reuid=65534 --regid=65534 --clear-groups",

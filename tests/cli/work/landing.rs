@@ -100,7 +100,7 @@ fn a_file_of_the_users_that_is_in_the_way_is_never_overwritten() {
         verified(&team, "a", "echo theirs | tee app > made");
         team.sh(mine);
         let before = checkout_state(&team);
-        has(&team.refused(4, "land a"), file);
+        has(&team.refused(3, "land a"), &format!("your {file}"));
         assert_eq!(checkout_state(&team), before);
         assert_eq!(team.read(file), "mine\n");
     }
@@ -162,11 +162,11 @@ fn a_conflict_is_named_and_can_be_settled_in_the_worktree() {
     verified(&team, "a", "echo theirs > app");
     verified(&team, "b", "echo fixed > other");
     team.sh("echo mine > app; git commit -qm mine app");
-    has(&exits(&team, 1, "land --all"), "app");
+    has(&exits(&team, 3, "land --all"), "app");
     assert_eq!(trailers(&team, "HEAD"), ["issue-b"]);
     assert_eq!(team.read("app"), "mine\n");
 
-    team.run("reopen a@latest --reason conflict --as main");
+    team.ok("reopen a@latest --reason conflict --as main");
     verified(&team, "a", "grep -q '<<<' app; echo both > app");
     team.ok("land a");
     assert_eq!(team.git("show HEAD:app"), "both");
@@ -199,12 +199,11 @@ fn what_the_user_amended_away_does_not_come_back() {
 #[test]
 fn a_commit_that_the_user_makes_during_the_checks_is_kept() {
     let team = project();
-    let commit = "test -f ~/once || { touch ~/once; cd ~/*one; git commit -qm meanwhile other; }";
+    let commit = "cd ~/*one; git diff --quiet other || git commit -qm meanwhile other";
     team.ok(&format!("new a --check '{commit}'"));
     verified_in_place(&team, "a", "echo fixed > app");
     team.write("other", "mine\n");
-    team.run("land a");
-    team.run("land a");
+    team.ok("land a");
     assert_eq!(team.git("show HEAD:other HEAD:app"), "mine\nfixed");
     assert_eq!(trailers(&team, "HEAD"), ["issue-a"]);
 }
@@ -219,7 +218,7 @@ fn nothing_lands_in_the_middle_of_the_users_merge() {
          git switch -q main; git merge -q --no-ff --no-commit side",
     );
     let before = checkout_state(&team);
-    team.refused(4, "land a");
+    team.refused(6, "land a");
     assert_eq!(checkout_state(&team), before);
 }
 

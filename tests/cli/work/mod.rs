@@ -56,7 +56,8 @@ fn claim(team: &Team, id: &str) {
 }
 
 fn resolving(id: &str) -> String {
-    format!("resolve {id}@latest --result done --evidence seen --as dev --agent {id}")
+    let proof = "--evidence seen --run-checks";
+    format!("resolve {id}@latest --result done {proof} --as dev --agent {id}")
 }
 
 #[track_caller]
@@ -68,7 +69,7 @@ fn resolve(team: &Team, id: &str) -> String {
 fn pass(team: &Team, id: &str) -> String {
     said(
         team,
-        &format!("verify {id}@latest --pass --evidence seen --as test"),
+        &format!("verify {id}@latest --pass --evidence seen --run-checks --as test"),
     )
 }
 

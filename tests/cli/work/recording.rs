@@ -103,8 +103,19 @@ fn rejected_work_in_a_shared_checkout_is_still_the_issues_own() {
     team.write("app", "first\n");
     resolve(&team, "a");
     team.ok("verify a@latest --fail --evidence 'other is not fixed' --as test");
-    verified_in_place(&team, "a", "echo second > other");
+    team.write("other", "second\n");
+    resolve(&team, "a");
     assert_eq!(work_files(&team, "a"), ["app", "other"]);
+}
+
+#[test]
+fn a_worktree_that_an_agents_client_made_inside_the_project_is_not_work() {
+    let team = project();
+    team.ok("new a");
+    claim(&team, "a");
+    team.sh("git worktree add -q .claude/worktrees/side; echo fixed > app");
+    resolve(&team, "a");
+    assert_eq!(work_files(&team, "a"), ["app"]);
 }
 
 #[test]

@@ -148,3 +148,17 @@ fn a_run_goes_on_after_a_worktree_was_deleted_or_its_issue_dropped() {
     assert!(!team.exists(&worktree_path("dropped")));
     assert!(survives(&team, "only-dropped"));
 }
+
+#[test]
+fn a_folder_in_the_way_of_one_worktree_stops_no_other_issue() {
+    let team = project();
+    agent(&team, "touch $id", "");
+    team.all("new a --check true\nnew b --check true");
+    let mine = format!("{}/mine", worktree_path("a"));
+    team.write(&mine, "mine");
+    has(&exits(&team, 1, "run --yes"), "in the way");
+    assert_eq!(
+        (integrated(&team), team.read(&mine)),
+        (lines("b"), "mine".into())
+    );
+}

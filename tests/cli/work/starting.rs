@@ -54,7 +54,7 @@ fn a_folder_that_is_in_the_way_is_left_as_it_is() {
     team.ok("new a");
     let mine = format!("{}/mine", worktree_path("a"));
     team.write(&mine, "mine");
-    assert_ne!(team.run("start a --as dev").code, 0);
+    team.refused(6, "start a --as dev");
     assert_eq!(team.read(&mine), "mine");
     assert_eq!(team.report("a")["status"], "open");
 }

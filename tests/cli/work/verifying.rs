@@ -41,6 +41,7 @@ fn commands_run_on_the_work_wherever_it_was_left() {
         let team = project();
         team.ok("new a --check 'cat app > ~/seen'");
         layout(&team);
+        team.sh("rm ~/seen");
         let before = checkout_state(&team);
         team.ok(VERIFY);
         assert_eq!(team.read("../seen"), "fixed\n", "layout {number}");
@@ -54,6 +55,7 @@ fn work_that_is_only_in_another_clone_is_refused_until_it_is_fetched() {
     team.ok("new a --check 'cat app > ~/seen'");
     resolved(&team, "a", "echo fixed > app");
     team.commit();
+    team.sh("rm ~/seen");
     team.git("clone -q --no-local --single-branch . ../clone");
     let clone = team.at("../clone");
     has(&clone.refused(4, VERIFY), "refs/teamctl/work/issue-a");
@@ -67,9 +69,13 @@ fn work_that_is_only_in_another_clone_is_refused_until_it_is_fetched() {
 #[test]
 fn a_check_that_passes_only_without_the_work_does_not_verify_it() {
     let team = project();
-    team.ok("new a --check 'grep -q old app'");
+    team.ok("new a");
     resolved(&team, "a", "echo broken > app");
-    assert_ne!(team.run(VERIFY).code, 0);
+    exits(
+        &team,
+        1,
+        "verify a@latest --pass --run 'grep -q old app' --as test",
+    );
     assert!(!is_verified(&team, "a"));
 }
 
@@ -86,7 +92,7 @@ fn work_in_the_callers_checkout_is_checked_there() {
 #[test]
 fn a_touch_up_in_the_worktree_becomes_new_work_and_an_added_file_does_not() {
     let team = project();
-    team.ok("new a --check 'grep -q polished app'");
+    team.ok("new a --check 'grep -q fixed app'");
     let tree = resolved(&team, "a", "echo fixed > app");
     tree.sh("echo polished >> app; echo only-copy > credentials.json");
     has(&said(&tree, VERIFY), "app");
@@ -96,6 +102,16 @@ fn a_touch_up_in_the_worktree_becomes_new_work_and_an_added_file_does_not() {
     assert_eq!(team.git("show HEAD:app"), "fixed\npolished");
     assert!(!was_committed(&team, "credentials.json"));
     assert_eq!(tree.read("credentials.json"), "only-copy\n");
+}
+
+#[test]
+fn removing_or_restoring_a_file_is_a_touch_up_too() {
+    let team = project();
+    team.ok("new a");
+    let tree = resolved(&team, "a", "echo fixed | tee app other > debug.log");
+    tree.sh("rm debug.log; git checkout -q other");
+    has(&pass(&tree, "a"), "debug.log, other");
+    assert_eq!(work_files(&team, "a"), ["app"]);
 }
 
 #[test]
@@ -111,9 +127,9 @@ fn a_touch_up_outside_the_scope_is_refused_by_name() {
 #[test]
 fn a_file_that_the_verifier_added_cannot_make_a_check_pass_for_good() {
     let team = project();
-    team.ok("new a --check 'test -f needed'");
-    let tree = resolved(&team, "a", "echo fixed > app");
-    tree.write("needed", "");
+    team.ok("new a --check 'test -f needed -o -f ~/needed'");
+    let tree = resolved(&team, "a", "echo fixed > app; touch ~/needed");
+    tree.sh("mv ~/needed .");
     tree.run(VERIFY);
     assert_ne!(team.run("land a").code, 0);
     assert_eq!(team.read("app"), "old\n");
@@ -133,10 +149,10 @@ fn an_edit_after_verification_does_not_land_and_is_not_lost() {
 #[test]
 fn what_one_check_left_behind_does_not_reach_the_next_issues_check() {
     let team = project();
-    team.ok("new a --check 'touch litter; echo spoiled > other'");
+    team.ok("new a");
     team.ok("new b --check 'test ! -e litter -a ! -e made && grep -q old other'");
     resolved(&team, "a", "touch made");
     resolved(&team, "b", "echo fixed > app");
-    team.ok(VERIFY);
+    team.ok("verify a@latest --pass --run 'touch litter; echo spoiled > other' --as test");
     team.ok("verify b@latest --pass --run-checks --as test");
 }
