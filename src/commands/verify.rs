@@ -69,9 +69,12 @@ impl Request for Verify {
             if offer.runs_commands() {
                 let mut issue = document.record.report;
                 take_touch_up(&mut issue, touch_up.as_ref());
-                proof = judging::on_the_work(context, &issue, |there| {
-                    offer.prove(there, &issue, passes)
-                })?;
+                let prove = |there: &Context| offer.prove(there, &issue, passes);
+                proof = if offer.run.is_empty() && issue.checks.is_empty() {
+                    prove(context)?
+                } else {
+                    judging::on_the_work(context, &issue, prove)?
+                };
             }
         }
         let written = context.write(|transaction| {

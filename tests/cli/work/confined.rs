@@ -90,7 +90,8 @@ fn a_worker_that_cannot_write_to_git_records_work_that_later_lands() {
         };
         team.sh(&format!(
             "cp '{BINARY}' ~/teamctl; git config --global safe.directory '*'
-             [ $(id -u) != 0 ] || chown -R 65534 ~; chmod -R a-w .git"
+             [ $(id -u) != 0 ] || chown -R 65534 ~; chmod -R a-w .git
+             chmod u+w .teamctl/state/journal # which has a hard link in .git"
         ));
         let as_user = match &*team.sh("id -u") {
             "0\n" => "setpriv --reuid=65534 --regid=65534 --clear-groups",

@@ -90,17 +90,21 @@ fn the_users_own_changes_stay_as_they_are_and_nothing_is_pushed() {
 
 #[test]
 fn a_file_of_the_users_that_is_in_the_way_is_never_overwritten() {
-    for (file, mine) in [
-        ("app", "echo mine > app"),
-        ("made", "echo mine > made"),
-        ("made", "echo made >> .git/info/exclude; echo mine > made"),
+    for (code, file, mine) in [
+        (3, "app", "echo mine > app"),
+        (3, "made", "echo mine > made"),
+        (
+            4,
+            "made",
+            "echo made >> .git/info/exclude; echo mine > made",
+        ),
     ] {
         let team = project();
         team.ok("new a");
         verified(&team, "a", "echo theirs | tee app > made");
         team.sh(mine);
         let before = checkout_state(&team);
-        has(&team.refused(3, "land a"), &format!("your {file}"));
+        has(&team.refused(code, "land a"), file);
         assert_eq!(checkout_state(&team), before);
         assert_eq!(team.read(file), "mine\n");
     }
@@ -294,4 +298,56 @@ fn at_records_a_landing_that_cannot_be_detected() {
     assert_eq!(team.read("app"), "fixed, in my words\n");
     claim(&team, "b");
     team.ok("archive a");
+}
+
+#[test]
+fn a_file_and_a_folder_can_take_each_others_place() {
+    let swap = "rm -r app folder; mkdir app; echo new | tee app/inner > folder";
+    for is_in_place in [false, true] {
+        let team = project();
+        team.sh("mkdir folder; touch folder/inner; git add folder; git commit -qm folder");
+        team.ok("new a");
+        if is_in_place {
+            verified_in_place(&team, "a", swap);
+        } else {
+            verified(&team, "a", swap);
+        }
+        team.ok("land a");
+        assert_eq!(team.git("show HEAD:app/inner HEAD:folder"), "new\nnew");
+        assert_eq!(team.git("status --porcelain"), "");
+    }
+}
+
+#[test]
+fn a_refused_landing_leaves_what_the_user_staged() {
+    let team = project();
+    team.ok("new a");
+    verified(&team, "a", "echo fixed | tee app > other");
+    team.sh("echo staged > app; git add app; echo fixed > app; echo mine > other");
+    let before = checkout_state(&team);
+    team.refused(3, "land a");
+    assert_eq!(checkout_state(&team), before);
+}
+
+#[test]
+fn what_a_hook_reformats_is_checked_and_lands() {
+    let team = project();
+    team.ok("new a --check 'cp app ~/seen'");
+    verified(&team, "a", "echo messy > app");
+    let format = "git diff --cached --quiet app || { echo tidy > app; git add app; }";
+    script(&team, ".git/hooks/pre-commit", format);
+    team.ok("land a");
+    assert_eq!(team.read("app") + &team.read("../seen"), "tidy\ntidy\n");
+    team.ok("archive a");
+}
+
+#[test]
+fn a_dry_run_starts_and_lands_nothing() {
+    let team = project();
+    team.all("new a\nnew b");
+    verified(&team, "a", "echo fixed > app");
+    let state = || (team.files(), team.sh("git for-each-ref; git worktree list"));
+    let before = state();
+    team.all("land --all --dry-run\nstart b --as dev --dry-run");
+    assert_eq!(state(), before);
 }

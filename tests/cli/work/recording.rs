@@ -214,3 +214,27 @@ fn a_repository_with_no_commit_or_no_identity_does_not_stop_an_issue() {
         team.ok("archive a");
     }
 }
+
+#[test]
+fn a_commit_that_holds_the_work_and_a_stray_is_refused_in_a_shared_checkout_too() {
+    let team = project();
+    team.ok("new a --scope app");
+    claim(&team, "a");
+    team.sh(
+        "echo fixed > app; touch deploy.sh; git add deploy.sh; git commit -qm both app deploy.sh",
+    );
+    has(&team.refused(4, &resolving("a")), "deploy.sh");
+}
+
+#[test]
+fn line_ends_and_filters_are_applied_as_git_add_would() {
+    let team = project();
+    team.write(".gitattributes", "app text eol=crlf\nother filter=upper\n");
+    team.sh("git config filter.upper.clean 'tr a-z A-Z'; git add --renormalize .");
+    team.commit();
+    team.ok("new a");
+    verified(&team, "a", r"printf 'fixed\r\n' > app; echo fixed > other");
+    team.ok("land a");
+    assert_eq!(team.git("show HEAD:app HEAD:other"), "fixed\nFIXED");
+    assert!(!team.exists(&worktree_path("a")));
+}

@@ -184,3 +184,50 @@ fn a_change_outside_the_scope_is_undone_and_kept_as_a_patch() {
         "only-copy\n".repeat(2)
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_name_is_not_utf8_lands_or_is_kept() {
+    let team = project();
+    team.ok("new a");
+    let tree = start(&team, "a");
+    tree.sh(r#"echo fixed > app; echo only-copy > "$(printf 'caf\351')""#);
+    let ran = tree.run(&resolving("a"));
+    has(&(ran.out + &ran.err), "caf");
+    team.run("verify a@latest --pass --evidence seen --as test");
+    team.run("land a");
+    team.sh("grep -rq only-copy ~/项目*");
+}
+
+#[test]
+fn a_worktree_that_the_worker_made_inside_its_own_is_not_deleted() {
+    let team = project();
+    team.ok("new a");
+    let script = "echo fixed > app; git worktree add -q inner; echo only-copy > inner/other";
+    verified(&team, "a", script);
+    has(&said(&team, "land a"), "inner");
+    assert!(survives(&team, "only-copy") && !team.exists("inner"));
+}
+
+#[test]
+fn a_change_that_the_worker_hid_from_git_is_not_deleted() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let team = project();
+        team.ok("new a");
+        let hide = format!("git update-index {flag} other; echo only-copy > other");
+        verified(&team, "a", &format!("echo fixed > app; {hide}"));
+        team.ok("land a");
+        assert!(survives(&team, "only-copy"), "{flag}");
+    }
+}
+
+#[test]
+fn an_edit_of_the_settings_in_a_worktree_is_kept_and_named() {
+    let team = project();
+    team.ok("new a");
+    let script = "echo fixed > app; echo '# only-copy' >> .teamctl/config.toml";
+    verified(&team, "a", script);
+    has(&said(&team, "land a"), ".teamctl/config.toml");
+    lacks(&team.read(".teamctl/config.toml"), "only-copy");
+    assert!(survives(&team, "only-copy"));
+}
