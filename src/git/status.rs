@@ -121,6 +121,22 @@ impl Git {
         Ok(contents)
     }
 
+    /// The edited files that `status` overlooks, as `--assume-unchanged` and `--skip-worktree` ask.
+    pub fn hidden_edits(&self) -> Result<Vec<String>> {
+        let mut hidden = BTreeMap::new();
+        for entry in self.entries(&["ls-files", "-z", "-v", "--stage"])? {
+            let (facts, path) = entry.split_once('\t').unwrap_or_default();
+            if let ["h" | "S" | "s", mode, id, _] = facts.split(' ').collect::<Vec<_>>()[..] {
+                hidden.insert(path.to_owned(), Blob::new(mode, id));
+            }
+        }
+        let files = hidden.iter();
+        let files = files.map(|(path, blob)| (path, blob.as_ref().map(|blob| &*blob.mode)));
+        let mut now = self.hash_files(files, Hashing::OnlyIds)?;
+        now.retain(|path, blob| blob.is_some() && *blob != hidden[path]);
+        Ok(now.into_keys().collect())
+    }
+
     /// Whether a link has taken the place of one of the path's folders.
     fn is_beyond_link(&self, path: &str) -> bool {
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);

@@ -27,6 +27,7 @@ messages! {
     ignored_file(path) = "{path} (ignored by git)", "{path}（被 git 忽略）";
     prepared_file(path) = "{path} (made by `copy` or `setup`)", "{path}（由 `copy` 或 `setup` 生成）";
     bad_name(path) = "{path} (its name is not UTF-8)", "{path}（文件名不是 UTF-8）";
+    hidden_edit(path) = "{path} (git was told to overlook its changes)", "{path}（git 被设为忽略其改动）";
     link_that_leaves(path) = "{path} (a link that leaves the project)", "{path}（指向项目之外的链接）";
     edited_submodule(path) =
         "{path} (a submodule with changes that its remote lacks)",

@@ -98,7 +98,14 @@ pub fn fast_forward(
         commit,
         in_place.iter().map(|it| (&it.path, it.new.clone())),
     )?;
-    merge().map(drop).or_else(|refusal| {
+    // With no file to write there is no merge, which would stumble where a folder became a file.
+    let moved = if in_place.len() == differences.len() {
+        let reason = format!("land {}", issue.id);
+        git.text(&["update-ref", "-m", &reason, "HEAD", commit, onto])
+    } else {
+        merge()
+    };
+    moved.map(drop).or_else(|refusal| {
         stage(
             &git,
             commit,

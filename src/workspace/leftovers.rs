@@ -41,13 +41,8 @@ pub fn beside_the_work(changes: &Changes, counts: fn(&Left) -> bool) -> Result<V
         add_ignored(top, path, &started, &mut paths);
     }
     paths.extend(changes.repositories.iter().cloned());
-    // Git does not look at a file that is marked `assume-unchanged`, which it tags in lower case.
-    let tagged = changes.inspector.git.entries(&["ls-files", "-vz"])?;
-    paths.extend(
-        tagged
-            .iter()
-            .filter_map(|entry| Some(entry.strip_prefix("h ")?.into())),
-    );
+    let hidden = changes.inspector.git.hidden_edits()?;
+    paths.extend(hidden.iter().map(say::hidden_edit));
     if changes.checkout.git_dir.join("modules").exists() {
         let unpushed = "git rev-list -1 --all --not --remotes $sha1";
         let ignored = "git ls-files --others --ignored --exclude-standard";

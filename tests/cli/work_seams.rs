@@ -73,7 +73,10 @@ fn what_copy_and_setup_made_is_never_work_and_additions_to_it_are_kept() {
     there.sh("echo more >> local; echo new > f; sleep 0.05; echo only > out/results; git update-index --assume-unchanged g; echo hidden > g");
     team.all(RESOLVE).ok(PASS);
     let landed = team.run("land a");
-    has(&landed.err, "local, out/results (ignored by git), g\n");
+    has(
+        &landed.err,
+        "local, out/results (ignored by git), g (git was told",
+    );
     assert_eq!(team.git("show --format= --name-only HEAD~"), "f");
 }
 

@@ -187,16 +187,15 @@ fn a_change_outside_the_scope_is_undone_and_kept_as_a_patch() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_file_whose_name_is_not_utf8_lands_or_is_kept() {
+fn a_file_whose_name_is_not_utf8_is_kept_and_named() {
     let team = project();
     team.ok("new a");
     let tree = start(&team, "a");
     tree.sh(r#"echo fixed > app; echo only-copy > "$(printf 'caf\351')""#);
-    let ran = tree.run(&resolving("a"));
-    has(&(ran.out + &ran.err), "caf");
-    team.run("verify a@latest --pass --evidence seen --as test");
-    team.run("land a");
-    team.sh("grep -rq only-copy ~/项目*");
+    has(&resolve(&tree, "a"), "caf");
+    pass(&team, "a");
+    has(&said(&team, "land a"), "caf");
+    tree.sh("grep -q only-copy caf*");
 }
 
 #[test]
@@ -216,7 +215,7 @@ fn a_change_that_the_worker_hid_from_git_is_not_deleted() {
         team.ok("new a");
         let hide = format!("git update-index {flag} other; echo only-copy > other");
         verified(&team, "a", &format!("echo fixed > app; {hide}"));
-        team.ok("land a");
+        has(&said(&team, "land a"), "other");
         assert!(survives(&team, "only-copy"), "{flag}");
     }
 }
@@ -224,6 +223,8 @@ fn a_change_that_the_worker_hid_from_git_is_not_deleted() {
 #[test]
 fn an_edit_of_the_settings_in_a_worktree_is_kept_and_named() {
     let team = project();
+    team.settings("max_attempts = 2\n");
+    team.commit();
     team.ok("new a");
     let script = "echo fixed > app; echo '# only-copy' >> .teamctl/config.toml";
     verified(&team, "a", script);
