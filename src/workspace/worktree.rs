@@ -171,7 +171,12 @@ fn catch_up(
         return Ok(workplace);
     }
     let message = format!("The work of {} so far", issue.id);
-    let work = changes.commit(context, repository, &message, |file| file.left.is_none())?;
+    // Git would not move past an edit outside the scope. It comes along, for `resolve` to refuse.
+    let comes_along = |file: &File| match file.left {
+        Some(Left::Outside(_)) => file.before.is_some(),
+        _ => file.left.is_none(),
+    };
+    let work = changes.commit(context, repository, &message, comes_along)?;
     let mut started = workplace.started.take().unwrap_or_default();
     let mut moved = base.clone();
     if let Some(work) = &work {
