@@ -41,6 +41,7 @@ impl Request for Start {
             folders::require_room(&repository)?;
             repository.take_in_objects()?;
         }
+        self.set_visitors_files_apart(context, &repository)?;
         let mut written = self.claim(context, &repository, &onto)?;
         if context.dry_run {
             return Ok(written);
@@ -58,6 +59,21 @@ impl Request for Start {
 }
 
 impl Start {
+    /// Comes before the claim, since a holder may resolve even if `start` got no further.
+    fn set_visitors_files_apart(
+        &self,
+        context: &Context,
+        repository: &Repository<'_>,
+    ) -> Result<()> {
+        let named = self.id.as_ref().map(|id| context.read()?.load(id));
+        if let Some(Ok(document)) = named
+            && document.report().status == Status::Open
+        {
+            worktree::welcome_back(context, repository, &document)?;
+        }
+        Ok(())
+    }
+
     /// The holder may start again, as it does after a rejection or to get newer code.
     fn claim(
         &self,
