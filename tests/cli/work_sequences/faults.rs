@@ -13,17 +13,17 @@ fn is_in_a_commit(team: &Team, text: &str) -> bool {
     !team.git(&format!("log --all -S{text}")).is_empty()
 }
 
-/// Kills a command before each of its moves of a ref in turn, until the ledger has taken its step.
-fn kill_until_written(folder: &Team, line: &str, check: impl Fn()) {
+/// Kills a command before each of its git calls that hold `among`, until the ledger has taken its step.
+fn kill_until_written(folder: &Team, line: &str, among: &str, check: impl Fn()) {
     let version = || folder.report("a")["version"].clone();
     let before = version();
     folder.sh(&format!(
         "mkdir -p ~/stage/bin; ln -sf '{PROJECT}/tests/cli/work_sequences/git.sh' ~/stage/bin/git"
     ));
-    for call in 1..10 {
+    for call in 1..40 {
         folder.sh(&format!(
             "rm -f ~/stage/git-calls
-             export PATH=~/stage/bin:$PATH KILL_AMONG=update-ref KILL_AT={call} KILL_WHEN=before
+             export PATH=~/stage/bin:$PATH KILL_AMONG={among} KILL_AT={call} KILL_WHEN=before
              sh -c 'export TEAMCTL_PID=$$; exec teamctl {line}' || test $? = 137"
         ));
         check();
@@ -45,10 +45,10 @@ fn a_ref_reaches_the_recorded_work_wherever_resolve_or_verify_is_killed() {
     };
     worktree.write("code", "first\n");
     let resolve = "resolve a@latest --result done --evidence seen --as dev";
-    kill_until_written(&worktree, resolve, check);
+    kill_until_written(&worktree, resolve, "update-ref", check);
     worktree.write("code", "touched\n");
     let verify = "verify a@latest --pass --evidence seen --as main";
-    kill_until_written(&worktree, verify, check);
+    kill_until_written(&worktree, verify, "update-ref", check);
     has(&team.ok("diff a"), "+touched");
 }
 
@@ -80,4 +80,38 @@ fn a_submodules_commits_outlast_a_deleted_worktree() {
     has(&started.err, "submodule.patch");
     worktree.sh("cd vendor/lib; git am ~/*one/.agent-runs/issue-a/*-submodule.patch");
     assert_eq!(worktree.read("vendor/lib/code"), "only-copy\n");
+}
+
+#[test]
+fn a_visitors_file_stays_out_of_the_work_after_a_killed_start() {
+    let team = Team::in_git();
+    let worktree = start(&team);
+    let resolve = "resolve a@latest --result done --evidence seen --as dev";
+    worktree.write("code", "work\n");
+    worktree.ok(resolve);
+    worktree.write("visitors", "private\n");
+    team.all(
+        "verify a@latest --pass --evidence seen --as main
+         reopen a@latest --reason more --as main",
+    );
+    kill_until_written(&team, "start a@latest --as dev", "status", || {});
+    worktree.ok(resolve);
+    let work = team.ok("diff a");
+    has(&work, "+work");
+    lacks(&work, "private");
+}
+
+#[test]
+fn start_catches_up_past_an_edit_outside_the_scope() {
+    let team = Team::in_git();
+    team.sh("echo old >other; git add other; git commit -qm other");
+    let worktree = start(&team);
+    team.ok("edit a@latest --scope code --as main");
+    worktree.write("other", "stray\n");
+    team.sh("echo new >other; git commit -qm new other");
+    team.ok("start a --as dev");
+    has(&worktree.read("other"), "stray");
+    has(&worktree.read("other"), "new");
+    let resolve = "resolve a@latest --result done --evidence seen --as dev";
+    has(&worktree.refused(4, resolve), "outside the scope: other");
 }

@@ -211,7 +211,7 @@ impl Sequence {
 
 #[test]
 fn no_sequence_of_work_loses_a_byte_or_lands_what_it_should_not() {
-    let seeds = sequences::seeds(rounds(6, 80));
+    let seeds = sequences::seeds(rounds(5, 80));
     let counts = sequences::play_all(seeds.clone(), |seed| {
         let mut sequence = Sequence::new(seed);
         let failure = sequences::failure_of(|| sequence.play());

@@ -2,13 +2,12 @@
 
 use super::{INTEGRATION, Place, Sequence, Stage, tokens};
 
-pub const EDITS: [&str; 9] = [
+pub const EDITS: [&str; 8] = [
     "edit in main",
     "staged edit in main",
     "new file in main",
     "file in the way",
     "file in a worktree",
-    "visitor's file",
     "touch-up in place",
     "touch-up in a worktree",
     "ignored file in a worktree",
@@ -39,7 +38,6 @@ impl Sequence {
         let kind = self.dice.pick(&EDITS);
         let id = self.pick_issue(|issue| match kind {
             "touch-up in place" => issue.place == Place::MainCheckout && !issue.has_arrived,
-            "visitor's file" => issue.place == Place::Worktree && issue.stage == Stage::Resolved,
             _ => issue.place == Place::Worktree && !issue.has_arrived,
         });
         let worktree = id.and_then(|id| self.folder(id));
@@ -51,7 +49,6 @@ impl Sequence {
             "new file in main" => (main, "put mine draft; put mine .env"),
             "file in the way" => (main, "[ ! -e $id/code ] && put obstacle $id/code"),
             "file in a worktree" => (worktree, "put scribble scribble-$id"),
-            "visitor's file" => (worktree, "visit"),
             "touch-up in place" | "touch-up in a worktree" => (worktree, TOUCH_UP),
             _ => (worktree, "put ignored $id/mine.log"),
         };
@@ -98,6 +95,10 @@ impl Sequence {
             0 | 1 if self.is_integration_current => self.dice.pick(&["merge", "squash"]),
             _ => self.dice.pick(&GIT_STEPS),
         };
+        self.take_git_step(kind);
+    }
+
+    pub(super) fn take_git_step(&mut self, kind: &'static str) {
         let Some(script) = self.git_script(kind) else {
             return;
         };

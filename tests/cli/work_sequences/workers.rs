@@ -183,6 +183,7 @@ impl Sequence {
             Stage::Held if self.may_start_again(id) => self.begin(id),
             Stage::Held => self.resolve(id),
             Stage::Resolved => self.verify(id),
+            Stage::Verified if self.dice.roll(6) == 0 => self.take_git_step("cherry-pick"),
             Stage::Verified => self.land(id),
             Stage::Blocked | Stage::Closed => self.drop_issue(id),
         }
