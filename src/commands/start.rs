@@ -1,6 +1,6 @@
 //! `start`: a claim, and a worktree to do the work in.
 
-use super::{Request, Written, claim::Claim};
+use super::{Request, Written, claim::Claim, release::Release};
 use crate::{
     context::Context,
     model::{Action, CommitId, Handle, Report, Result, Status, Text},
@@ -50,8 +50,24 @@ impl Request for Start {
             tidying::tidy(context, &repository);
         }
         let document = context.read()?.find(&Handle::latest(&written.report.id))?;
-        let base = with_dependencies(context, &repository, document.report(), onto)?;
-        let checkout = worktree::open(context, &repository, &document, &base)?;
+        let opened = with_dependencies(context, &repository, document.report(), onto)
+            .and_then(|base| worktree::open(context, &repository, &document, &base));
+        let id = &written.report.id;
+        let is_new_claim = document
+            .history()
+            .last()
+            .is_some_and(|step| step.action == Action::Claimed);
+        if opened.is_err()
+            && is_new_claim
+            && self.onto.is_none()
+            && repository.started_in(id).is_none()
+        {
+            Release {
+                id: Handle::latest(id),
+            }
+            .run(context)?;
+        }
+        let checkout = opened?;
         let there = context.clone().in_checkout(checkout);
         written.worktree = Some(there.location.work.display().to_string());
         Ok(written.with_brief(&there))

@@ -112,3 +112,12 @@ fn dropped_work_leaves_the_integration_branch_even_with_nothing_to_run() {
     assert_eq!(team.run("run --yes").code, 5);
     assert_eq!(team.git("diff --name-only HEAD teamctl/integration"), "");
 }
+
+#[test]
+fn a_start_that_can_make_no_worktree_keeps_no_claim() {
+    let team = Team::in_git();
+    team.ok("new a");
+    team.write("../项目 one-worktrees/issue-a/mine", "");
+    assert_eq!(team.run("start --next --as dev").code, 6);
+    assert_eq!(team.report("a")["status"], "open");
+}
