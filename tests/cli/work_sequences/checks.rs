@@ -97,7 +97,11 @@ impl Sequence {
     }
 
     pub(super) fn check_integration(&mut self) {
-        if self.main.git(&format!("branch --list {INTEGRATION}")) == "" {
+        if self
+            .main
+            .git(&format!("branch --list {INTEGRATION}"))
+            .is_empty()
+        {
             self.is_integration_current = false;
             return;
         }
