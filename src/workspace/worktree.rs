@@ -38,10 +38,12 @@ pub fn open(
         started.is_some_and(|started| started.is_handed_over)
     };
     let (mut workplace, checkout) = match repository.occupied(&issue.id) {
-        Some((workplace, checkout)) if is_in_use(&workplace) => (
-            welcome_back(context, repository, document)?.unwrap_or(workplace),
-            checkout,
-        ),
+        Some((workplace, checkout)) if is_in_use(&workplace) || is_whole(&workplace, &checkout) => {
+            (
+                welcome_back(context, repository, document)?.unwrap_or(workplace),
+                checkout,
+            )
+        }
         _ => make(context, repository, issue, base)?,
     };
     if is_in_use(&workplace) || workplace.bases.first() != Some(base) {
@@ -71,6 +73,11 @@ pub fn open(
     Ok(checkout)
 }
 
+/// Whether git finished making the worktree. People may work there even if `start` got no further.
+fn is_whole(workplace: &Workplace, checkout: &Checkout) -> bool {
+    workplace.started.is_some() && checkout.git_dir.join("index").exists()
+}
+
 fn make(
     context: &Context,
     repository: &Repository<'_>,
@@ -83,7 +90,7 @@ fn make(
     let _turn = take_turn(repository)?;
     let earlier = repository.workplace(&issue.id).unwrap_or_default();
     if earlier.top == top && earlier.started.is_some_and(|it| !it.is_handed_over) {
-        // What a crash left of a worktree that nobody was given holds no work.
+        // What a crash left of a half-made worktree holds no work.
         let _ = fs::remove_dir_all(&top);
     }
     require_vacant(&top)?;

@@ -115,3 +115,18 @@ fn start_catches_up_past_an_edit_outside_the_scope() {
     let resolve = "resolve a@latest --result done --evidence seen --as dev";
     has(&worktree.refused(4, resolve), "outside the scope: other");
 }
+
+#[test]
+fn a_worktree_that_a_killed_start_made_keeps_what_was_written_there() {
+    let team = Team::in_git();
+    team.unchecked().ok("new a");
+    team.sh(&format!(
+        "mkdir -p ~/stage/bin; ln -s '{PROJECT}/tests/cli/work_sequences/git.sh' ~/stage/bin/git
+         export PATH=~/stage/bin:$PATH KILL_AMONG='worktree add' KILL_AT=1 KILL_WHEN=after
+         sh -c 'export TEAMCTL_PID=$$; exec teamctl start a --as dev' && exit 1 || true"
+    ));
+    let worktree = team.at("../项目 one-worktrees/issue-a");
+    worktree.write("code", "only-copy\n");
+    team.ok("start a --as dev");
+    assert_eq!(worktree.read("code"), "only-copy\n");
+}
