@@ -1,0 +1,125 @@
+//! Earlier work stays done: the checks of finished issues that new work could break.
+
+use super::{capture, scratch::Scratch};
+use crate::{
+    context::Context,
+    model::{Code, CommitId, Report, ReportId, Result, Status, credentials::mask},
+    query::snapshot::Snapshot,
+    wording::{Suggestion, proof as say},
+    workflow::scope::Scope,
+};
+use std::path::Path;
+
+/// One finished issue's checks.
+#[derive(Clone)]
+pub struct Finished {
+    pub issue: Report,
+    pub commands: Vec<String>,
+    /// Whether it is of the same run, and so is checked whatever files the new work touches.
+    pub is_close: bool,
+}
+
+impl Finished {
+    /// A check that the settings no longer name is left out.
+    pub fn of(context: &Context, issue: Report) -> Self {
+        let commands = issue
+            .checks
+            .iter()
+            .flat_map(|it| context.settings().command(it));
+        Self {
+            commands: commands.map(Into::into).collect(),
+            issue,
+            is_close: false,
+        }
+    }
+
+    pub fn close(self) -> Self {
+        Self {
+            is_close: true,
+            ..self
+        }
+    }
+
+    /// Every verified issue that has checks, the latest first.
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        let view = context.read()?;
+        let closed = view.reports_in(&[Status::Resolved, Status::Archived])?;
+        let has_checks = |issue: &Report| issue.is_verified() && !issue.checks.is_empty();
+        let mut records = Snapshot::issues(&view, &closed, has_checks).records;
+        records.sort_by_key(|record| std::cmp::Reverse(record.report.updated_at));
+        Ok(records
+            .into_iter()
+            .map(|it| Self::of(context, it.report))
+            .collect())
+    }
+
+    /// `paths` are from the project's root.
+    fn could_be_broken_by(&self, paths: &[String]) -> bool {
+        let scope = Scope::new(&self.issue.scope);
+        let is_its = |path: &String| {
+            let mut files = self.issue.related_files.iter();
+            files.any(|file| Path::new(path).starts_with(file)) || scope.covers(path)
+        };
+        self.is_close || paths.iter().any(is_its)
+    }
+
+    /// The same, before it is known which files of its scope an issue will change.
+    pub fn could_be_broken_within(&self, globs: &[String]) -> bool {
+        let scope = Scope::new(globs);
+        let is_open = globs.iter().all(|glob| glob.starts_with('!'));
+        let its = [&self.issue.related_files[..], &self.issue.scope].concat();
+        is_open || scope.overlaps(&Scope::new(&its))
+    }
+}
+
+/// New work, committed on top of `before`.
+pub struct Newer<'a> {
+    pub issue: &'a Report,
+    pub before: &'a CommitId,
+    pub after: &'a CommitId,
+    /// The files that it changes, from the project's root.
+    pub paths: Vec<String>,
+    /// Its own checks, which have passed.
+    pub passed: &'a [&'a str],
+}
+
+/// Runs each command once. A failure counts only if the command passed before the work.
+pub fn require_unbroken(
+    scratch: &Scratch<'_>,
+    finished: &[Finished],
+    newer: &Newer<'_>,
+) -> Result<()> {
+    let mut seen: Vec<&str> = newer.passed.into();
+    let mut failures: Vec<(&ReportId, _)> = vec![];
+    let at_risk = finished
+        .iter()
+        .filter(|it| it.could_be_broken_by(&newer.paths));
+    for other in at_risk.filter(|other| other.issue.id != newer.issue.id) {
+        for command in &other.commands {
+            if !seen.contains(&&**command) {
+                seen.push(command);
+                capture::announce(&scratch.context, &[command]);
+                let run = scratch.try_one(newer.after, &newer.issue.id, command)?;
+                failures.extend((!run.succeeded).then_some((&other.issue.id, run)));
+            }
+        }
+    }
+    for (id, run) in failures {
+        if !scratch
+            .try_one(newer.before, &newer.issue.id, &run.command)?
+            .succeeded
+        {
+            scratch
+                .context
+                .remark(say::failed_before(mask(&run.command), id));
+            continue;
+        }
+        let mut error = capture::failure(&scratch.context, Code::CheckFailed, &run);
+        let retire = Suggestion::to("edit").id(format!("{id}@latest"));
+        error.hint = say::mend_or_retire(retire.option("clear", "check").option("as", "main"));
+        error.message = say::breaks(id, &error.message);
+        error.finding = error.finding.map(|finding| say::breaks(id, finding));
+        return Err(error);
+    }
+    Ok(())
+}

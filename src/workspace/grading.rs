@@ -1,0 +1,141 @@
+//! The grade of an issue's proof, from its checks on old and new tests crossed with old and new code.
+
+use super::{capture, scratch::Scratch, some_of};
+use crate::{
+    context::Context,
+    git::{
+        Git,
+        trees::{Blob, Contents},
+    },
+    model::{CommitId, Report, Result, Work, credentials::mask, proof::Grade},
+    query::{parts::Parts, presence},
+    store::{repository::Repository, results::Recall},
+    wording::proof as say,
+};
+
+/// The grade of `work`, on which the issue's checks have passed. `None` where it cannot be worked out,
+/// which is remarked on, and where there are no checks.
+pub fn grade(
+    context: &Context,
+    issue: &Report,
+    work: Option<&Work>,
+    recall: Recall,
+) -> Option<Grade> {
+    if issue.checks.is_empty() {
+        return None;
+    }
+    let repository = context.repository().filter(|_| !context.dry_run)?;
+    let Some(work) = work else {
+        return repository.main.head().map(|_| Grade::Passing);
+    };
+    let graded = || {
+        let table = Table {
+            scratch: Scratch::open(context, &repository)?,
+            commands: capture::checks_of(context, issue)?,
+            repository: &repository,
+            issue,
+            work,
+            recall,
+        };
+        table.grade()
+    };
+    let ungraded = |error| context.remark(say::no_grade(&issue.id, error));
+    graded().map_err(ungraded).ok()
+}
+
+/// The same for the work that the issue has recorded, if this clone has it.
+pub fn regrade(context: &Context, issue: &Report, recall: Recall) -> Option<Grade> {
+    let work = match issue.work {
+        Some(_) => Some(presence::known_work(&context.repository()?, issue)?),
+        None => None,
+    };
+    grade(context, issue, work.as_ref(), recall)
+}
+
+struct Table<'a> {
+    scratch: Scratch<'a>,
+    repository: &'a Repository<'a>,
+    issue: &'a Report,
+    work: &'a Work,
+    commands: Vec<&'a str>,
+    recall: Recall,
+}
+
+impl Table<'_> {
+    /// Only the cells that differ from the work itself are run.
+    fn grade(&self) -> Result<Grade> {
+        let parts = Parts::of(self.repository, self.work, &self.commands)?;
+        if parts.suspects().next().is_some() && self.fails(&self.old_tests_on_new_code(&parts)?)? {
+            let suspects = parts
+                .suspects()
+                .map(|file| self.repository.project_path(&file.path));
+            let remark = say::passes_only_with(&self.issue.id, some_of(suspects));
+            self.scratch.context.remark(remark);
+            return Ok(Grade::TestsChanged);
+        }
+        if parts.has_code && self.fails(&self.new_tests_on_old_code(&parts)?)? {
+            return Ok(Grade::Proven);
+        }
+        Ok(Grade::Passing)
+    }
+
+    fn old_tests_on_new_code(&self, parts: &Parts) -> Result<CommitId> {
+        let git = self.repository.git();
+        let old = parts
+            .suspects()
+            .map(|file| (file.path.clone(), file.old.clone()));
+        let mut contents: Contents = old.collect();
+        for (file, mixed) in parts
+            .manifests
+            .iter()
+            .filter(|(_, it)| it.has_other_changes)
+        {
+            let store = git.command(&["hash-object", "-w", "--stdin"]);
+            let id = Git::succeed(store, mixed.with_old_settings.as_bytes())?;
+            let blob = Blob {
+                mode: "100644".into(),
+                id: String::from_utf8_lossy(&id).trim().into(),
+            };
+            contents.insert(file.path.clone(), Some(blob));
+        }
+        self.cell(&self.work.tip, &contents)
+    }
+
+    fn new_tests_on_old_code(&self, parts: &Parts) -> Result<CommitId> {
+        let tests = parts.suspects().chain(&parts.needed);
+        let contents = tests.map(|file| (file.path.clone(), file.new.clone()));
+        self.cell(&self.work.base, &contents.collect())
+    }
+
+    fn cell(&self, parent: &CommitId, contents: &Contents) -> Result<CommitId> {
+        let now = self.scratch.context.now();
+        let git = self.repository.git();
+        git.commit_contents(parent, contents, "Tests and code of different times", now)
+    }
+
+    /// Whether a check fails on `cell` each time, in a worktree where the work itself passes.
+    fn fails(&self, cell: &CommitId) -> Result<bool> {
+        let Self {
+            scratch,
+            issue,
+            commands,
+            ..
+        } = self;
+        if let Some(runs) = scratch.recall(cell, commands, self.recall)? {
+            return Ok(runs.iter().any(|run| !run.succeeded));
+        }
+        let runs = scratch.run(cell, issue, commands)?;
+        let Some(failed) = runs.iter().find(|run| !run.succeeded) else {
+            return Ok(false);
+        };
+        let again = scratch.run(cell, issue, &[&failed.command])?;
+        if again.iter().all(|run| run.succeeded) {
+            scratch.context.remark(say::is_flaky(mask(&failed.command)));
+            scratch.remember(cell, commands, &again)?;
+            return Ok(false);
+        }
+        scratch.require(&self.work.tip, issue, commands, self.recall)?;
+        scratch.remember(cell, commands, &runs)?;
+        Ok(true)
+    }
+}
