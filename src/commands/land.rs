@@ -5,14 +5,16 @@ use crate::{
     context::Context,
     model::{Code, CommitId, Error, Handle, Report, ReportId, Result, settings::Layout},
     query::{Entry, presence},
-    store::{Filing, repository::Repository},
+    store::{Filing, repository::Repository, results::Recall},
     wording::{Suggestion, model::with_hint, workspace as say},
     workflow::landing::{in_order, may_land},
     workspace::{
         self, branch, capture,
+        earlier::Finished,
+        grading,
         landing::Trial,
         noticing::{self, Among},
-        scratch::{Committer, Scratch},
+        scratch::{self, Committer, Scratch},
         tidying,
     },
 };
@@ -56,9 +58,19 @@ impl Request for Land {
         workspace::released::take_over(context)?;
         let mut landed = Landed::default();
         let mut ids = vec![];
-        for issue in self.choose(context, &repository)? {
-            match self.land(context, &repository, &issue) {
-                Ok(()) => ids.push(issue.id),
+        let issues = self.choose(context, &repository)?;
+        let mut finished = if issues.is_empty() {
+            vec![]
+        } else {
+            Finished::all(context)?
+        };
+        finished.retain(|other| !other.issue.is_unlanded());
+        for issue in issues {
+            match self.land(context, &repository, issue.clone(), &finished) {
+                Ok(()) => {
+                    ids.push(issue.id.clone());
+                    finished.push(Finished::of(context, issue).close());
+                }
                 Err(error) => landed.refused.push(error),
             }
         }
@@ -109,20 +121,33 @@ impl Land {
         Ok(issues)
     }
 
-    fn land(&self, context: &Context, repository: &Repository<'_>, issue: &Report) -> Result<()> {
+    fn land(
+        &self,
+        context: &Context,
+        repository: &Repository<'_>,
+        mut issue: Report,
+        finished: &[Finished],
+    ) -> Result<()> {
         let git = repository.git();
         let commit = match &self.at {
             Some(revision) => stated_commit(repository, revision)?,
-            None => match presence::find(repository, issue, &git.head()?, &[])? {
+            None => match presence::find(repository, &issue, &git.head()?, &[])? {
                 Some(commit) => {
                     context.remark(say::had_landed(&issue.id, commit.short()));
                     commit
                 }
-                None if context.dry_run => return capture::announce_checks(context, issue),
-                None => commit(context, repository, issue)?,
+                None if context.dry_run => return capture::announce_checks(context, &issue),
+                None => {
+                    let commit = commit(context, repository, &issue, finished)?;
+                    // A sandbox had no scratch worktree in which to work the grade out.
+                    issue.proof = issue
+                        .proof
+                        .or_else(|| grading::regrade(context, &issue, Recall::Anything));
+                    commit
+                }
             },
         };
-        noticing::mark_landed(context, &[(issue.clone(), commit)])
+        noticing::mark_landed(context, &[(issue, commit)])
     }
 }
 
@@ -135,14 +160,21 @@ fn stated_commit(repository: &Repository<'_>, revision: &str) -> Result<CommitId
     git.id(&["rev-parse", &commit])
 }
 
-fn commit(context: &Context, repository: &Repository<'_>, issue: &Report) -> Result<CommitId> {
+fn commit(
+    context: &Context,
+    repository: &Repository<'_>,
+    issue: &Report,
+    finished: &[Finished],
+) -> Result<CommitId> {
     let commands = capture::checks_of(context, issue)?;
+    let _turn = scratch::take_merge_turn(context)?;
     let scratch = Scratch::open(context, repository)?;
     let trial = Trial {
         context,
         repository,
         scratch: &scratch,
         committer: Committer::User,
+        finished,
     };
     for _ in 0..TRIES {
         let (branch, onto) = branch::require_branch(repository)?;

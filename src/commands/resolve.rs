@@ -5,16 +5,20 @@ use crate::{
     context::Context,
     format::{record::Document, verdict::Outcome},
     git::head::Checkout,
-    model::{Action, Code, Handle, Kind, Line, Object, Report, Result, Text, credentials::mask},
+    model::{
+        Action, Code, Handle, Kind, Line, Object, Report, Result, Script, Text, credentials::mask,
+    },
     query::ready,
     store::{Transaction, repository::Repository},
     wording::{self, Suggestion, commands as say},
     workflow::{
         Change,
         closing::{self, Resolution},
+        evidence, proof,
     },
     workspace::{
         changes::{self, Changes},
+        grading, judging, leftovers,
         recording::Recording,
         worktree,
     },
@@ -82,8 +86,24 @@ impl Request for Resolve {
                 there = there.in_checkout(recording.changes.checkout.clone());
                 offer.state = Some(recording.changes.state.clone());
             }
+            let issue = document.report();
+            let work = recording.as_ref().and_then(|it| it.work.as_ref());
+            match recording.as_ref().zip(repository.as_ref()) {
+                Some((recording, repository)) if self.runs.is_unattended => {
+                    let commands: Vec<&str> = offer.run.iter().map(Script::as_given).collect();
+                    evidence::require_checks_among(issue, &commands, context.turn())?;
+                    proof.captured =
+                        judging::afresh(context, repository, issue, recording, &commands)?;
+                    if work.is_none() && proof::needs_change(issue) {
+                        let error = Code::Forbidden.error(wording::proof::needs_a_change(), "");
+                        return Err(leftovers::with_what_was_left(&recording.changes, error));
+                    }
+                }
+                _ if offer.runs_commands() => proof = offer.prove(&there, issue, true)?,
+                _ => {}
+            }
             if offer.runs_commands() {
-                proof = offer.prove(&there, document.report(), true)?;
+                proof.grade = grading::grade(context, issue, work, self.runs.recall());
             }
         }
         let recorded = recording.as_ref().zip(repository.as_ref());

@@ -1,7 +1,8 @@
 //! The commands that `resolve` and `verify` run as evidence. Only the command line can ask for any.
 
 use crate::{
-    model::{Script, Span, Text},
+    model::{Script, Span, Text, proof::Grade},
+    store::results::Recall,
     workflow::evidence::Run,
     workspace::capture::Offer,
 };
@@ -20,15 +21,24 @@ pub struct Runs {
     /// Runs that `teamctl run` has already made.
     #[arg(skip)]
     pub captured: Vec<Run>,
+    /// The grade that `teamctl run` has worked out.
+    #[arg(skip)]
+    pub grade: Option<Grade>,
+    /// Whether `teamctl run` asks. Its commands run in a fresh checkout.
+    #[arg(skip)]
+    pub is_unattended: bool,
 }
 
 impl Runs {
-    pub fn made(captured: Vec<Run>) -> Self {
-        Self {
-            captured,
-            ..Self::default()
+    /// Results that are stored can be trusted only as far as the worker is.
+    pub(super) fn recall(&self) -> Recall {
+        if self.is_unattended {
+            Recall::ThisProcess
+        } else {
+            Recall::Anything
         }
     }
+
     pub(super) fn with(&self, written: &[Text]) -> Offer {
         Offer {
             written: written.to_vec(),

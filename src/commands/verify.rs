@@ -6,7 +6,7 @@ use crate::{
     format::verdict::Outcome,
     model::{Handle, Report, Result, Status, Text, credentials::mask},
     workflow::{closing, readiness::Claims},
-    workspace::{judging, recording::Recording, released, worktree},
+    workspace::{grading, judging, recording::Recording, released, worktree},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -34,18 +34,13 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn new(
-        id: Handle,
-        pass: bool,
-        evidence: Vec<Text>,
-        made: Vec<crate::workflow::evidence::Run>,
-    ) -> Self {
+    pub fn new(id: Handle, pass: bool, evidence: Vec<Text>, runs: Runs) -> Self {
         Self {
             id,
             pass,
             fail: !pass,
             evidence,
-            runs: Runs::made(made),
+            runs,
         }
     }
 }
@@ -58,12 +53,23 @@ impl Request for Verify {
         let passes = self.pass;
         let offer = self.runs.with(&self.evidence);
         let mut proof = offer.given();
+        proof.grade = self.runs.grade;
         let repository = context.repository();
         let mut touch_up = None;
         if offer.runs_commands() || repository.is_some() {
             let document = context.load_before_write(handle)?;
             closing::may_verify(document.report(), context.turn())?;
             if passes {
+                if context
+                    .repository()
+                    .is_some_and(|it| it.main.head().is_some())
+                    && document.report().work.is_none()
+                    && !self.runs.is_unattended
+                {
+                    context.remark(crate::wording::proof::changed_nothing(
+                        &document.report().id,
+                    ));
+                }
                 touch_up = judging::touch_up(context, &document)?;
             }
             if offer.runs_commands() {
@@ -75,6 +81,10 @@ impl Request for Verify {
                 } else {
                     judging::on_the_work(context, &issue, prove)?
                 };
+                if passes {
+                    let earlier = issue.proof.filter(|_| touch_up.is_none());
+                    proof.grade = grading::regrade(context, &issue, self.runs.recall()).or(earlier);
+                }
             }
         }
         let written = context.write(|transaction| {

@@ -278,12 +278,12 @@ impl<'a, 'e> Fields<'a, 'e> {
         Some(scalar.text.into_owned()).filter(|text| !text.is_empty())
     }
 
-    /// A key of this name that holds anything else is the writer's own, and stays an unknown one.
-    pub fn commit(&mut self, key: &'static str) -> Option<crate::model::CommitId> {
+    /// For a key that schema 1 leaves free. One that holds anything else stays the writer's own.
+    pub fn if_ours<T>(&mut self, key: &'static str, read: fn(&str) -> Option<T>) -> Option<T> {
         let mut untaken = self.entries[self.first_free..].iter();
         let entry = untaken.find(|entry| entry.key == key)?;
-        let commit = crate::model::CommitId::read(&entry.scalar(true).ok()??.text)?;
-        self.take(key).map(|_| commit)
+        let value = read(&entry.scalar(true).ok()??.text)?;
+        self.take(key).map(|_| value)
     }
 
     fn note_ambiguity(&mut self, key: &str, scalar: &Scalar<'_>) {

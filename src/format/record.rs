@@ -12,6 +12,7 @@ use crate::{
         Code, Error, Kind, Priority, Report, ReportId, Result, Role, Roles, Status, Time,
         report::SCHEMA_VERSION, words::words,
     },
+    model::{CommitId, Word, proof::Grade},
     wording::{Suggestion, format as say},
 };
 
@@ -272,9 +273,10 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.checks = fields.list("checks");
     report.verifier = fields.role("verifier", roles);
     report.verified_by = fields.role("verified_by", roles);
-    report.base = fields.commit("base");
-    report.work = fields.commit("work");
-    report.landed = fields.commit("landed");
+    report.base = fields.if_ours("base", CommitId::read);
+    report.work = fields.if_ours("work", CommitId::read);
+    report.landed = fields.if_ours("landed", CommitId::read);
+    report.proof = fields.if_ours("proof", Grade::read);
     report.attempts = fields.number("attempts", 0).unwrap_or(0);
     report.blocked_on = fields.link("blocked_on");
     report.needs_human = fields.text("needs_human");

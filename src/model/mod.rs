@@ -7,6 +7,7 @@ pub mod error;
 pub mod history;
 pub mod id;
 pub mod limits;
+pub mod proof;
 pub mod report;
 pub mod role;
 pub mod seat;

@@ -2,6 +2,7 @@
 
 use super::{
     CommitId, Gate, Identity, Kind, Priority, ReportId, Role, Status, Time, Verification, Work,
+    proof::Grade,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -65,6 +66,9 @@ pub struct Report {
     /// The commit that brought the work into the main checkout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landed: Option<CommitId>,
+    /// How much the checks show about the work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Grade>,
     /// Failed verifications and hand-backs since a person last answered.
     #[serde(skip_serializing_if = "is_zero")]
     pub attempts: u64,
@@ -134,6 +138,7 @@ impl Report {
             base: None,
             work: None,
             landed: None,
+            proof: None,
             attempts: 0,
             blocked_on: None,
             needs_human: None,

@@ -3,6 +3,7 @@
 use super::{
     Code, Language, Result, Role, Roles, Span,
     agent::{Agent, RunLimits},
+    proof::ProofSettings,
     words::words,
     work::Workspace,
 };
@@ -46,6 +47,7 @@ pub struct Settings {
     pub run: RunLimits,
     /// How the worktrees of `start`, `land` and `run` are made.
     pub workspace: Workspace,
+    pub proof: ProofSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -77,6 +79,7 @@ impl Default for Settings {
             agents: BTreeMap::new(),
             run: RunLimits::default(),
             workspace: Workspace::default(),
+            proof: ProofSettings::default(),
         }
     }
 }

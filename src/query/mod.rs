@@ -9,6 +9,7 @@ pub mod inspect;
 pub mod list;
 pub mod log;
 pub mod overview;
+pub mod parts;
 pub mod presence;
 mod progress;
 pub mod ready;

@@ -3,7 +3,7 @@
 use super::{Look, Present, some_of, table};
 use crate::{
     commands::{Written, archive::Archived, show::Shown, summary::Summarized},
-    model::{Kind, Word, text::gist},
+    model::{Kind, Word, proof::Grade, text::gist},
     query::{Entry, list::Listing},
     wording::{
         Suggestion,
@@ -16,10 +16,13 @@ use serde_json::Value;
 
 pub(super) fn state(entry: &Entry, look: &Look<'_>) -> String {
     let who = advice::who(entry, &look.context.settings().roles);
-    who.map_or_else(
-        || entry.status.to_string(),
-        |who| format!("{}, {who}", entry.status),
-    )
+    let grade = entry.proof.filter(|grade| *grade != Grade::Written);
+    let facts = [
+        Some(entry.status.to_string()),
+        who,
+        grade.map(|grade| grade.to_string()),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 impl Present for Written {

@@ -27,7 +27,11 @@ impl Present for Landed {
             Some(commit) if !look.context.dry_run => say::landed_as(issue.handle(), commit.short()),
             _ => say::would_land(issue.handle()),
         };
-        let mut lines: Vec<String> = self.landed.iter().map(line).collect();
+        let graded = |issue: &Entry| match issue.proof {
+            Some(grade) => format!("{}; {}", line(issue), grade.explained()),
+            None => line(issue),
+        };
+        let mut lines: Vec<String> = self.landed.iter().map(graded).collect();
         if lines.is_empty() {
             lines.push(say::nothing_landed());
         }

@@ -17,6 +17,7 @@ use crate::{
     store::{disk, lock::Lock},
     wording::{Language, Suggestion, model::issues, runner as say},
     workspace::{
+        earlier::Finished,
         folders,
         integration::{Integration, Waiting},
         released, tidying,
@@ -95,6 +96,8 @@ pub struct Run<'a> {
     /// The language of progress lines. Jobs word all else in the ledger's, since it may be stored.
     reader: Language,
     ran: Mutex<Ran>,
+    /// The finished issues whose checks were in the opening question, and those of this run.
+    finished: Mutex<Vec<Finished>>,
 
     _alone: Lock,
 }
@@ -143,6 +146,7 @@ impl<'a> Run<'a> {
             ..Ran::default()
         });
         Ok(Self {
+            finished: Mutex::new(tasks::at_risk(context, &tasks, &merged)?),
             context,
             limits,
             tasks,
@@ -158,7 +162,16 @@ impl<'a> Run<'a> {
     }
 
     pub fn describe(&self) -> Result<String> {
-        tasks::describe(self.context, &self.tasks, &self.integration)
+        tasks::describe(
+            self.context,
+            &self.tasks,
+            &self.finished(),
+            &self.integration,
+        )
+    }
+
+    fn finished(&self) -> MutexGuard<'_, Vec<Finished>> {
+        self.finished.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn tally(&self) -> MutexGuard<'_, Ran> {

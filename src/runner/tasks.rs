@@ -7,7 +7,7 @@ use crate::{
     query::list,
     wording::{model::issues, runner as say, shell_word},
     workflow::{readiness, require_issue},
-    workspace::{baseline::Glimpse, integration::Integration, some_of},
+    workspace::{baseline::Glimpse, earlier::Finished, integration::Integration, some_of},
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,11 +25,6 @@ pub struct Task {
 pub type Tasks = BTreeMap<ReportId, Task>;
 
 impl Task {
-    /// Whether anything but a person can say that the work is right.
-    pub fn can_verify(&self) -> bool {
-        !self.commands.is_empty() || self.reviewer.is_some()
-    }
-
     pub fn worker(&self) -> Result<&Agent> {
         let missing = || Code::BadSettings.error(say::no_agent(&self.role), say::set_an_agent());
         self.worker.as_ref().ok_or_else(missing)
@@ -136,8 +131,26 @@ pub fn choose(
         .collect()
 }
 
+/// The finished issues whose checks these tasks could break. `merged` are on the integration branch.
+pub fn at_risk(context: &Context, tasks: &Tasks, merged: &[Report]) -> Result<Vec<Finished>> {
+    let mut finished = Finished::all(context)?;
+    finished.retain(|other| {
+        let mut scopes = tasks.values().map(|task| &task.issue.scope);
+        !other.issue.is_unlanded() && scopes.any(|scope| other.could_be_broken_within(scope))
+    });
+    let merged = merged
+        .iter()
+        .map(|issue| Finished::of(context, issue.clone()).close());
+    Ok(merged.chain(finished).collect())
+}
+
 /// Every command that the run may start, for a person to approve.
-pub fn describe(context: &Context, tasks: &Tasks, integration: &Integration<'_>) -> Result<String> {
+pub fn describe(
+    context: &Context,
+    tasks: &Tasks,
+    finished: &[Finished],
+    integration: &Integration<'_>,
+) -> Result<String> {
     let command = |agent: &Agent| {
         let words = agent::arguments(agent, None);
         words
@@ -175,6 +188,14 @@ pub fn describe(context: &Context, tasks: &Tasks, integration: &Integration<'_>)
                 .map(|command| say::check_line(command.as_given().replace('\n', "\n         "))),
         );
     }
+    let own: BTreeSet<&str> = tasks
+        .values()
+        .flat_map(|task| &task.commands)
+        .map(Script::as_given)
+        .collect();
+    let earlier = finished.iter().flat_map(|other| &other.commands);
+    let earlier = earlier.filter(|command| !own.contains(command.as_str()));
+    lines.extend(earlier.map(|command| say::earlier_line(command.replace('\n', "\n         "))));
     Ok(say::to_run(
         issues(tasks.len()),
         &integration.branch,

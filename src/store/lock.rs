@@ -74,6 +74,15 @@ impl Lock {
         })
     }
 
+    /// As `named`, but `None` at once if someone has it.
+    pub fn if_free(root: &Path, name: &str) -> Result<Option<Self>> {
+        let file = open_named(root, name)?;
+        Ok(file.try_lock().ok().map(|()| Self {
+            _held: file,
+            _gate: None,
+        }))
+    }
+
     /// A lock of its own for work that takes turns without keeping anyone from the ledger.
     pub fn named(root: &Path, name: &str, timeout: Duration) -> Result<Self> {
         Ok(Self {

@@ -15,6 +15,7 @@ mod recorder;
 mod released;
 mod replacement;
 pub mod repository;
+pub mod results;
 pub mod root;
 mod sharing;
 mod spare;

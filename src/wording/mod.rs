@@ -19,6 +19,7 @@ pub mod hosts;
 pub mod import;
 pub mod model;
 pub mod output;
+pub mod proof;
 pub mod runner;
 pub mod sharing;
 pub mod store;

@@ -15,6 +15,7 @@ messages! {
         "  reviewer for {role}: {command}",
         "  {role} 的评审 Agent：{command}";
     check_line(command) = "  check: {command}", "  检查：{command}";
+    earlier_line(command) = "  check of earlier work: {command}", "  先前工作的检查：{command}";
     setup_line(command) = "  setup: {command}", "  准备：{command}";
     uncommitted_line(id, files) =
         "  not committed, so the agent of {id} will not see it as you do: {files}",
@@ -103,7 +104,7 @@ messages! {
         "等人处理（{why}）；工作成果在 {folder}";
     as_before() = "as before", "与之前相同";
     has_a_gate() = "it has a human gate", "它设有人工关卡";
-    cannot_be_verified() = "it has no checks and no reviewer", "它既没有检查，也没有评审者";
+    has_no_grade() = "its proof has no grade", "它的证明没有评级";
     see_the_work(base, work) =
         "\n\nSee the work with: git diff {base} {work}",
         "\n\n查看这项工作：git diff {base} {work}";

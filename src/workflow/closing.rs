@@ -119,6 +119,7 @@ pub fn resolve(
         named_verifier(issue, implementer).or_else(|| usual_verifier(issue, implementer));
     report.verified_by = None;
     report.set_work(resolution.work);
+    report.proof = resolution.proof.grade_of(issue);
     report.landed = resolution.landed.cloned();
     report.solution_report = Some(solution.clone());
     let known: std::collections::HashSet<&String> = issue.related_files.iter().collect();
@@ -249,6 +250,7 @@ pub fn pass(issue: &Report, proof: &Proof, turn: Turn<'_>) -> Result<Change> {
     let (mut change, lines) = judgement(issue, Action::Verified, proof, turn)?;
     proof.require_checks(issue, turn)?;
     change.report.verification = Verification::Passed;
+    change.report.proof = proof.grade_of(issue);
     change.report.verified_by = Some(turn.actor.role().clone());
     change.report.evidence.extend(lines);
     Ok(change)
@@ -259,6 +261,7 @@ pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Resul
     let (mut change, findings) = judgement(issue, Action::Rejected, proof, turn)?;
     let report = &mut change.report;
     report.verification = Verification::Failed;
+    report.proof = None;
     report.verifier = named_verifier(issue, &issue.owner);
     if taken {
         report.clear_holder();
@@ -295,6 +298,7 @@ pub fn reopen(issue: &Report, reason: &str, turn: Turn<'_>) -> Result<Change> {
     }
     report.verifier = named_verifier(issue, &issue.owner);
     report.verified_by = None;
+    report.proof = None;
     report.dropped = None;
     report.superseded_by = None;
     Ok(change)

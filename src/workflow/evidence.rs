@@ -1,13 +1,13 @@
 //! What counts as proof, and the one gate through which anything becomes `passed`.
 
 use super::{Refusal, Result, Turn, advice};
-use crate::model::{Report, Role, Text, Verification, credentials::mask};
+use crate::model::{Report, Role, Text, Verification, credentials::mask, proof::Grade};
 
 /// Starts every entry that teamctl captured itself, and no other.
 const CAPTURED: &str = "[teamctl ran]";
 
 /// One command that teamctl ran.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Run {
     /// As it was run, to compare with the checks. It is masked wherever it is recorded.
     pub command: String,
@@ -25,6 +25,8 @@ pub struct Run {
 pub struct Proof {
     pub written: Vec<Text>,
     pub captured: Vec<Run>,
+    /// What the issue's checks show, if that could be worked out.
+    pub grade: Option<Grade>,
 }
 
 pub fn is_captured(entry: &str) -> bool {
@@ -44,6 +46,14 @@ pub fn require_written(text: &str) -> Result<()> {
 }
 
 impl Proof {
+    /// A command that the worker chose is no check, so it does not raise the grade.
+    pub fn grade_of(&self, issue: &Report) -> Option<Grade> {
+        if issue.checks.is_empty() {
+            return Some(Grade::Written);
+        }
+        self.grade
+    }
+
     /// The entries for `verification_evidence`.
     pub fn lines(&self) -> Result<Vec<String>> {
         self.written

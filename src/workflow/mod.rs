@@ -13,6 +13,7 @@ pub mod metrics;
 pub mod migration;
 pub mod ownership;
 pub mod pausing;
+pub mod proof;
 pub mod readiness;
 mod refusal;
 pub mod scope;

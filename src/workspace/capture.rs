@@ -47,6 +47,7 @@ impl Offer {
         Proof {
             written: self.written.clone(),
             captured: self.captured.clone(),
+            grade: None,
         }
     }
 
@@ -117,7 +118,7 @@ pub fn checks_of<'a>(context: &'a Context, issue: &'a Report) -> Result<Vec<&'a 
         .collect()
 }
 
-fn announce(context: &Context, commands: &[&str]) {
+pub(super) fn announce(context: &Context, commands: &[&str]) {
     for command in commands {
         let command = mask(command);
         (context.progress)(&if context.dry_run {
@@ -132,27 +133,8 @@ pub fn announce_checks(context: &Context, issue: &Report) -> Result<()> {
     checks_of(context, issue).map(|commands| announce(context, &commands))
 }
 
-/// Runs each command in turn, until one fails.
-pub fn run_passing(context: &Context, issue: &Report, commands: &[&str]) -> Result<Vec<Run>> {
-    let offer = Offer::default();
-    offer.run_all(context, issue, commands, true)
-}
-
-/// The same where no evidence is kept, which spares a look at every file of the checkout.
-pub fn require_passing(context: &Context, issue: &Report, commands: &[&str]) -> Result<()> {
-    announce(context, commands);
-    for command in commands {
-        let timeout = context.settings().check_timeout;
-        let run = run_one(context, &issue.id, command, timeout, "check")?;
-        if !run.succeeded {
-            return Err(failure(context, Code::CheckFailed, &run));
-        }
-    }
-    Ok(())
-}
-
 /// The checkout, as evidence names it.
-fn describe(state: Option<State>) -> String {
+pub(super) fn describe(state: Option<State>) -> String {
     let Some(state) = state else {
         return "no git".into();
     };
@@ -209,7 +191,9 @@ pub(super) fn run_one(
     let mut shell = exec::shell(line);
     shell
         .current_dir(&context.location.work)
-        .env("PWD", &context.location.work);
+        .env("PWD", &context.location.work)
+        // Python takes a file of the same size and second for the one that it has compiled.
+        .env("PYTHONDONTWRITEBYTECODE", "1");
     let run = logged(context, id, kind, shell, Some(timeout))?;
     Ok(Run {
         command: line.into(),

@@ -1,10 +1,11 @@
 //! The integration branch: the user's commit, and one commit for each verified issue that has not landed.
 
 use super::{
+    earlier::Finished,
     folders,
     landing::{Checked, Trial},
     noticing::{self, Among},
-    scratch::{Committer, Scratch},
+    scratch::{self, Committer, Scratch},
 };
 use crate::{
     context::Context,
@@ -198,6 +199,7 @@ impl<'a> Integration<'a> {
             repository: &self.repository,
             scratch,
             committer: Committer::Run,
+            finished: &[],
         }
     }
 
@@ -208,13 +210,17 @@ impl<'a> Integration<'a> {
         judge: &Context,
         issue: &Report,
         commands: &[&str],
+        finished: impl FnOnce() -> Vec<Finished>,
         accept: impl FnOnce(Checked) -> Result<bool>,
     ) -> Result<bool> {
+        let _turn = scratch::take_merge_turn(judge)?;
         let scratch = Scratch::open(judge, &self.repository)?;
         let tip = self.tip()?;
-        let checked = self
-            .trial(judge, &scratch)
-            .commit_and_check(issue, &tip, commands)?;
+        let trial = Trial {
+            finished: &finished(),
+            ..self.trial(judge, &scratch)
+        };
+        let checked = trial.commit_and_check(issue, &tip, commands)?;
         let commit = checked.commit.clone();
         if !accept(checked)? {
             return Ok(false);

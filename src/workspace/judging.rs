@@ -15,8 +15,9 @@ use crate::{
     git::{head::Checkout, trees::Difference},
     model::{Error, Handle, Report, Result},
     query::{copies::Copies, presence},
-    store::repository::Repository,
+    store::{repository::Repository, results::Recall},
     wording::workspace as say,
+    workflow::evidence::Run,
 };
 
 fn has_work(
@@ -97,8 +98,7 @@ pub fn on_the_work<T>(
         ..error
     })?;
     (context.progress)(&say::checking_in(scratch.context.cwd.display()));
-    scratch.put(&work.tip, &work.tip)?;
-    scratch.prepare(&issue.id)?;
+    scratch.go_to(&work.tip, &issue.id)?;
     judge(&scratch.context).map_err(|error| match error.finding {
         Some(_) => Error {
             hint: format!("{}; {}", say::see_workspace_settings(), error.hint),
@@ -106,6 +106,23 @@ pub fn on_the_work<T>(
         },
         None => error,
     })
+}
+
+/// The passing runs of `commands` on a fresh checkout of what was recorded, which need not be made again.
+pub fn afresh(
+    context: &Context,
+    repository: &Repository<'_>,
+    issue: &Report,
+    recording: &Recording,
+    commands: &[&str],
+) -> Result<Vec<Run>> {
+    let work = recording.work.as_ref().map(|work| &work.tip);
+    let Some(commit) = work.or(recording.changes.fork.as_ref()) else {
+        return Ok(vec![]);
+    };
+    let scratch = Scratch::open(context, repository)?;
+    let runs = scratch.require(commit, issue, commands, Recall::Nothing);
+    runs.map_err(|error| leftovers::with_what_stayed(context, repository, issue, error))
 }
 
 /// New work, if the verifier stands in the issue's own worktree and has changed files there.

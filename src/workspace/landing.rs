@@ -2,7 +2,9 @@
 //! branch to it.
 
 use super::{
-    capture, leftovers,
+    capture,
+    earlier::{self, Finished, Newer},
+    leftovers,
     scratch::{Committer, Scratch},
     some_of,
     traces::{require_work, rest_of},
@@ -12,7 +14,7 @@ use crate::{
     git::trees::Picked,
     model::{Code, CommitId, Error, Report, Result},
     query::presence,
-    store::repository::Repository,
+    store::{repository::Repository, results::Recall},
     wording::{Suggestion, workspace as say},
     workflow::{evidence::Run, landing},
 };
@@ -74,6 +76,8 @@ pub struct Trial<'a> {
     pub repository: &'a Repository<'a>,
     pub scratch: &'a Scratch<'a>,
     pub committer: Committer,
+    /// The finished issues whose checks may run.
+    pub finished: &'a [Finished],
 }
 
 impl Trial<'_> {
@@ -105,7 +109,7 @@ impl Trial<'_> {
         }
         self.scratch.put(&tree, onto)?;
         let checked = || {
-            if !commands.is_empty() || self.scratch.has_commit_hook() {
+            if self.scratch.has_commit_hook() {
                 self.scratch.prepare(&issue.id)?;
             }
             let mut commit = onto.clone();
@@ -113,21 +117,34 @@ impl Trial<'_> {
                 let message = repository.commit_message(issue, work);
                 commit = self.scratch.commit(&issue.id, &message, self.committer)?;
             }
-            let there = &self.scratch.context;
-            let runs = match self.committer {
-                Committer::Run => capture::run_passing(there, issue, commands)?,
-                Committer::User => {
-                    capture::require_passing(there, issue, commands).map(|()| vec![])?
-                }
+            let recall = match self.committer {
+                Committer::Run => Recall::ThisProcess,
+                Committer::User => Recall::Nothing,
             };
+            capture::announce(context, commands);
+            let runs = self.scratch.require(&commit, issue, commands, recall)?;
             Ok(Checked { commit, runs })
         };
-        checked().map_err(|error: Error| match error.finding {
+        let checked = checked().map_err(|error: Error| match error.finding {
             Some(_) => Error {
                 hint: format!("{}; {}", say::see_workspace_settings(), send_back(issue)),
                 ..leftovers::with_what_stayed(context, repository, issue, error)
             },
             None => error,
-        })
+        })?;
+        let newer = Newer {
+            issue,
+            before: onto,
+            after: &checked.commit,
+            paths: differences
+                .iter()
+                .map(|file| repository.project_path(&file.path))
+                .collect(),
+            passed: commands,
+        };
+        if !differences.is_empty() {
+            earlier::require_unbroken(self.scratch, self.finished, &newer)?;
+        }
+        Ok(checked)
     }
 }

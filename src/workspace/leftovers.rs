@@ -82,6 +82,15 @@ fn add_ignored(top: &Path, path: &str, started: &Started, paths: &mut Vec<String
     }
 }
 
+/// Makes a finding of an error about work that is empty, with what the worktree has all the same.
+pub fn with_what_was_left(changes: &Changes, mut error: Error) -> Error {
+    let files = beside_the_work(changes, |left| *left != Left::NotTheWorkers).unwrap_or_default();
+    if !files.is_empty() {
+        error.message += &format!("; {}", say::stayed_behind(some_of(files)));
+    }
+    error.blaming_the_work()
+}
+
 /// Adds to a failure in the scratch worktree what the worker's own has beside the work.
 pub(super) fn with_what_stayed(
     context: &Context,

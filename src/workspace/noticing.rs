@@ -71,7 +71,9 @@ pub fn mark_landed(context: &Context, found: &[(Report, CommitId)]) -> Result<()
             let document = transaction.load(&Handle::latest(&issue.id))?;
             let now = document.report();
             if now.work == issue.work && now.landed.as_ref() != Some(commit) {
-                transaction.change(&document, landing::landed(now, commit))?;
+                let mut change = landing::landed(now, commit);
+                change.report.proof = now.proof.or(issue.proof);
+                transaction.change(&document, change)?;
             }
         }
         Ok(())

@@ -1,17 +1,34 @@
-//! The worktree in which commits are made and checked. Nobody works there, so it alone is ever reset.
+//! The worktrees in which commits are made and checked. Nobody works there, so they alone are ever reset.
 //! What git ignores stays from one use to the next, which keeps builds warm.
 
 use super::{capture, folders, preparing};
 use crate::{
     context::Context,
-    git::{Git, head::Checkout},
-    model::{Code, CommitId, ReportId, Result},
-    store::{lock::Lock, repository::Repository},
+    git::{Git, head::Checkout, state::State},
+    model::{Code, CommitId, Report, ReportId, Result},
+    store::{
+        lock::Lock,
+        repository::Repository,
+        results::{self, Recall},
+    },
     wording::workspace as say,
+    workflow::evidence::Run,
 };
-use std::{fs, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    fs,
+    sync::atomic::Ordering,
+    time::Duration,
+};
 
-const NAME: &str = "checks";
+/// So many can be in use at once. A further one is made only when the others are busy.
+const MOST: usize = 8;
+const DAY: Duration = Duration::from_secs(24 * 3_600);
+
+/// Commits go onto a branch one at a time.
+pub fn take_merge_turn(context: &Context) -> Result<Lock> {
+    Lock::named(context.root(), "merge-lock", DAY)
+}
 
 /// On whose behalf a commit is made.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,16 +44,18 @@ pub struct Scratch<'a> {
     checkout: Checkout,
     /// The caller's context, standing in it.
     pub context: Context,
+    /// The commit whose files it has, and whether it has been prepared with them.
+    commit: RefCell<Option<CommitId>>,
+    is_prepared: Cell<bool>,
     _turn: Lock,
 }
 
 impl<'a> Scratch<'a> {
-    /// Waits until nobody else is using it.
+    /// One that nobody else is using.
     pub fn open(context: &Context, repository: &'a Repository<'a>) -> Result<Self> {
-        let day = Duration::from_secs(24 * 3_600);
-        let turn = Lock::named(context.root(), "scratch-lock", day)?;
+        let (name, turn) = choose(context)?;
         repository.take_in_objects()?;
-        let top = folders::top_of(repository, NAME)?;
+        let top = folders::top_of(repository, &name)?;
         let checkout = match repository.main.worktree_at(&top) {
             Some(checkout) if top.join(".git").exists() => checkout,
             _ => make(repository, &top)?,
@@ -49,12 +68,16 @@ impl<'a> Scratch<'a> {
             repository,
             context: context.clone().in_checkout(checkout.clone()),
             checkout,
+            commit: RefCell::default(),
+            is_prepared: Cell::default(),
             _turn: turn,
         })
     }
 
     /// Gives it the files of `tree`, staged on top of `parent`.
     pub fn put(&self, tree: &str, parent: &CommitId) -> Result<()> {
+        self.commit.take();
+        self.is_prepared.set(false);
         let git = self.repository.git_in(&self.checkout);
         git.text(&["update-ref", "--no-deref", "HEAD", parent])?;
         git.text(&["read-tree", "--reset", "-u", tree])?;
@@ -68,7 +91,106 @@ impl<'a> Scratch<'a> {
             let _ = fs::remove_file(self.checkout.top.join(path));
         }
         preparing::copy(self.repository, &self.checkout, files)?;
-        preparing::set_up(&self.context, id)
+        preparing::set_up(&self.context, id)?;
+        self.is_prepared.set(true);
+        Ok(())
+    }
+
+    /// Makes it ready to run commands on `commit`.
+    pub fn go_to(&self, commit: &CommitId, id: &ReportId) -> Result<()> {
+        if self.commit.borrow().as_ref() != Some(commit) {
+            self.put(commit, commit)?;
+            self.commit.replace(Some(commit.clone()));
+        }
+        if self.is_prepared.get() {
+            return Ok(());
+        }
+        self.prepare(id)
+    }
+
+    pub fn try_one(&self, commit: &CommitId, id: &ReportId, command: &str) -> Result<Run> {
+        self.go_to(commit, id)?;
+        let timeout = self.context.settings().check_timeout;
+        let run = capture::run_one(&self.context, id, command, timeout, "check")?;
+        self.context.beat();
+        if self.context.cancelled.load(Ordering::Relaxed) {
+            return Code::TimedOut.fail(run.ending, say::repeat_later());
+        }
+        let state = State {
+            commit: Some(commit.to_string()),
+            ..State::default()
+        };
+        Ok(Run {
+            checkout: capture::describe(Some(state)),
+            ..run
+        })
+    }
+
+    /// Runs each command on `commit` until one fails, and remembers it if none does.
+    pub fn run(&self, commit: &CommitId, issue: &Report, commands: &[&str]) -> Result<Vec<Run>> {
+        let mut runs = vec![];
+        for command in commands {
+            runs.push(self.try_one(commit, &issue.id, command)?);
+            if runs.iter().any(|run| !run.succeeded) {
+                return Ok(runs);
+            }
+        }
+        self.remember(commit, commands, &runs).map(|()| runs)
+    }
+
+    /// The passing runs of these commands on `commit`. A failure is an error.
+    pub fn require(
+        &self,
+        commit: &CommitId,
+        issue: &Report,
+        commands: &[&str],
+        recall: Recall,
+    ) -> Result<Vec<Run>> {
+        let have_passed = |runs: &Vec<Run>| runs.iter().all(|run| run.succeeded);
+        if let Some(runs) = self.recall(commit, commands, recall)?.filter(have_passed) {
+            return Ok(runs);
+        }
+        let runs = self.run(commit, issue, commands)?;
+        match runs.iter().find(|run| !run.succeeded) {
+            Some(run) => Err(capture::failure(&self.context, Code::CheckFailed, run)),
+            None => Ok(runs),
+        }
+    }
+
+    fn key(&self, commit: &CommitId, commands: &[&str]) -> Result<String> {
+        let tree = self
+            .repository
+            .git()
+            .text(&["rev-parse", &format!("{commit}^{{tree}}")])?;
+        let workspace = &self.context.settings().workspace;
+        let how = format!("{:?}", (commands, &workspace.setup, &workspace.copy));
+        Ok(format!(
+            "{tree}-{:x}",
+            xxhash_rust::xxh3::xxh3_128(how.as_bytes())
+        ))
+    }
+
+    pub fn recall(
+        &self,
+        commit: &CommitId,
+        commands: &[&str],
+        recall: Recall,
+    ) -> Result<Option<Vec<Run>>> {
+        if recall == Recall::Nothing || commands.is_empty() {
+            return Ok(None);
+        }
+        Ok(results::recall(
+            self.context.root(),
+            &self.key(commit, commands)?,
+            recall,
+        ))
+    }
+
+    pub fn remember(&self, commit: &CommitId, commands: &[&str], runs: &[Run]) -> Result<()> {
+        if !commands.is_empty() {
+            results::remember(self.context.root(), &self.key(commit, commands)?, runs);
+        }
+        Ok(())
     }
 
     /// Whether a commit would run a hook, which may need what `prepare` makes.
@@ -93,7 +215,9 @@ impl<'a> Scratch<'a> {
         command.env_remove("LC_ALL");
         let run = capture::logged(&self.context, id, "commit", command, timeout)?;
         if run.succeeded {
-            return git.head();
+            return git
+                .head()
+                .inspect(|commit| _ = self.commit.replace(Some(commit.clone())));
         }
         // Git's own failures, such as a key that it cannot use, end with another status.
         if run.ending != "exit 1" {
@@ -103,6 +227,26 @@ impl<'a> Scratch<'a> {
         let failure = capture::failure(&self.context, Code::HookRefused, &run);
         Err(failure.with_finding(say::hook_refused(&run.log)))
     }
+}
+
+/// The name of the first that is free, with the lock on it.
+fn choose(context: &Context) -> Result<(String, Lock)> {
+    let name = |number: usize| {
+        if number == 1 {
+            "checks".into()
+        } else {
+            format!("checks-{number}")
+        }
+    };
+    for name in (1..=MOST).map(name) {
+        if let Some(turn) = Lock::if_free(context.root(), &format!("{name}-lock"))? {
+            return Ok((name, turn));
+        }
+    }
+    Ok((
+        name(1),
+        Lock::named(context.root(), &format!("{}-lock", name(1)), DAY)?,
+    ))
 }
 
 fn make(repository: &Repository<'_>, top: &std::path::Path) -> Result<Checkout> {

@@ -73,6 +73,7 @@ impl Job<'_> {
             evidence: vec![],
             runs: Runs {
                 run: self.task.commands.clone(),
+                is_unattended: true,
                 ..Runs::default()
             },
             unverifiable: (!has_checks).then(|| text(&say::word_is_not_proof())),

@@ -2,11 +2,13 @@
 
 use super::{Job, OrSetback, Setback, text};
 use crate::{
-    commands::{Request, verify::Verify},
+    commands::{Request, runs::Runs, verify::Verify},
     format::verdict::{Outcome, Verdict},
-    model::{Report, Script, text::gist},
-    wording::runner as say,
-    workspace::{landing::Checked, tidying},
+    model::{Report, Script, proof::Grade, text::gist},
+    store::results::Recall,
+    wording::{self, runner as say},
+    workflow::proof,
+    workspace::{earlier::Finished, grading, landing::Checked, tidying},
 };
 
 impl Job<'_> {
@@ -18,10 +20,27 @@ impl Job<'_> {
                 .reader
                 .speak(|| say::waits(why(), folder.display())))
         };
-        let needs_person = issue.gate.is_some() || !self.task.can_verify();
-        if !issue.is_verified() && needs_person && issue.version == self.task.issue.version {
+        let judge = self.acting(&self.task.judge);
+        let needs_person = |grade| {
+            issue.gate.is_some()
+                || (self.task.reviewer.is_none()
+                    && !proof::suffices(grade, &judge.settings().proof))
+        };
+        let is_unchanged = issue.version == self.task.issue.version;
+        if !issue.is_verified() && is_unchanged && needs_person(issue.proof.or(Some(Grade::Proven)))
+        {
             return waits(&say::as_before);
         }
+        // The worker may have resolved it itself, so the report's grade is not taken on trust.
+        let grade = match issue.proof {
+            _ if issue.is_verified() => issue.proof,
+            _ if issue.work.is_none() && proof::needs_change(issue) => {
+                return Err(Setback::Failed(wording::proof::needs_a_change()));
+            }
+            _ if issue.checks.is_empty() => Some(Grade::Written),
+            _ => grading::regrade(&judge, issue, Recall::ThisProcess),
+        };
+        let needs_person = needs_person(grade);
         let mut written = vec![];
         if !issue.is_verified()
             && let Some(reviewer) = &self.task.reviewer
@@ -48,28 +67,46 @@ impl Job<'_> {
             }
         }
         self.tell(say::merging);
-        let judge = self.acting(&self.task.judge);
         let accept = |checked: Checked| {
             let now = self.read()?.record.report;
             if now.work != issue.work || now.status.is_active() || now.dropped.is_some() {
                 return Ok(false);
             }
             if !now.is_verified() && !needs_person {
-                Verify::new(self.handle.clone(), true, written, checked.runs).run(&judge)?;
+                let runs = Runs {
+                    captured: checked.runs,
+                    grade,
+                    is_unattended: true,
+                    ..Runs::default()
+                };
+                Verify::new(self.handle.clone(), true, written, runs).run(&judge)?;
+            }
+            if now.is_verified() || !needs_person {
+                self.run
+                    .finished()
+                    .insert(0, Finished::of(&judge, issue.clone()).close());
             }
             Ok(now.is_verified() || !needs_person)
         };
         let commands: Vec<&str> = self.task.commands.iter().map(Script::as_given).collect();
         let integration = &self.run.integration;
-        if !integration.offer(&judge, issue, &commands, accept)? {
+        let finished = || self.run.finished().clone();
+        if !integration.offer(&judge, issue, &commands, finished, accept)? {
             return match issue.gate {
                 Some(_) => waits(&say::has_a_gate),
-                None if needs_person => waits(&say::cannot_be_verified),
+                None if needs_person => {
+                    waits(&|| grade.map_or_else(say::has_no_grade, Grade::explained))
+                }
                 None => Ok(self.run.reader.speak(say::changed_while_checked)),
             };
         }
         self.run.tally().merged.push(issue.id.clone());
         tidying::remove_worktree(&judge, integration.repository(), &self.read()?)?;
-        Ok(self.run.reader.speak(say::merged))
+        let proof = || {
+            grade
+                .map(|grade| format!("; {}", grade.explained()))
+                .unwrap_or_default()
+        };
+        Ok(self.run.reader.speak(|| say::merged() + &proof()))
     }
 }

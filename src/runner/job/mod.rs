@@ -8,7 +8,7 @@ mod integration;
 use super::{Listener, Run, is_ours, tasks::Task, was_ours};
 use crate::{
     commands::{
-        self, Request, assign::Assign, block::Block, release::Release, reopen::Reopen,
+        self, Request, assign::Assign, block::Block, release::Release, reopen::Reopen, runs::Runs,
         verify::Verify,
     },
     context::Context,
@@ -201,7 +201,7 @@ impl Job<'_> {
                     }
                     .run(&judge)?,
                     Status::Resolved => {
-                        Verify::new(self.handle.clone(), false, vec![finding], vec![])
+                        Verify::new(self.handle.clone(), false, vec![finding], Runs::default())
                             .run(&judge)?
                     }
                     _ => commands::attempt::fail_attempt(

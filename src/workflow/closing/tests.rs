@@ -39,6 +39,7 @@ fn one_role_resolves_and_another_verifies() {
 #[test]
 fn a_verdict_needs_proof_and_failures_reach_the_cap() {
     let saw = |text| Proof {
+        grade: None,
         written: vec![Text::new(text).unwrap()],
         captured: vec![],
     };

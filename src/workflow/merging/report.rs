@@ -50,6 +50,7 @@ merges! {
     base: stage,
     work: stage,
     landed: stage,
+    proof: stage,
     attempts: stage,
     blocked_on: stage,
     needs_human: stage,
