@@ -3,9 +3,8 @@
 use super::Request;
 use crate::{
     context::Context,
-    git::Git,
     model::{CommitId, Handle, Result},
-    query::Entry,
+    query::{Entry, review},
     workflow::require_issue,
     workspace::{
         self,
@@ -15,6 +14,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::HashMap;
 
 #[derive(clap::Args)]
 pub struct Diff {
@@ -30,7 +30,7 @@ pub struct Diffed {
     pub work: Option<CommitId>,
     /// From the project's root.
     pub files: Vec<String>,
-    /// As `git diff` prints it.
+    /// As `git diff` prints it, but with tests and what steers them first.
     pub patch: String,
 }
 
@@ -54,20 +54,28 @@ impl Request for Diff {
         };
         let git = repository.git();
         let mut files = vec![];
-        let mut patch = vec![];
+        let mut patch = String::new();
         if let Some(work) = &work {
-            let differences = git.differences(&work.base, &work.tip)?.into_iter();
-            files.extend(differences.map(|file| repository.project_path(&file.path)));
-            let git = git.with_config("core.quotePath", false);
-            let diff = git.command(&["diff-tree", "-p", "-M", &work.base, &work.tip]);
-            patch = Git::succeed(diff, &[])?;
+            let tests = review::tests_in(context, &repository, issue, work)?;
+            let places: HashMap<&str, usize> = tests.iter().map(|it| &*it.path).zip(0..).collect();
+            let rank = |path: &str| places.get(path).copied().unwrap_or(usize::MAX);
+            let mut differences = git.differences(&work.base, &work.tip)?;
+            differences.sort_by_key(|file| rank(&file.path));
+            files.extend(
+                differences
+                    .iter()
+                    .map(|file| repository.project_path(&file.path)),
+            );
+            let mut patches = git.patches(&work.base, &work.tip)?;
+            patches.sort_by_key(|patch| patch.paths.iter().map(|path| rank(path)).min());
+            patch = patches.into_iter().map(|patch| patch.text).collect();
         }
         Ok(Diffed {
             report: context.entry(document.record),
             base: work.as_ref().map(|work| work.base.clone()),
             work: work.map(|work| work.tip),
             files,
-            patch: String::from_utf8_lossy(&patch).into_owned(),
+            patch,
         })
     }
 }

@@ -17,6 +17,7 @@ use crate::{
         evidence, proof,
     },
     workspace::{
+        attachments,
         changes::{self, Changes},
         grading, judging, leftovers,
         recording::Recording,
@@ -65,7 +66,8 @@ impl Request for Resolve {
     fn run(&self, context: &Context) -> Result<Written> {
         let handle = &self.id;
         let mut offer = self.runs.with(&self.evidence);
-        if self.unverifiable.is_some() && (offer.runs_commands() || !offer.written.is_empty()) {
+        let captures = offer.runs_commands() || !self.runs.attach.is_empty();
+        if self.unverifiable.is_some() && (captures || !offer.written.is_empty()) {
             return Code::Usage.fail(say::unverifiable_with_evidence(), say::leave_one_out());
         }
         let mut proof = offer.given();
@@ -73,12 +75,14 @@ impl Request for Resolve {
         let repository = context.repository();
         let mut recording = None;
         let mut there = context.clone();
-        if offer.runs_commands() || repository.is_some() {
+        if captures || repository.is_some() {
             // Refuse what can be refused before anything slow is run.
             let document = context.load_before_write(handle)?;
             if let Err(refusal) = closing::may_resolve(document.report(), context.turn()) {
                 return Err(ready::explain(&context.read()?, refusal));
             }
+            offer.attached = attachments::keep(context, &document.report().id, &self.runs.attach)?;
+            proof = offer.given();
             if let Some(repository) = &repository {
                 recording = self.record(context, repository, &document)?;
             }

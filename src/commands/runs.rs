@@ -1,4 +1,5 @@
-//! The commands that `resolve` and `verify` run as evidence. Only the command line can ask for any.
+//! The commands that `resolve` and `verify` run as evidence, and the files that they keep. Only the
+//! command line can ask for any.
 
 use crate::{
     model::{Script, Span, Text, proof::Grade},
@@ -18,6 +19,9 @@ pub struct Runs {
     /// How long each command may run; default: check_timeout in the settings
     #[arg(long, value_name = "DURATION")]
     pub timeout: Option<Span>,
+    /// Keep a copy of this file as evidence; at most 25 MiB
+    #[arg(long, value_name = "FILE")]
+    pub attach: Vec<std::path::PathBuf>,
     /// Runs that `teamctl run` has already made.
     #[arg(skip)]
     pub captured: Vec<Run>,
@@ -46,6 +50,7 @@ impl Runs {
             run_checks: self.run_checks,
             timeout: self.timeout,
             captured: self.captured.clone(),
+            attached: vec![],
             state: None,
         }
     }

@@ -5,7 +5,7 @@ use crate::{
     context::Context,
     format::splice,
     model::{Event, Expected, Handle, Result},
-    query::{Entry, ready},
+    query::{Entry, ready, review},
     wording::{self, commands as say},
     workflow::{
         advice,
@@ -23,6 +23,9 @@ pub struct Shown {
     /// The text between the title and the first section, as it was given.
     pub description: String,
     pub history: Vec<Event>,
+    /// The numbers of the criteria that the verifier's evidence does not answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unanswered_criteria: Vec<usize>,
     /// The command that usually comes next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -68,6 +71,7 @@ impl Request for Show {
             .into(),
             description: document.body().description(),
             history: document.history(),
+            unanswered_criteria: review::unanswered(&document),
             next,
             report: context.entry(document.record),
         })

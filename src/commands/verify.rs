@@ -6,7 +6,7 @@ use crate::{
     format::verdict::Outcome,
     model::{Handle, Report, Result, Status, Text, credentials::mask},
     workflow::{closing, readiness::Claims},
-    workspace::{grading, judging, recording::Recording, released, worktree},
+    workspace::{attachments, grading, judging, recording::Recording, released, worktree},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -51,14 +51,16 @@ impl Request for Verify {
     fn run(&self, context: &Context) -> Result<Written> {
         let handle = &released::take_over_in_place(context, &self.id)?;
         let passes = self.pass;
-        let offer = self.runs.with(&self.evidence);
+        let mut offer = self.runs.with(&self.evidence);
         let mut proof = offer.given();
         proof.grade = self.runs.grade;
         let repository = context.repository();
         let mut touch_up = None;
-        if offer.runs_commands() || repository.is_some() {
+        if offer.runs_commands() || !self.runs.attach.is_empty() || repository.is_some() {
             let document = context.load_before_write(handle)?;
             closing::may_verify(document.report(), context.turn())?;
+            offer.attached = attachments::keep(context, &document.report().id, &self.runs.attach)?;
+            proof.attached = offer.attached.clone();
             if passes {
                 if context
                     .repository()
@@ -119,7 +121,9 @@ impl Request for Verify {
             let logs = proof
                 .captured
                 .iter()
-                .map(|run| context.shown(&run.log))
+                .map(|run| &run.log)
+                .chain(proof.attached.iter().map(|file| &file.copy))
+                .map(|path| context.shown(path))
                 .collect();
             let runs = proof
                 .captured
@@ -130,6 +134,7 @@ impl Request for Verify {
                 .iter()
                 .map(ToString::to_string)
                 .chain(runs)
+                .chain(proof.attached.iter().map(|file| file.name.clone()))
                 .collect();
             if let (Some(repository), Some(touch_up)) = (&repository, &touch_up) {
                 touch_up.anchor(context, repository, issue)?;

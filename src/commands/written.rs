@@ -4,7 +4,7 @@ use crate::{
     context::Context,
     format::{record::Document, verdict::Verdict},
     model::{Action, Handle},
-    query::{Entry, brief, ready},
+    query::{Entry, brief, ready, review},
     wording::model::with_hint,
 };
 use schemars::JsonSchema;
@@ -25,6 +25,9 @@ pub struct Written {
     pub next: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Verdict>,
+    /// With `verify --pass`: the numbers of the criteria that the evidence does not answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unanswered_criteria: Vec<usize>,
     /// With `start`: where to do the work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
@@ -36,6 +39,10 @@ pub struct Written {
 impl Written {
     pub(crate) fn new(context: &Context, action: Action, document: Document) -> Self {
         let next = crate::workflow::advice::next_step(document.report(), &context.settings().roles);
+        let unanswered_criteria = match action {
+            Action::Verified => review::unanswered(&document),
+            _ => vec![],
+        };
         Self {
             report: context.entry(document.record),
             action,
@@ -43,6 +50,7 @@ impl Written {
             unblocked: vec![],
             next,
             result: None,
+            unanswered_criteria,
             worktree: None,
             brief: None,
         }
@@ -81,6 +89,7 @@ impl Written {
                 summary: summary.into(),
                 need_human_decision,
                 findings: vec![],
+                answers: vec![],
             }),
             ..self
         }

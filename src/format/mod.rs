@@ -21,5 +21,6 @@ pub mod scalar;
 pub mod sections;
 pub mod splice;
 pub mod template;
+pub mod test_output;
 pub mod verdict;
 mod yaml;

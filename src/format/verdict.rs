@@ -1,5 +1,11 @@
 //! The result block that a worker ends with and a coordinator reads.
 
+mod answer;
+mod finding;
+
+pub use answer::Answer;
+pub use finding::{Finding, Severity};
+
 use crate::model::{Word, text::gist, words::words};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -7,6 +13,8 @@ use std::fmt;
 
 words!(Outcome, "result status" { Pass = "PASS", Fail = "FAIL", Blocked = "BLOCKED" });
 
+/// Starts the line of a summary that names the cases that failed.
+pub const FAILED_CASES: &str = "FAILED_CASES:";
 const SUMMARY_BYTES: usize = 400;
 const ARTIFACTS_SHOWN: usize = 12;
 
@@ -18,9 +26,11 @@ pub struct Verdict {
     /// The summary, or for `FAIL` and `BLOCKED` the reason.
     pub summary: String,
     pub need_human_decision: Option<String>,
-    /// Problems outside the worker's role, one title each.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub findings: Vec<String>,
+    #[serde(skip)]
+    pub findings: Vec<Finding>,
+    /// A reviewer's, on the acceptance criteria.
+    #[serde(skip)]
+    pub answers: Vec<Answer>,
 }
 
 impl fmt::Display for Verdict {
@@ -64,32 +74,66 @@ impl fmt::Display for Verdict {
 fn entry(line: &str) -> Option<(String, &str)> {
     let (key, value) = line.split_once([':', '：'])?;
     let key = key.trim_matches(|c: char| c.is_whitespace() || "*`>#-".contains(c));
-    let is_key = key
+    // Models number their findings.
+    let key = key.trim_end_matches(|c: char| c.is_ascii_digit() || " #".contains(c));
+    let is_capitals = key
         .bytes()
-        .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
-        || key == "Status";
-    is_key.then(|| {
-        (
-            key.to_ascii_uppercase(),
-            value.trim_start_matches('*').trim(),
-        )
+        .all(|it| it.is_ascii_uppercase() || b"_ ".contains(&it));
+    (is_capitals || ["Status", "Finding", "Failed cases"].contains(&key)).then(|| {
+        let key = key.to_ascii_uppercase().replace(' ', "_");
+        (key, value.trim_start_matches('*').trim())
     })
+}
+
+fn is_given(value: &&str) -> bool {
+    !["", "no", "none", "n/a", "null", "-", "[]", "无"].contains(&&*value.to_lowercase())
+}
+
+/// The keys with their values. A summary or a list of cases goes on until a blank line.
+fn entries(lines: &[&str]) -> Vec<(String, String)> {
+    const RUN_ON: [&str; 3] = ["SUMMARY", "REASON", "FAILED_CASES"];
+    const ONE_LINE: [&str; 4] = ["REPORT", "ARTIFACTS", "NEED_HUMAN_DECISION", "FINDING"];
+    let mut entries: Vec<(String, String)> = vec![];
+    let mut runs_on = false;
+    for line in lines {
+        let (key, value) = entry(line).unwrap_or_default();
+        if RUN_ON.contains(&&*key) || ONE_LINE.contains(&&*key) {
+            let is_empty_list = key == "FAILED_CASES" && !value.is_empty() && !is_given(&value);
+            runs_on = RUN_ON.contains(&&*key) && !is_empty_list;
+            entries.push((key, value.into()));
+        } else if let Some((_, value)) = entries.last_mut().filter(|_| runs_on) {
+            let is_break = line.trim().is_empty() || line.starts_with("```");
+            if Answer::parse(line).is_some() || (is_break && !value.is_empty()) {
+                runs_on = false;
+            } else if !is_break {
+                value.extend(["\n", line]);
+            }
+        }
+    }
+    entries
 }
 
 impl Verdict {
     /// The last block in an agent's output. A line such as `STATUS: PASS|FAIL` is the instructions
-    /// echoed back, and starts none.
+    /// echoed back, and starts none. Verdicts on criteria, failed cases and findings with a
+    /// severity may also stand before the block.
     pub fn parse(output: &str) -> Option<Self> {
-        let status = |line: &str| {
-            let (_, value) = entry(line).filter(|(key, _)| key == "STATUS")?;
-            Outcome::read(value.trim_matches(['*', '`', '.', ' ']))
-        };
+        let status_in = |line| Some(entry(line).filter(|(key, _)| key == "STATUS")?.1);
         let lines: Vec<&str> = output.lines().collect();
-        let (start, status) = lines
+        let (start, status) = lines.iter().enumerate().rev().find_map(|(index, line)| {
+            let word = status_in(line)?.trim_matches(['*', '`', '.', ' ']);
+            Some((index, Outcome::read(word)?))
+        })?;
+        let earlier = lines[..start]
             .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(index, line)| Some((index, status(line)?)))?;
+            .rposition(|it| status_in(it).is_some());
+        let before = &lines[earlier.map_or(0, |index| index + 1)..start];
+        let after = &lines[start + 1..];
+        let answers = before
+            .iter()
+            .chain(after)
+            .copied()
+            .filter_map(Answer::parse);
         let mut verdict = Self {
             status,
             report: String::new(),
@@ -97,40 +141,31 @@ impl Verdict {
             summary: String::new(),
             need_human_decision: None,
             findings: vec![],
+            answers: answers.collect(),
         };
-        let is_given = |value: &&str| {
-            !["", "no", "none", "n/a", "null", "-"].contains(&&*value.to_lowercase())
-        };
-        let mut in_summary = false;
-        for line in &lines[start + 1..] {
-            let (key, value) = entry(line).unwrap_or_default();
+        let mut early = entries(before);
+        early.retain(|(key, value)| {
+            key == "FAILED_CASES" || (key == "FINDING" && Finding::parse(value).severity.is_some())
+        });
+        let (mut summary, mut cases) = (vec![], vec![]);
+        for (key, value) in early.into_iter().chain(entries(after)) {
+            let given = Some(value.trim()).filter(is_given);
             match &*key {
-                "REPORT" => verdict.report = value.into(),
+                "REPORT" => verdict.report = value,
                 "ARTIFACTS" => {
-                    verdict.artifacts = value
-                        .split(',')
-                        .map(str::trim)
-                        .filter(is_given)
-                        .map(Into::into)
-                        .collect()
+                    let paths = value.split(',').map(str::trim).filter(is_given);
+                    verdict.artifacts = paths.map(Into::into).collect();
                 }
-                "SUMMARY" | "REASON" => verdict.summary = format!("{}\n{value}", verdict.summary),
-                "NEED_HUMAN_DECISION" => {
-                    verdict.need_human_decision = Some(value).filter(is_given).map(Into::into)
-                }
-                "FINDING" => verdict
-                    .findings
-                    .extend(Some(value).filter(is_given).map(Into::into)),
-                _ => {
-                    if in_summary && !line.starts_with("```") {
-                        verdict.summary.extend(["\n", line]);
-                    }
-                    continue;
-                }
+                "NEED_HUMAN_DECISION" => verdict.need_human_decision = given.map(Into::into),
+                "FINDING" => verdict.findings.extend(given.map(Finding::parse)),
+                "FAILED_CASES" => cases.extend(given.map(|it| format!("{FAILED_CASES} {it}"))),
+                _ => summary.push(value),
             }
-            in_summary = matches!(&*key, "SUMMARY" | "REASON");
         }
-        verdict.summary = verdict.summary.trim().into();
+        verdict.summary = [summary, cases].concat().join("\n").trim().into();
         Some(verdict)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,6 +4,7 @@ pub mod head;
 pub mod history;
 pub mod ledger_branch;
 pub mod objects;
+pub mod patches;
 mod search;
 pub mod state;
 pub mod status;

@@ -6,7 +6,10 @@ use crate::{
         record::{Record, Unreadable},
         sections::Section,
     },
-    model::{Action, Event, Origin, Report, Result, Role, Span, Status, text::gist, words::words},
+    model::{
+        Action, Event, Origin, Report, Result, Role, Span, Status, proof::Grade, text::gist,
+        words::words,
+    },
     query::{
         inspect::{Inspection, inspect},
         presence,
@@ -384,9 +387,16 @@ impl<'a> Situation<'a> {
                 let pass = Suggestion::to("verify").id(issue.handle()).flag("pass");
                 Some(self.by_actor(with_proof(pass, issue)))
             };
+            let grade = issue.proof.map(|grade| match grade {
+                Grade::TestsChanged => crate::wording::review::see_tests_first(
+                    grade,
+                    Suggestion::to("diff").id(&issue.id),
+                ),
+                _ => grade.to_string(),
+            });
             Item {
                 calls: is_mine(issue) || !me.is_main(),
-                ..self.item(issue, "", command)
+                ..self.item(issue, &grade.unwrap_or_default(), command)
             }
         };
         self.group(

@@ -7,14 +7,15 @@ use crate::{
         record::Document,
         sections::{Part, Section},
         template::Template,
+        verdict::FAILED_CASES,
     },
     model::{
         Action, Code, Event, Handle, Identity, Origin, Report, Result, Role, Status,
         text::{gist, visible},
     },
-    query::attention::with_proof,
+    query::{attention::with_proof, logs, review},
     store::View,
-    wording::{Language, Suggestion, briefing as say},
+    wording::{self, Language, Suggestion, briefing as say},
     workflow::{closing, ownership, require_issue, wrong_status},
 };
 use schemars::JsonSchema;
@@ -37,6 +38,8 @@ pub struct Brief {
     pub id: String,
     pub handle: String,
     pub role_name: String,
+    /// For a reviewer: the tests that the work changes, and what its checks show.
+    pub review: Vec<String>,
     pub mission: String,
     pub when_to_use: String,
     pub input_files: Vec<String>,
@@ -76,12 +79,14 @@ pub fn brief(
         return Err(wrong_status(issue, crate::workflow::Verb::Brief).into());
     }
     let whole = gather(context, &view, &document, mode)?;
+    let failure = logs::last_failure(context, &document);
     let template = context
         .ledger
         .template_in(Template::Brief, Language::current())?;
     // Conclusions of dependencies outrank notes, and a later note an earlier one.
-    let render = |kept: usize| {
+    let render = |kept: usize, failure: &[String]| {
         let mut brief = whole.clone();
+        brief.earlier_findings.extend_from_slice(failure);
         brief.verified_dependencies.truncate(kept);
         brief
             .notes
@@ -96,14 +101,22 @@ pub fn brief(
         })
     };
     let limit = budget.unwrap_or(DEFAULT_BUDGET);
+    // What a log says outranks both, and gives way only to a budget that was asked for.
+    let mut failure = &failure[..];
+    while let (Some(budget), [rest @ .., _]) = (budget, failure)
+        && render(0, failure)?.text.len() >= budget
+    {
+        failure = rest;
+    }
     let counts: Vec<usize> = (0..=whole.verified_dependencies.len() + whole.notes.len()).collect();
-    let fits = |kept: &usize| render(*kept).is_ok_and(|briefed| briefed.text.len() < limit);
+    let fits =
+        |kept: &usize| render(*kept, failure).is_ok_and(|briefed| briefed.text.len() < limit);
     let kept = if fits(&(counts.len() - 1)) {
         counts.len()
     } else {
         counts.partition_point(fits)
     };
-    let briefed = render(kept.saturating_sub(1))?;
+    let briefed = render(kept.saturating_sub(1), failure)?;
     if kept == 0 && budget.is_some() {
         let needed = briefed.text.len() + 1;
         return Code::TooLarge.fail(say::brief_too_large(needed), say::use_budget(needed));
@@ -175,7 +188,13 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     {
         input_files.push(context.shown(&solution.record.path));
     }
-    let mut success_criteria = items(Section::Criteria);
+    let mut success_criteria = review::criteria(document);
+    let criteria = success_criteria.len();
+    if is_review {
+        for (number, criterion) in (1..).zip(&mut success_criteria) {
+            *criterion = format!("{number}. {criterion}");
+        }
+    }
     for check in &issue.checks {
         let command = context.settings().command(check)?;
         success_criteria.push(match mode {
@@ -186,7 +205,7 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
     if success_criteria.is_empty() {
         success_criteria.push(say::mission_is_done());
     }
-    let said = |wanted: &[Action]| {
+    let said = |is_wanted: fn(&Event) -> bool| {
         let line = |event: &Event| {
             format!(
                 "v{} {} {}: {}",
@@ -198,7 +217,7 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         };
         history
             .iter()
-            .filter(|event| wanted.contains(&event.action) && !event.text.is_empty())
+            .filter(|event| is_wanted(event) && !event.text.is_empty())
             .map(line)
             .collect::<Vec<_>>()
     };
@@ -240,14 +259,9 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         input_files,
         success_criteria,
         constraints: items(Section::Constraints),
-        earlier_findings: said(&[
-            Action::Rejected,
-            Action::Unblocked,
-            Action::Reopened,
-            Action::Reassigned,
-        ]),
+        earlier_findings: said(is_finding),
         verified_dependencies: issue.depends_on.iter().filter_map(conclusion).collect(),
-        notes: said(&[Action::Noted]),
+        notes: said(|event| event.action == Action::Noted),
         ..Brief::default()
     };
     instruct(&mut brief, issue);
@@ -255,7 +269,35 @@ fn gather(context: &Context, view: &View<'_>, document: &Document, mode: Mode) -
         Mode::Managed => vec![say::runner_does_it(), say::add_findings()],
         Mode::Direct => steps(context, issue, role),
     };
+    if is_review {
+        brief.review = review::lead(context, issue);
+        ask_for_verdicts(&mut brief, criteria, mode);
+    }
     Ok(brief)
+}
+
+fn is_finding(event: &Event) -> bool {
+    match event.action {
+        Action::Rejected | Action::Unblocked | Action::Reopened | Action::Reassigned => true,
+        Action::Blocked | Action::Resolved => event.text.contains(FAILED_CASES),
+        _ => false,
+    }
+}
+
+/// The forms come before the `STATUS` line, so that a brief that is echoed back answers nothing.
+fn ask_for_verdicts(brief: &mut Brief, criteria: usize, mode: Mode) {
+    use wording::review as say;
+    match mode {
+        Mode::Direct => brief
+            .tools_policy
+            .extend((criteria > 0).then(say::answer_as_evidence)),
+        Mode::Managed => {
+            let forms = (criteria > 0).then(say::answer_each).unwrap_or_default();
+            brief
+                .handoff_format
+                .insert_str(0, &(forms + &say::grade_findings()));
+        }
+    }
 }
 
 fn instruct(brief: &mut Brief, issue: &Report) {

@@ -246,10 +246,12 @@ impl Round {
                 .iter()
                 .flat_map(|report| with_solutions(report))
                 .collect();
-            let closed = part
-                .iter()
-                .map(|report| format!("{}: {}", report.handle(), gist(&report.title, 200)))
-                .collect();
+            let line = |report: &&Report| {
+                let grade = report.proof.map(|grade| format!(" (proof: {grade})"));
+                let title = gist(&report.title, 200);
+                format!("{}: {title}{}", report.handle(), grade.unwrap_or_default())
+            };
+            let closed = part.iter().map(line).collect();
             let risk = |report: &&Report| {
                 Some(format!(
                     "{}: {}",

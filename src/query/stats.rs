@@ -3,7 +3,7 @@
 use crate::{
     context::Context,
     format::{history, record::Record, sections::Body},
-    model::{Event, Kind, Result, Role, Time, agent::Cost, words::words},
+    model::{Event, Kind, Result, Role, Time, agent::Cost, proof::Grade, words::words},
     query::snapshot::may_be_issue,
     wording::{Suggestion, briefing as say},
     workflow::metrics::IssueMetrics,
@@ -20,6 +20,7 @@ pub struct Figures {
     pub name: String,
     /// Verified issues.
     pub done: usize,
+    pub proof: Grades,
     /// Medians, over the verified issues whose history says.
     pub lead_seconds: Option<u64>,
     pub working_seconds: Option<u64>,
@@ -37,6 +38,16 @@ pub struct Figures {
     pub wall_seconds: Option<f64>,
 }
 
+/// How many of the verified issues have each grade.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Grades {
+    pub proven: usize,
+    pub passing: usize,
+    pub tests_changed: usize,
+    pub written: usize,
+    pub ungraded: usize,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Stats {
     pub total: Figures,
@@ -49,6 +60,7 @@ pub struct Sample {
     owner: Role,
     at: Time,
     is_done: bool,
+    grade: Option<Grade>,
     course: Option<IssueMetrics>,
     calls: Vec<(Role, Time, Cost)>,
 }
@@ -73,6 +85,7 @@ impl Sample {
             owner: issue.owner.clone(),
             at,
             is_done: issue.is_verified(),
+            grade: issue.proof,
             course,
             calls,
         })
@@ -102,9 +115,18 @@ impl Bucket<'_> {
             timed.clone().count(),
             timed.filter(|course| course.failures == 0).count(),
         );
+        let done = self.issues.iter().filter(|sample| sample.is_done);
+        let graded = |grade| done.clone().filter(|sample| sample.grade == grade).count();
         Figures {
             name,
-            done: self.issues.iter().filter(|sample| sample.is_done).count(),
+            done: done.clone().count(),
+            proof: Grades {
+                proven: graded(Some(Grade::Proven)),
+                passing: graded(Some(Grade::Passing)),
+                tests_changed: graded(Some(Grade::TestsChanged)),
+                written: graded(Some(Grade::Written)),
+                ungraded: graded(None),
+            },
             lead_seconds: median(|course| course.lead),
             working_seconds: median(|course| course.working),
             waiting_seconds: median(|course| Some(course.lead?.saturating_sub(course.working?))),

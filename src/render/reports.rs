@@ -4,7 +4,7 @@ use super::{Look, Present, some_of, table};
 use crate::{
     commands::{Written, archive::Archived, show::Shown, summary::Summarized},
     model::{Kind, Word, proof::Grade, text::gist},
-    query::{Entry, list::Listing},
+    query::{Entry, list::Listing, review},
     wording::{
         Suggestion,
         model::{files, issues, reports, with_hint},
@@ -25,6 +25,10 @@ pub(super) fn state(entry: &Entry, look: &Look<'_>) -> String {
     facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+fn unanswered(criteria: &[usize]) -> Option<String> {
+    (!criteria.is_empty()).then(|| crate::wording::review::unanswered(review::numbers(criteria)))
+}
+
 impl Present for Written {
     fn text(&self, look: &Look<'_>) -> String {
         let mut lines = vec![format!(
@@ -38,6 +42,7 @@ impl Present for Written {
                 .iter()
                 .map(|handle| format!("unblocked {handle}")),
         );
+        lines.extend(unanswered(&self.unanswered_criteria));
         lines.extend(self.worktree.iter().map(crate::wording::workspace::work_in));
         lines.extend(self.next.iter().map(say::next));
         lines.extend(self.result.iter().map(ToString::to_string));
@@ -123,6 +128,7 @@ impl Present for Shown {
                 single => text += &format!("{key}: {}\n", one(single)),
             }
         }
+        text.extend(unanswered(&self.unanswered_criteria).map(|line| line + "\n"));
         let next = self
             .next
             .as_ref()

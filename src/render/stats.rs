@@ -2,8 +2,8 @@
 
 use super::{Look, Present, table};
 use crate::{
-    model::Span,
-    query::stats::{Figures, Stats},
+    model::{Span, proof::Grade},
+    query::stats::{Figures, Grades, Stats},
     wording::output as say,
 };
 
@@ -37,6 +37,21 @@ fn row(figures: &Figures) -> Vec<String> {
     ]
 }
 
+fn grades(grades: &Grades) -> Option<String> {
+    let counts = [
+        (grades.proven, Grade::Proven.to_string()),
+        (grades.passing, Grade::Passing.to_string()),
+        (grades.tests_changed, Grade::TestsChanged.to_string()),
+        (grades.written, Grade::Written.to_string()),
+        (grades.ungraded, crate::wording::review::ungraded()),
+    ];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let each: Vec<String> = counts
+        .map(|(count, name)| format!("{count} {name}"))
+        .collect();
+    (!each.is_empty()).then(|| format!("\n\nproof: {}", each.join(", ")))
+}
+
 impl Present for Stats {
     fn text(&self, look: &Look<'_>) -> String {
         let header = [
@@ -64,6 +79,6 @@ impl Present for Stats {
                 terminal: true,
                 ..*look
             },
-        )
+        ) + &grades(&self.total.proof).unwrap_or_default()
     }
 }

@@ -11,6 +11,7 @@ use crate::{
         credentials::mask,
         text::strings,
     },
+    query,
     store::disk::At,
     workspace::capture,
 };
@@ -80,7 +81,7 @@ pub fn call(
         exec::run(command, timeout.0, &context.cancelled)
     };
     let ending = run().at(arguments[0].as_ref())?;
-    let output = capture::tail(&path("output.txt"), OUTPUT_BYTES);
+    let output = query::logs::tail(&path("output.txt"), OUTPUT_BYTES);
     let Reply {
         text,
         thread,

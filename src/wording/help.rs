@@ -106,6 +106,7 @@ pub const PHRASES: &[(&str, &str)] = &[
     ("The report that you were working on", "你当时正在处理的报告"),
     ("Run this command and record the outcome", "运行这条命令并记录结果"),
     ("Run the issue's own checks and record the outcomes", "运行问题自带的检查并记录结果"),
+    ("Keep a copy of this file as evidence; at most 25 MiB", "保留该文件的副本作为证据；最大 25 MiB"),
     ("How long each command may run; default: check_timeout in the settings", "每条命令的时限；默认：设置中的 check_timeout"),
     ("The new owner", "新的负责角色"),
     ("Why it moves", "转交的原因"),

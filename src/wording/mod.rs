@@ -20,6 +20,7 @@ pub mod import;
 pub mod model;
 pub mod output;
 pub mod proof;
+pub mod review;
 pub mod runner;
 pub mod sharing;
 pub mod store;

@@ -88,7 +88,6 @@ messages! {
 
     // An attempt
     worktree_is_gone() = "the worktree was deleted; leave it in place", "工作树被删除了；请不要删除它";
-    end_of_log(log, lines) = "\n\nThe end of {log}:{lines}", "\n\n{log} 的结尾：{lines}";
     where_logs_are(folder, root) =
         "\n\nPaths that start with {folder}/ are under {root}.",
         "\n\n以 {folder}/ 开头的路径位于 {root} 之下。";

@@ -5,6 +5,17 @@ use crate::model::{Report, Role, Text, Verification, credentials::mask, proof::G
 
 /// Starts every entry that teamctl captured itself, and no other.
 const CAPTURED: &str = "[teamctl ran]";
+/// Starts every entry for a file that teamctl has copied, and no other.
+const ATTACHED: &str = "[teamctl kept]";
+
+#[derive(Clone, Debug)]
+pub struct Attachment {
+    pub name: String,
+    pub bytes: u64,
+    /// From the root.
+    pub copy: String,
+    pub sha256: String,
+}
 
 /// One command that teamctl ran.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -25,6 +36,7 @@ pub struct Run {
 pub struct Proof {
     pub written: Vec<Text>,
     pub captured: Vec<Run>,
+    pub attached: Vec<Attachment>,
     /// What the checks show, if that could be worked out.
     pub grade: Option<Grade>,
 }
@@ -33,16 +45,22 @@ pub fn is_captured(entry: &str) -> bool {
     entry.starts_with(CAPTURED)
 }
 
+pub fn is_of_passing_run(line: &str) -> bool {
+    line.contains(" => exit 0 in ")
+}
+
 /// Refuses text that a reader could take for captured evidence.
 pub fn require_written(text: &str) -> Result<()> {
     let squeezed: String = text
         .chars()
         .filter(|c| c.is_alphanumeric() || "[]".contains(*c))
         .collect();
-    if !squeezed.to_lowercase().contains(&CAPTURED.replace(' ', "")) {
-        return Ok(());
+    let squeezed = squeezed.to_lowercase();
+    let is_imitated = |mark: &&str| squeezed.contains(&mark.replace(' ', ""));
+    match [CAPTURED, ATTACHED].into_iter().find(is_imitated) {
+        Some(mark) => Err(Refusal::PosesAsCaptured { mark }),
+        None => Ok(()),
     }
-    Err(Refusal::PosesAsCaptured { mark: CAPTURED })
 }
 
 impl Proof {
@@ -63,11 +81,21 @@ impl Proof {
             let command = mask(command);
             format!("{CAPTURED} {command} => {ending} in {seconds:.2}s, {checkout}, log {log} sha256:{sha256}")
         });
+        let attached = self.attached.iter().map(|file| {
+            let Attachment {
+                name,
+                bytes,
+                copy,
+                sha256,
+            } = file;
+            format!("{ATTACHED} {name}, {bytes} bytes, copy {copy} sha256:{sha256}")
+        });
         Ok(self
             .written
             .iter()
             .map(ToString::to_string)
             .chain(captured)
+            .chain(attached)
             .collect())
     }
 

@@ -3,27 +3,23 @@
 use crate::{
     context::Context,
     exec::{self, Ending},
-    format::{layout, record::Document},
+    format::layout,
     git::state::State,
     model::{
-        Action, Code, Error, Event, Report, ReportId, Result, Script, Span, Text,
-        credentials::mask, text::gist,
+        Code, Error, Report, ReportId, Result, Script, Span, Text, credentials::mask, text::gist,
     },
+    query::logs::excerpt,
     store::disk::{self, At},
     wording::workspace as say,
-    workflow::evidence::{self, Proof, Run},
+    workflow::evidence::{self, Attachment, Proof, Run},
 };
 use sha2::{Digest, Sha256};
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom, Write},
-    path::Path,
+    io::{Read, Seek, Write},
     process::{Command, Stdio},
     time::Instant,
 };
-
-const TAIL_BYTES: u64 = 2_000;
-const TAIL_LINES: usize = 20;
 
 /// The evidence that a caller offers.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +30,7 @@ pub struct Offer {
     pub timeout: Option<Span>,
     /// Runs that a caller inside teamctl has already made.
     pub captured: Vec<Run>,
+    pub attached: Vec<Attachment>,
     /// The checkout's, if the caller has just looked.
     pub state: Option<State>,
 }
@@ -47,6 +44,7 @@ impl Offer {
         Proof {
             written: self.written.clone(),
             captured: self.captured.clone(),
+            attached: self.attached.clone(),
             grade: None,
         }
     }
@@ -65,7 +63,7 @@ impl Offer {
             commands = checks_of(context, issue)?;
         }
         commands.extend(self.run.iter().map(Script::as_given));
-        if commands.is_empty() && self.written.is_empty() {
+        if commands.is_empty() && self.written.is_empty() && self.attached.is_empty() {
             return Code::EvidenceRequired.fail(say::no_checks(&issue.id), say::give_evidence());
         }
         if must_pass {
@@ -241,7 +239,7 @@ pub(super) fn logged(
     Ok(run)
 }
 
-fn sha256(mut file: File) -> std::io::Result<String> {
+pub(super) fn sha256(mut file: File) -> std::io::Result<String> {
     let mut hash = Sha256::new();
     let mut buffer = vec![0; 64 << 10];
     file.rewind()?;
@@ -257,51 +255,6 @@ fn sha256(mut file: File) -> std::io::Result<String> {
             length => hash.update(&buffer[..length]),
         }
     }
-}
-
-/// The last `bytes` of a file, or nothing if it cannot be read.
-pub fn tail(path: &Path, bytes: u64) -> String {
-    let read = || {
-        let mut file = File::open(path)?;
-        let mut tail = Vec::new();
-        file.seek(SeekFrom::Start(
-            file.metadata()?.len().saturating_sub(bytes),
-        ))?;
-        file.take(bytes).read_to_end(&mut tail).map(|_| tail)
-    };
-    String::from_utf8_lossy(&read().unwrap_or_default()).into_owned()
-}
-
-/// The log that the issue's latest finding names, if it has not been resolved since.
-pub fn last_log_in(document: &Document) -> Option<String> {
-    let steps = document.steps_in_force();
-    let is_verdict = |step: &&Event| {
-        matches!(
-            step.action,
-            Action::Rejected | Action::Reopened | Action::Resolved
-        )
-    };
-    let finding = steps
-        .iter()
-        .rfind(is_verdict)
-        .filter(|step| step.action != Action::Resolved)?;
-    let folder = format!("{}/{}/", layout::RUNS, document.report().id);
-    let (_, rest) = finding.text.split_once(&folder)?;
-    let (name, _) = rest
-        .split_once(".log")
-        .filter(|(name, _)| !name.contains(['/', '\\']))?;
-    Some(format!("{folder}{name}.log"))
-}
-
-/// The last lines of a log, each quoted on a line of its own.
-pub fn excerpt(context: &Context, log: &str) -> String {
-    let tail = tail(&context.root().join(log), TAIL_BYTES);
-    let tail = mask(&tail);
-    let lines: Vec<&str> = tail.lines().collect();
-    lines[lines.len().saturating_sub(TAIL_LINES)..]
-        .iter()
-        .map(|line| format!("\n  | {line}"))
-        .collect()
 }
 
 /// A log can hold secrets, so the finding names it and does not quote it.

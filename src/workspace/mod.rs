@@ -2,6 +2,7 @@
 //!
 //! Nothing here resets or cleans a place where someone works. That is what [`scratch`] is for.
 
+pub mod attachments;
 pub mod baseline;
 pub mod bounds;
 pub mod branch;

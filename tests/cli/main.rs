@@ -34,6 +34,7 @@ mod redact;
 mod refusals;
 mod released_manual;
 mod resume;
+mod review;
 mod rules;
 mod run;
 mod secrets;

@@ -185,7 +185,7 @@ fn checks_run_again_on_the_merged_result() {
 
 #[test]
 fn a_reviewer_must_pass_it_and_its_findings_reach_the_worker() {
-    let review = "case $TEAMCTL_ROLE$call in Test*1) touch litter; printf 'STATUS: FAIL\\nSUMMARY: a:1, major, add a line\\n'; exit;; Dev*) grep 'add a line' $brief > a;; esac";
+    let review = "case $TEAMCTL_ROLE$call in Test*1) touch litter; printf 'STATUS: FAIL\\nSUMMARY: a:1, major, add a line\\n'; exit;; Test*) echo 'CRITERION 1: PASS';; Dev*) grep 'add a line' $brief > a;; esac";
     let team = project(
         &[task("a", &[], json!({}))],
         &format!("{review}; {PASS}"),

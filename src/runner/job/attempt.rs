@@ -4,11 +4,11 @@ use super::{Job, OrSetback, Setback, text};
 use crate::{
     commands::{Request, resolve::Resolve, runs::Runs, start::Start},
     context::Context,
-    format::verdict::Outcome,
+    format::{layout, verdict::Outcome},
     model::{Result, Role},
     runner::is_ours,
     wording::runner as say,
-    workspace::{capture, tidying, worktree},
+    workspace::{tidying, worktree},
 };
 
 impl Job<'_> {
@@ -47,7 +47,8 @@ impl Job<'_> {
 
     fn work(&self, worker: &Context) -> OrSetback<()> {
         let repository = self.run.integration.repository();
-        let verdict = self.ask(&self.task.role, self.task.worker()?, &self.last_output()?)?;
+        let logs = say::where_logs_are(layout::RUNS, self.run.context.root().display());
+        let verdict = self.ask(&self.task.role, self.task.worker()?, &logs)?;
         if repository.occupied(self.id()).is_none() {
             return Err(Setback::Failed(say::worktree_is_gone()));
         }
@@ -83,16 +84,5 @@ impl Job<'_> {
             worktree: None,
         };
         Ok(resolve.run(worker).map(drop)?)
-    }
-
-    /// The end of the log that the latest finding names, which is kept out of tracked files.
-    fn last_output(&self) -> Result<String> {
-        let context = self.run.context;
-        let mut addition =
-            say::where_logs_are(crate::format::layout::RUNS, context.root().display());
-        if let Some(log) = capture::last_log_in(&self.read()?) {
-            addition += &say::end_of_log(&log, capture::excerpt(context, &log));
-        }
-        Ok(addition)
     }
 }

@@ -1,15 +1,13 @@
 //! Asking an agent, within the run's budget  and its retries.
 
-use super::{Job, OrSetback, Setback, text};
+use super::{Job, OrSetback, Setback};
 use crate::{
-    commands::{self, Request, new::New},
-    context::Context,
+    commands,
     exec::Ending,
     format::verdict::{Outcome, Verdict},
     model::{
-        Event, Line, Role,
+        Event, Role,
         agent::{Agent, Cost},
-        text::gist,
     },
     query::{self, brief::Mode},
     runner::agent,
@@ -20,8 +18,6 @@ use std::{
     sync::atomic::Ordering,
     time::{Duration, Instant},
 };
-
-const FINDINGS_FILED: usize = 10;
 
 impl Job<'_> {
     /// Calls an agent, again if the program itself fails, and gives its result block.
@@ -86,11 +82,9 @@ impl Job<'_> {
                 context.remark(said);
             }
             let verdict = Verdict::parse(&answer.text);
-            verdict
-                .iter()
-                .flat_map(|verdict| &verdict.findings)
-                .take(FINDINGS_FILED)
-                .for_each(|title| self.file(&context, title));
+            if let Some(verdict) = &verdict {
+                self.file_findings(&context, &verdict.findings);
+            }
             match (answer.ending, verdict) {
                 (Ending::Cancelled, _) => return Err(Setback::Stopped(say::interrupted())),
                 (Ending::TimedOut, _) => {
@@ -108,17 +102,5 @@ impl Job<'_> {
             }
         }
         Err(Setback::Blocked(trouble, say::is_it_set_up()))
-    }
-
-    fn file(&self, context: &Context, title: &str) {
-        let finding = |line: Line| New {
-            found_in: Some(self.handle.clone()),
-            body: (title.len() > 200).then(|| text(title)),
-            ..New::titled(line)
-        };
-        // A finding that is already filed is refused as a twin, which is as it should be.
-        if let Ok(filed) = Line::new(gist(title, 200)).and_then(|line| finding(line).run(context)) {
-            self.tell(|| say::filed(&filed.report.id));
-        }
     }
 }

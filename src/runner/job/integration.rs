@@ -1,10 +1,9 @@
 //! Having resolved work judged, and offering it to the integration branch.
 
-use super::{Job, OrSetback, Setback, text};
+use super::{Job, OrSetback, Setback, review::Review};
 use crate::{
     commands::{Request, runs::Runs, verify::Verify},
-    format::verdict::{Outcome, Verdict},
-    model::{Report, Script, proof::Grade, text::gist},
+    model::{Report, Script, proof::Grade},
     store::results::Recall,
     wording::{self, runner as say},
     workflow::proof,
@@ -45,25 +44,9 @@ impl Job<'_> {
         if !issue.is_verified()
             && let Some(reviewer) = &self.task.reviewer
         {
-            let work = issue.recorded_work();
-            let how = work.map(|work| say::see_the_work(work.base, work.tip));
-            match self.ask(&self.task.judge, reviewer, &how.unwrap_or_default()) {
-                Ok(Verdict {
-                    status: Outcome::Pass,
-                    summary,
-                    ..
-                }) => written.push(text(&say::review(&summary))),
-                Ok(Verdict {
-                    status: Outcome::Fail,
-                    summary,
-                    ..
-                }) => return Err(Setback::Failed(summary)),
-                // A reviewer's own trouble is no fault of the worker's.
-                Ok(Verdict { summary: why, .. })
-                | Err(Setback::Failed(why) | Setback::Blocked(why, _)) => {
-                    return waits(&|| gist(&why, 200));
-                }
-                Err(stopped) => return Err(stopped),
+            match self.review(reviewer, issue, grade)? {
+                Review::Passed(evidence) => written = evidence,
+                Review::Undecided(why) => return waits(&|| why.clone()),
             }
         }
         self.tell(say::merging);

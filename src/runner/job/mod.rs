@@ -4,6 +4,7 @@
 mod attempt;
 mod calling;
 mod integration;
+mod review;
 
 use super::{Listener, Run, is_ours, tasks::Task, was_ours};
 use crate::{

@@ -42,6 +42,7 @@ fn a_verdict_needs_proof_and_failures_reach_the_cap() {
         grade: None,
         written: vec![Text::new(text).unwrap()],
         captured: vec![],
+        attached: vec![],
     };
     let reject = |attempts| {
         fail(
