@@ -323,6 +323,15 @@ impl Context {
         Some(names.join("/"))
     }
 
+    /// The same for a scope, whose exclusions keep their `!`.
+    pub fn project_globs(&self, given: &[crate::model::Line]) -> Vec<String> {
+        let convert = |glob: &crate::model::Line| match glob.strip_prefix('!') {
+            Some("") | None => self.project_path(glob),
+            Some(excluded) => format!("!{}", self.project_path(excluded)),
+        };
+        given.iter().map(convert).collect()
+    }
+
     pub fn project_paths(&self, given: &[crate::model::Line]) -> Vec<String> {
         given.iter().map(|path| self.project_path(path)).collect()
     }

@@ -1,5 +1,7 @@
 //! The command line: turns words into a request, and prints its outcome.
 
+mod approval;
+mod auditing;
 mod call;
 mod checking;
 mod hosting;

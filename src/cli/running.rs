@@ -1,19 +1,18 @@
 //! `run`: asks for approval, and shows progress.
 
 use super::{
+    approval::{self, Approval},
     call::{Call, Perform},
     terminal,
 };
 use crate::{
-    model::{
-        Code, Handle, ReportId, Result, Span, agent::RunLimits, credentials::mask, text::visible,
-    },
+    model::{Handle, ReportId, Result, Span, agent::RunLimits, text::visible},
     render::{Look, Output, Present},
     runner::{self, Ran},
     wording::{Suggestion, cli as say},
 };
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use std::{collections::HashMap, io::IsTerminal, num::NonZeroUsize, sync::Mutex, time::Duration};
+use std::{collections::HashMap, num::NonZeroUsize, sync::Mutex, time::Duration};
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -22,9 +21,8 @@ pub struct Run {
     /// How many issues at once; default: 3
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Start without asking; required when there is no terminal
-    #[arg(long)]
-    yes: bool,
+    #[command(flatten)]
+    approval: Approval,
     /// How long one call of an agent may take; default: from [run] in the settings
     #[arg(long, value_name = "DURATION")]
     timeout: Option<Span>,
@@ -34,23 +32,6 @@ pub struct Run {
     /// Start no call once this many are spent; default: from [run]
     #[arg(long, value_name = "N")]
     max_tokens: Option<u64>,
-}
-
-fn approve() -> Result<()> {
-    if !std::io::stdin().is_terminal() {
-        return Code::Usage.fail(say::no_terminal_to_ask(), say::repeat_with_yes());
-    }
-    terminal::remark(&[say::start_question()]);
-    let answer = std::io::stdin()
-        .lines()
-        .next()
-        .and_then(std::io::Result::ok)
-        .unwrap_or_default();
-    if ["y", "yes"].contains(&&*answer.trim().to_lowercase()) {
-        Ok(())
-    } else {
-        Code::Usage.fail(say::nothing_started(), say::answer_y())
-    }
 }
 
 impl Perform for Run {
@@ -66,19 +47,9 @@ impl Perform for Run {
         let run = runner::Run::prepare(context, &self.id, limits)?;
         let programs = run.describe()?;
         if context.dry_run {
-            return Ok(call.show_value("would_run", &programs, visible(&programs).into()));
+            return Ok(approval::would_run(call, &programs));
         }
-        if self.yes {
-            terminal::remark(&[mask(&programs).into()]);
-        } else {
-            // Someone who is asked to approve commands must see them whole.
-            terminal::remark(&[programs]);
-            approve()?;
-        }
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            signal_hook::flag::register(signal, context.cancelled.clone())
-                .map_err(|error| Code::Io.error(error.to_string(), say::repeat_command()))?;
-        }
+        self.approval.require(context, programs)?;
         let (screen, bars) = (MultiProgress::new(), Mutex::new(HashMap::new()));
         let listener = |id: &ReportId, doing: &str, is_over: bool| {
             let line = format!("{id}: {doing}");

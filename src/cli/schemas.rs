@@ -21,6 +21,7 @@ pub fn all() -> [(&'static str, Schema); 5] {
     outcomes!(
         commands::Written,
         commands::archive::Archived,
+        commands::audit::Audited,
         query::brief::Briefed,
         commands::diff::Diffed,
         commands::land::Landed,

@@ -1,6 +1,7 @@
 //! The commands, and the tree that clap makes of them. Each one's arguments are its request type's.
 
 use super::{
+    auditing::Audit,
     call::{Call, Globals, Perform},
     checking::{Migrate, Validate},
     hosting::{Completions, Hook, Mcp},
@@ -194,6 +195,11 @@ pub const COMMANDS: &[Spec] = &[
         "land",
         "Put verified work on your branch, one checked commit an issue",
         "teamctl land --all",
+    ),
+    spec::<Audit>(
+        "audit",
+        "Run finished issues' checks on your commit, and find the commit that broke each",
+        "teamctl audit --reopen",
     ),
     spec::<scope::Scope>(
         "scope",

@@ -48,6 +48,10 @@ pub struct Edit {
     #[arg(long = "check", value_name = "CMD")]
     #[serde(skip)]
     pub checks: Option<Vec<Text>>,
+    /// The kind of work, such as implement or investigate
+    #[arg(long, value_name = "TYPE")]
+    #[serde(skip)]
+    pub task_type: Option<Line>,
     /// The role that is to check the work; default: the one that filed it
     #[arg(long, value_name = "ROLE")]
     pub verifier: Option<String>,
@@ -90,8 +94,9 @@ impl Request for Edit {
                 depends_on: depends_on
                     .map(|names| new::links(transaction, names))
                     .transpose()?,
-                scope: scope.map(|globs| context.project_paths(globs)),
+                scope: scope.map(|globs| context.project_globs(globs)),
                 checks: checks.map(|commands| strings(commands.to_vec())),
+                task_type: self.task_type.clone().map(Into::into),
                 verifier: self
                     .verifier
                     .as_deref()

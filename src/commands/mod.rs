@@ -4,6 +4,7 @@
 pub mod archive;
 pub mod assign;
 pub mod attempt;
+pub mod audit;
 pub mod block;
 pub mod brief;
 pub mod claim;

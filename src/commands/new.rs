@@ -10,8 +10,7 @@ use crate::{
     },
     store::View,
     wording::{Suggestion, commands as say},
-    workflow::Change,
-    workflow::editing::require_usable,
+    workflow::{Change, digests, editing::require_usable},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -71,6 +70,10 @@ pub struct New {
     /// The role that should take it
     #[arg(long, value_name = "ROLE")]
     pub suggest: Option<String>,
+    /// The kind of work, such as implement or investigate
+    #[arg(long, value_name = "TYPE")]
+    #[serde(skip)]
+    pub task_type: Option<Line>,
     /// The role that is to check the work; default: the one that filed it
     #[arg(long, value_name = "ROLE")]
     pub verifier: Option<String>,
@@ -94,6 +97,7 @@ impl New {
             scope: vec![],
             checks: vec![],
             suggest: None,
+            task_type: None,
             verifier: None,
             slug: None,
             found_in: None,
@@ -127,8 +131,9 @@ impl Request for New {
             .map(|role| context.role(role))
             .transpose()?;
         issue.related_files = context.project_paths(&self.files);
-        issue.scope = context.project_paths(&self.scope);
-        issue.checks = strings(self.checks.clone());
+        issue.scope = context.project_globs(&self.scope);
+        issue.task_type = self.task_type.clone().map(Into::into);
+        digests::set_checks(&mut issue, strings(self.checks.clone()), context.settings());
         require_usable(&issue.scope, &issue.checks, context.settings())?;
 
         // The branch tells apart two issues that were filed alike in the same second.

@@ -3,7 +3,8 @@
 use super::{Request, Written, resolve::solution_of, written::apply};
 use crate::{
     context::Context,
-    model::{Handle, Result, Text},
+    model::{Handle, Report, Result, Text},
+    store::Transaction,
     workflow::closing,
 };
 use schemars::JsonSchema;
@@ -27,11 +28,16 @@ impl Request for Reopen {
             let document = transaction.load_versioned(&self.id)?;
             let change = closing::reopen(document.report(), &self.reason, transaction.turn)?;
             let written = apply(context, transaction, &document, change)?;
-            if let Some(solution) = solution_of(transaction, document.report()) {
-                let change = closing::withdraw(solution.report(), "its issue was reopened");
-                transaction.change(&solution, change)?;
-            }
+            withdraw_solution(transaction, document.report())?;
             Ok(written)
         })
     }
+}
+
+pub(super) fn withdraw_solution(transaction: &mut Transaction<'_>, issue: &Report) -> Result<()> {
+    if let Some(solution) = solution_of(transaction, issue) {
+        let change = closing::withdraw(solution.report(), "its issue was reopened");
+        transaction.change(&solution, change)?;
+    }
+    Ok(())
 }

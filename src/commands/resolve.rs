@@ -21,7 +21,7 @@ use crate::{
         changes::{self, Changes},
         grading, judging, leftovers,
         recording::Recording,
-        worktree,
+        tampering, worktree,
     },
 };
 use schemars::JsonSchema;
@@ -89,6 +89,10 @@ impl Request for Resolve {
             if let Some(recording) = &recording {
                 there = there.in_checkout(recording.changes.checkout.clone());
                 offer.state = Some(recording.changes.state.clone());
+            }
+            if !self.runs.is_unattended {
+                let top = recording.as_ref().map(|it| &*it.changes.checkout.top);
+                tampering::require_same_checks(context, &document, top)?;
             }
             let issue = document.report();
             let work = recording.as_ref().and_then(|it| it.work.as_ref());

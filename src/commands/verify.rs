@@ -6,7 +6,9 @@ use crate::{
     format::verdict::Outcome,
     model::{Handle, Report, Result, Status, Text, credentials::mask},
     workflow::{closing, readiness::Claims},
-    workspace::{attachments, grading, judging, recording::Recording, released, worktree},
+    workspace::{
+        attachments, grading, judging, recording::Recording, released, tampering, worktree,
+    },
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -59,6 +61,9 @@ impl Request for Verify {
         if offer.runs_commands() || !self.runs.attach.is_empty() || repository.is_some() {
             let document = context.load_before_write(handle)?;
             closing::may_verify(document.report(), context.turn())?;
+            if passes && !self.runs.is_unattended {
+                tampering::require_same_checks(context, &document, None)?;
+            }
             offer.attached = attachments::keep(context, &document.report().id, &self.runs.attach)?;
             proof.attached = offer.attached.clone();
             if passes {

@@ -271,6 +271,7 @@ fn read_keys(report: &mut Report, fields: &mut Fields<'_, '_>, roles: &Roles, fo
     report.found_in = fields.link("found_in");
     report.scope = fields.list("scope");
     report.checks = fields.list("checks");
+    report.check_digests = fields.list("check_digests");
     report.verifier = fields.role("verifier", roles);
     report.verified_by = fields.role("verified_by", roles);
     report.base = fields.if_ours("base", CommitId::read);

@@ -8,7 +8,7 @@ use crate::{
     query::snapshot::Snapshot,
     store::disk,
     wording::{Suggestion, briefing as say},
-    workflow::readiness::Claims,
+    workflow::{readiness::Claims, scope::Scope},
 };
 
 /// An edit that an agent is about to make.
@@ -30,6 +30,12 @@ pub struct Editor {
 }
 
 impl Editor {
+    fn holds(&self, issue: &Report) -> bool {
+        let has_agent = self.agent.is_some() && issue.agent_id == self.agent;
+        let has_thread = issue.thread_id.iter().any(|it| self.threads.contains(it));
+        issue.is_claimed() && (has_agent || has_thread) && !self.is_provably_not(issue)
+    }
+
     fn is_provably_not(&self, issue: &Report) -> bool {
         match (&issue.agent_id, &self.agent, &issue.thread_id) {
             (Some(holder), Some(own), _) => holder != own,
@@ -63,6 +69,8 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
     let view = context.read()?;
     let active = Snapshot::active(&view)?;
     let claims = Claims::new(active.reports());
+    let own = active.reports().filter(|issue| editor.holds(issue));
+    let own: Vec<_> = own.map(|issue| (issue, Scope::new(&issue.scope))).collect();
     for edit in edits {
         let place = context.cwd.join(&edit.path);
         let is_related = |other: &Checkout| {
@@ -84,6 +92,16 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
             return Ok(Some(say::queue_is_derived(
                 Suggestion::to("validate").flag("fix"),
             )));
+        }
+        // Sub-agents can share a thread, so any of its claims may allow the file.
+        if layout::is_contained(&path)
+            && let Some((issue, _)) = own.iter().find(|(_, scope)| scope.excludes(&path))
+            && !own.iter().any(|(_, scope)| scope.allows(&path))
+        {
+            let note = Suggestion::to("note")
+                .id(&issue.id)
+                .positional("text", "TEXT");
+            return Ok(Some(say::is_excluded(&path, issue.handle(), note)));
         }
         let holders = if layout::is_contained(&path) {
             claims.holding(&path)

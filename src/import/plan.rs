@@ -18,7 +18,7 @@ use crate::{
     wording::{Suggestion, import as say},
     workflow::editing,
     workflow::{
-        Change,
+        Change, digests,
         graph::{self, Graph},
         scope::{Scope, Scopes},
     },
@@ -183,7 +183,7 @@ fn draft(context: &Context, plan: &Plan<'_>, index: usize) -> Result<Change> {
     issue.gate = task.gate;
     issue.related_files = strings(task.input_context.clone());
     issue.scope = strings(task.scope.clone());
-    issue.checks = strings(task.checks.clone());
+    digests::set_checks(&mut issue, strings(task.checks.clone()), context.settings());
     editing::require_usable(&issue.scope, &[], context.settings())
         .map_err(|error| plan.blame(index, "scope", error))?;
     editing::require_usable(&[], &issue.checks, context.settings())

@@ -52,6 +52,9 @@ pub struct Report {
     /// Commands that must pass; `@name` is an entry of `[checks]` in the settings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<String>,
+    /// Digests of the settings that the checks rest on, from when the checks were set.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub check_digests: Vec<String>,
     /// The role that is asked to check the work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verifier: Option<Role>,
@@ -93,7 +96,7 @@ pub struct Report {
     /// The task of a plan that this issue was imported from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_id: Option<String>,
-    /// That task's kind of work.
+    /// The kind of work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_type: Option<String>,
     /// The path that the file had before `migrate`.
@@ -133,6 +136,7 @@ impl Report {
             found_in: None,
             scope: vec![],
             checks: vec![],
+            check_digests: vec![],
             verifier: None,
             verified_by: None,
             base: None,

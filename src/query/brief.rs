@@ -313,11 +313,14 @@ fn instruct(brief: &mut Brief, issue: &Report) {
         brief.stop_condition = say::stop_at_verdict();
     } else {
         brief.when_to_use = say::use_to_work();
-        brief.allowed_edit_scope = if issue.scope.is_empty() {
-            vec![say::only_what_is_needed()]
-        } else {
-            issue.scope.clone()
-        };
+        let is_open = crate::workflow::scope::is_open(&issue.scope);
+        let globs = issue.scope.iter();
+        let globs = globs.map(|glob| {
+            glob.strip_prefix('!')
+                .map_or(glob.clone(), say::never_change)
+        });
+        let unnamed = is_open.then(say::only_what_is_needed);
+        brief.allowed_edit_scope = unnamed.into_iter().chain(globs).collect();
         brief.stop_condition = say::stop_at_criteria();
     }
 }

@@ -122,7 +122,7 @@ pub fn obstacle(view: &View<'_>, issue: &Report) -> Option<Obstacle> {
     if issue.version == 0 || !readiness::is_free(issue) {
         return None;
     }
-    let taken = if issue.scope.is_empty() {
+    let taken = if crate::workflow::scope::is_open(&issue.scope) {
         vec![]
     } else {
         view.taken_issues().unwrap_or_default()

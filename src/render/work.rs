@@ -1,10 +1,11 @@
-//! The text of `diff` and `land`.
+//! The text of `diff`, `land` and `audit`.
 
 use super::{Look, Present};
 use crate::{
-    commands::{diff::Diffed, land::Landed},
+    commands::{audit::Audited, diff::Diffed, land::Landed},
     query::Entry,
-    wording::workspace as say,
+    wording::{Suggestion, proof, workspace as say},
+    workspace::some_of,
 };
 
 impl Present for Diffed {
@@ -51,5 +52,41 @@ impl Present for Landed {
 
     fn remarks(&self) -> Vec<String> {
         self.refused.iter().map(super::error_text).collect()
+    }
+}
+
+impl Present for Audited {
+    fn text(&self, _: &Look<'_>) -> String {
+        let mut lines = vec![];
+        for broken in &self.broken {
+            let [failure, cause] = broken.describe(&self.commit);
+            let issues = proof::is_check_of(some_of(&broken.issues));
+            lines.extend([failure, format!("  {issues}"), format!("  {cause}")]);
+        }
+        lines.extend(self.flaky.iter().map(proof::is_flaky));
+        let commit = self.commit.short();
+        lines.push(proof::audited(
+            commit,
+            self.issues,
+            self.commands,
+            self.broken.len(),
+        ));
+        if !self.reopened.is_empty() {
+            lines.push(proof::were_reopened(some_of(&self.reopened)));
+        } else if !self.broken.is_empty() {
+            let reopen = Suggestion::to("audit").flag("reopen");
+            let retire = Suggestion::to("edit").id("ID@V").option("clear", "check");
+            lines.push(proof::reopen_or_retire(reopen, retire.option("as", "main")));
+        }
+        lines.join("\n")
+    }
+
+    fn exit_code(&self) -> u8 {
+        u8::from(!self.broken.is_empty())
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let absent = (!self.absent.is_empty()).then(|| some_of(&self.absent));
+        Vec::from_iter(absent.map(proof::not_audited))
     }
 }

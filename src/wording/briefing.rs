@@ -148,6 +148,10 @@ messages! {
     queue_is_derived(command) =
         "The table in QUEUE.md is derived from the reports. Change a report through teamctl, or rebuild the table with `{command}`.",
         "QUEUE.md 中的表格由报告生成。请通过 teamctl 修改报告，或用 `{command}` 重建表格。";
+    never_change(glob) = "never {glob}", "不得改动 {glob}";
+    is_excluded(path, handle, command) =
+        "the scope of {handle}, which you hold, excludes {path}. Do not change it; if it is wrong, say so: {command}",
+        "你持有的 {handle} 的范围排除了 {path}。不要修改它；如果它有误，请说明：{command}";
     in_other_scope(path, handle, holder, command) =
         "{path} is in the scope of {handle}, which {holder} holds. Do not change it; file a report instead: {command}",
         "{path} 属于 {handle} 的范围，该问题由 {holder} 持有。不要修改它；请提交报告：{command}";

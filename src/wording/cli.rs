@@ -37,7 +37,7 @@ messages! {
     wrote(file) = "wrote {file}", "已写入 {file}";
     open_in_browser() = "open that address in a browser; Ctrl-C stops the board", "请在浏览器中打开该地址；按 Ctrl-C 停止看板";
 
-    no_terminal_to_ask() = "run starts the programs above, and there is no terminal to ask on", "run 会启动上面的程序，但没有终端可供确认";
+    no_terminal_to_ask() = "this starts the programs above, and there is no terminal to ask on", "此命令会启动上面的程序，但没有终端可供确认";
     repeat_with_yes() = "read them, then repeat it with --yes", "请先阅读，再加 --yes 重试";
     start_question() = "Start? [y/N]", "开始吗？[y/N]";
     nothing_started() = "nothing was started", "没有启动任何程序";

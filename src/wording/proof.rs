@@ -25,4 +25,38 @@ messages! {
     failed_before(command, id) =
         "`{command}`, a check of {id}, fails with or without this work",
         "{id} 的检查 `{command}` 无论有没有这项工作都会失败";
+
+    settings_changed(names, path, id) =
+        "{names} in {path} has changed since the checks of {id} were set",
+        "自 {id} 的检查设定以来，{path} 中的 {names} 已被修改";
+    restore_or_accept(command) =
+        "put the settings back, or have Main Thread accept them: {command}",
+        "请还原设置，或请 Main Thread 接受这一修改：{command}";
+
+    audit_runs(commit) =
+        "audit runs these on {commit} in a scratch worktree, and any that fails on earlier commits too:",
+        "audit 将在临时工作树中对 {commit} 运行以下命令，失败的命令还会在更早的提交上运行：";
+    audited(commit, issues, commands, broken) =
+        "audited {commit}; issues: {issues}, commands: {commands}, failing: {broken}",
+        "已审计 {commit}；问题：{issues}，命令：{commands}，失败：{broken}";
+    not_audited(ids) =
+        "not audited, since this commit's history does not show their work: {ids}",
+        "以下问题未审计，因为该提交的历史中没有它们的工作成果：{ids}";
+    check_is_gone(check, id) =
+        "{check}, a check of {id}, is not in the settings and is not run",
+        "{id} 的检查 {check} 不在设置中，因此不会运行";
+    fails_on(command, commit, ending, log) =
+        "`{command}` fails on {commit} ({ending}, log {log})",
+        "`{command}` 在 {commit} 上失败（{ending}，日志 {log}）";
+    broken_by(commit, subject) = "broken by {commit} \"{subject}\"", "破坏它的提交是 {commit}“{subject}”";
+    broken_by_issue(commit, subject, id) =
+        "broken by {commit} \"{subject}\", the work of {id}",
+        "破坏它的提交是 {commit}“{subject}”，即 {id} 的工作成果";
+    never_passed() = "no earlier commit was found on which it passes", "没有找到能使它通过的更早提交";
+    not_bisected(command, cause) = "`{command}` could not be bisected: {cause}", "无法对 `{command}` 二分查找：{cause}";
+    is_check_of(ids) = "a check of {ids}", "它是 {ids} 的检查";
+    were_reopened(ids) = "reopened {ids}", "已重新打开 {ids}";
+    reopen_or_retire(reopen, retire) =
+        "`{reopen}` reopens them; Main Thread retires a check that is out of date with `{retire}`",
+        "`{reopen}` 会重新打开这些问题；过时的检查可由 Main Thread 用 `{retire}` 撤销";
 }

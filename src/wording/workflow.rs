@@ -15,7 +15,7 @@ messages! {
     role_to_verify() = "say which role you are to verify", "验证前请说明你的角色";
     role_to_take() = "say which role you are to take an issue from its owner", "从负责角色手中收回问题前，请说明你的角色";
     role_to_answer() = "say which role you are to answer a question that waits for a person", "回答等待人工答复的提问前，请说明你的角色";
-    role_to_change_checks() = "say which role you are to change the checks or the verifier of an issue that was claimed", "修改已认领过的问题的检查或验证者前，请说明你的角色";
+    role_to_change_checks() = "say which role you are to change the checks, criteria, task type, exclusions or verifier of an issue that was assigned or claimed", "修改已分配或认领过的问题的检查、验收标准、任务类型、排除项或验证者前，请说明你的角色";
     state_role() = "repeat it with --as ROLE (main, dev, test, …), or set TEAMCTL_ROLE", "加上 --as ROLE（main、dev、test……）重试，或设置 TEAMCTL_ROLE";
     not_an_issue(id) = "{id} is not an issue", "{id} 不是问题";
     name_the_issue(next) = "name the issue itself; `{next}` shows them", "请指定问题本身；`{next}` 会列出所有问题";
@@ -141,14 +141,14 @@ messages! {
     add_instead(next) = "add to it instead: {next}", "可以改为追加备注：{next}";
     no_change(id) = "that would change nothing in {id}", "这不会对 {id} 做出任何改动";
     give_new_value(next) = "give a new value; see `{next}`", "请给出新的值；参见 `{next}`";
-    checks_locked(id) = "only Main Thread changes the checks or the verifier of {id} once it has been taken", "{id} 被接手之后，只有 Main Thread 可以修改它的检查或验证者";
+    checks_locked(id) = "only Main Thread changes the checks, criteria, task type, exclusions or verifier of {id} once it has been assigned or claimed", "{id} 被分配或认领之后，只有 Main Thread 可以修改它的检查、验收标准、任务类型、排除项或验证者";
     say_what_is_wrong_with_checks(next) = "say what is wrong with them: {next}", "请说明这些检查有何不妥：{next}";
     nothing_to_judge(id) = "that role would have nothing to verify on {id}", "该角色在 {id} 上没有可验证的工作";
     name_another_verifier() = "name a role that did not do the work, before the issue is verified", "请在问题通过验证之前，指定没有做这项工作的角色";
     waits_for_itself(id) = "{id} cannot wait for itself", "{id} 不能等待自身";
     wait_for_each_other(other, id) = "{other} already waits for {id}, so neither could start", "{other} 已在等待 {id}，这样两者都无法开始";
     remove_dependency(next) = "remove one of the dependencies; see `{next}`", "请去掉其中一项依赖；参见 `{next}`";
-    scope_outside(glob) = "the scope `{glob}` must stay inside the project, and cannot be negated", "范围 `{glob}` 必须位于项目之内，且不能取反";
+    scope_outside(glob) = "the scope `{glob}` must name files inside the project", "范围 `{glob}` 必须指向项目之内的文件";
     scope_unclosed(glob, bracket) = "the scope `{glob}` has a `{bracket}` that is never closed", "范围 `{glob}` 中有未闭合的 `{bracket}`";
     scope_too_wide(glob, limit) = "the scope `{glob}` has more than {limit} alternatives", "范围 `{glob}` 的备选项超过 {limit} 个";
     write_glob() = "write a glob from the project root, such as 'src/export/**'", "请从项目根目录写起，例如 'src/export/**'";

@@ -41,6 +41,10 @@ messages! {
 
     // Recording work
     outside_the_scope(files) = "these changes are outside the scope: {files}", "以下改动超出了范围：{files}";
+    scope_excludes(files) = "the scope excludes these changed files: {files}", "以下被改动的文件已被范围排除：{files}";
+    undo_or_name_yours(command) =
+        "undo them; if they are not yours, name only your files with --changed; or have Main Thread widen the scope: {command}",
+        "请撤销它们；如果不是你改的，请用 --changed 只列出你的文件；或请 Main Thread 扩大范围：{command}";
     undo_or_widen(command) =
         "undo them, or have Main Thread widen the scope: {command}",
         "请撤销它们，或请 Main Thread 扩大范围：{command}";

@@ -34,8 +34,10 @@ fn question(issue: &Report, trouble: Trouble, latest: &str) -> String {
         Trouble::NotDone => say::still_not_done(issue.attempts),
         Trouble::Reopened => say::keeps_being_reopened(issue.attempts),
     };
+    let mut allowed = issue.scope.clone();
+    allowed.retain(|glob| !super::scope::is_exclusion(glob));
     let files = if issue.related_files.is_empty() {
-        &issue.scope
+        &allowed
     } else {
         &issue.related_files
     };

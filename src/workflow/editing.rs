@@ -1,6 +1,9 @@
 //! Changing what an issue asks for. Status and owner are out of reach here.
 
-use super::{Change, Purpose, Refusal, Result, Right, Turn, graph, ownership, scope::Scope};
+use super::{
+    Change, Purpose, Refusal, Result, Right, Turn, digests, graph, ownership,
+    scope::{self, Scope},
+};
 use crate::{
     format::{event, prose, record::Document, rewrite::BodyEdit, sections::Section},
     model::{self, Action, Object, Priority, ReportId, Settings, Status, credentials::mask},
@@ -17,6 +20,7 @@ pub struct Amendment {
     pub depends_on: Option<Vec<ReportId>>,
     pub scope: Option<Vec<String>>,
     pub checks: Option<Vec<String>>,
+    pub task_type: Option<String>,
     pub verifier: Option<model::Role>,
 }
 
@@ -75,7 +79,23 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
         |ids| ids.iter().map(|id| &**id).collect::<Vec<_>>().join(", "),
     );
     replaced.set("scope", &mut report.scope, amendment.scope, joined);
-    let new_checks = replaced.set("checks", &mut report.checks, amendment.checks, joined);
+    if let Some(checks) = amendment.checks {
+        digests::set_checks(report, checks, turn.settings);
+    }
+    // The same names can stand for other commands by now.
+    let new_checks =
+        (&report.checks, &report.check_digests) != (&issue.checks, &issue.check_digests);
+    if new_checks {
+        replaced
+            .0
+            .push(("checks", mask(&joined(&issue.checks)).into()));
+    }
+    let new_type = replaced.set(
+        "type",
+        &mut report.task_type,
+        amendment.task_type.map(Some),
+        |kind| kind.clone().unwrap_or_default(),
+    );
     let new_verifier = replaced.set(
         "verifier",
         &mut report.verifier,
@@ -85,12 +105,15 @@ pub fn edit(document: &Document, amendment: Amendment, turn: Turn<'_>) -> Result
     if new_verifier {
         require_may_name_verifier(issue, report.verifier.as_ref(), turn)?;
     }
-    if new_checks || new_verifier {
+    let new_criteria = replaced.set("criteria", &mut criteria, amendment.criteria, |items| {
+        items.join("; ")
+    });
+    let is_lifted = |glob: &String| scope::is_exclusion(glob) && !report.scope.contains(glob);
+    let lifts_exclusion = issue.scope.iter().any(is_lifted);
+    if new_checks || new_verifier || new_criteria || new_type || lifts_exclusion {
         require_may_change_checks(document, turn)?;
     }
-    if replaced.set("criteria", &mut criteria, amendment.criteria, |items| {
-        items.join("; ")
-    }) {
+    if new_criteria {
         change
             .body
             .push(BodyEdit::List(Section::Criteria, criteria));
@@ -130,12 +153,13 @@ fn require_may_name_verifier(
 /// A worker must not lower its own bar, not even by releasing the issue first.
 fn require_may_change_checks(document: &Document, turn: Turn<'_>) -> Result<()> {
     let issue = document.report();
-    if !issue.is_claimed()
-        && !document
-            .history()
-            .iter()
-            .any(|event| matches!(event.action, Action::Claimed | Action::Resolved))
-    {
+    let gave_it_out = |event: &model::Event| {
+        matches!(
+            event.action,
+            Action::Assigned | Action::Claimed | Action::Resolved
+        )
+    };
+    if issue.status == Status::Open && !document.history().iter().any(gave_it_out) {
         return Ok(());
     }
     turn.require_stated(Purpose::ChangeChecks)?;

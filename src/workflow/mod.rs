@@ -3,6 +3,7 @@
 pub mod advice;
 mod attempts;
 pub mod closing;
+pub mod digests;
 pub mod editing;
 pub mod evidence;
 pub mod graph;

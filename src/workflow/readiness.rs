@@ -1,6 +1,6 @@
 //! Whether an issue can be started, and if not, why.
 
-use super::scope::{Scope, Scopes};
+use super::scope::{self, Scope, Scopes};
 use crate::{
     model::{Kind, Report, ReportId, Role, Status},
     wording::workflow as say,
@@ -109,7 +109,7 @@ pub struct Claims<'a> {
 impl<'a> Claims<'a> {
     pub fn new(active: impl Iterator<Item = &'a Report>) -> Self {
         let mut issues: Vec<_> = active
-            .filter(|issue| issue.is_claimed() && !issue.scope.is_empty())
+            .filter(|issue| issue.is_claimed() && !scope::is_open(&issue.scope))
             .collect();
         issues.sort_by_key(|issue| &issue.id);
         Self {
@@ -130,7 +130,7 @@ impl<'a> Claims<'a> {
 
     /// Another claimed issue whose scope overlaps this one's.
     pub fn overlapping(&self, issue: &Report) -> Option<&'a Report> {
-        if issue.scope.is_empty() {
+        if scope::is_open(&issue.scope) {
             return None;
         }
         self.scopes()

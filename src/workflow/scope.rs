@@ -3,6 +3,8 @@
 //! `*`, `?` and `[…]` stay inside one folder, `**` crosses folders, and `{a,b}` chooses. A glob that
 //! names a folder covers what is in it. One algorithm answers both "do these overlap" and "is this
 //! file inside", so the two can never disagree; a glob library can do only the second.
+//!
+//! A glob that starts with `!` excludes, wherever it stands in the list.
 
 use std::{collections::BTreeMap, ops::Bound};
 
@@ -42,10 +44,22 @@ struct Glob {
 }
 
 #[derive(Clone, Debug)]
-pub struct Scope(Vec<Glob>);
+pub struct Scope {
+    included: Vec<Glob>,
+    excluded: Vec<Glob>,
+}
+
+pub fn is_exclusion(glob: &str) -> bool {
+    glob.starts_with('!')
+}
+
+/// Whether a scope names no files to change. It then holds none, and allows what it does not exclude.
+pub fn is_open(globs: &[String]) -> bool {
+    globs.iter().all(|glob| is_exclusion(glob))
+}
 
 impl Scope {
-    /// A glob that cannot be understood is taken to cover everything.
+    /// A glob that cannot be understood is taken to match everything.
     pub fn new(globs: &[String]) -> Self {
         let everything = || {
             vec![Glob {
@@ -54,37 +68,59 @@ impl Scope {
                 is_path: false,
             }]
         };
-        Self(
-            globs
-                .iter()
-                .flat_map(|glob| parse(glob).unwrap_or_else(|_| everything()))
-                .collect(),
-        )
+        let read = |glob: &str| parse(glob).unwrap_or_else(|_| everything());
+        let included = globs.iter().filter(|glob| !is_exclusion(glob));
+        let excluded = globs.iter().filter_map(|glob| glob.strip_prefix('!'));
+        Self {
+            included: included.flat_map(|glob| read(glob)).collect(),
+            excluded: excluded.flat_map(read).collect(),
+        }
     }
 
     pub fn check(glob: &str) -> Result<(), GlobFlaw> {
-        parse(glob).map(drop)
+        match glob.strip_prefix('!') {
+            Some("") => Err(GlobFlaw::Outside),
+            excluded => parse(excluded.unwrap_or(glob)).map(drop),
+        }
     }
 
+    /// Two globs that meet are kept apart only by an exclusion that takes in the whole of one.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0
-            .iter()
-            .any(|left| other.0.iter().any(|right| left.meets(right)))
+        let counts = |glob: &Glob| {
+            let mut excluded = self.excluded.iter().chain(&other.excluded);
+            !excluded.any(|exclusion| exclusion.contains(glob))
+        };
+        self.included.iter().any(|left| {
+            let mut rights = other.included.iter();
+            rights.any(|right| left.meets(right) && counts(left) && counts(right))
+        })
     }
 
     pub fn covers(&self, path: &str) -> bool {
-        let mut near = self
-            .0
-            .iter()
-            .filter(|glob| path.starts_with(&glob.prefix))
-            .peekable();
-        near.peek().is_some() && {
-            let path = Glob {
-                is_path: true,
-                ..literal(path)
-            };
-            near.any(|glob| glob.meets(&path))
-        }
+        any_matches(&self.included, path) && !self.excludes(path)
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        any_matches(&self.excluded, path)
+    }
+
+    /// Whether its holder may change this file, other claims aside.
+    pub fn allows(&self, path: &str) -> bool {
+        (self.included.is_empty() || any_matches(&self.included, path)) && !self.excludes(path)
+    }
+}
+
+fn any_matches(globs: &[Glob], path: &str) -> bool {
+    let mut near = globs
+        .iter()
+        .filter(|glob| path.starts_with(&glob.prefix))
+        .peekable();
+    near.peek().is_some() && {
+        let path = Glob {
+            is_path: true,
+            ..literal(path)
+        };
+        near.any(|glob| glob.meets(&path))
     }
 }
 
@@ -97,7 +133,7 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn push(&mut self, scope: Scope) {
-        scope.0.iter().for_each(|glob| {
+        scope.included.iter().for_each(|glob| {
             self.by_prefix
                 .entry(glob.prefix.clone())
                 .or_default()
@@ -126,7 +162,7 @@ impl Scopes {
     /// The positions of the scopes that overlap `other`, some perhaps more than once.
     pub fn overlapping<'a>(&'a self, other: &'a Scope) -> impl Iterator<Item = usize> {
         other
-            .0
+            .included
             .iter()
             .flat_map(|glob| self.near(&glob.prefix))
             .filter(|index| self.scopes[*index].overlaps(other))
@@ -322,7 +358,47 @@ fn walk<T>(
     false
 }
 
+/// For each length: whether `outer` matches all that so many of the first items of `inner` match.
+fn taken_in<T>(
+    outer: &[T],
+    inner: &[T],
+    repeats: impl Fn(&T) -> bool,
+    contains: impl Fn(&T, &T) -> bool,
+) -> Vec<bool> {
+    let mut reached = vec![false; inner.len() + 1];
+    reached[0] = true;
+    for item in outer {
+        if repeats(item) {
+            let first = reached.iter().position(|it| *it).unwrap_or(reached.len());
+            reached[first..].fill(true);
+        } else {
+            let steps = inner.iter().zip(&reached);
+            let steps = steps.map(|(next, is_reached)| *is_reached && contains(item, next));
+            reached = [false].into_iter().chain(steps).collect();
+        }
+    }
+    reached
+}
+
+impl Segment {
+    fn contains(&self, other: &Self) -> bool {
+        let (Self::Name(outer), Self::Name(inner)) = (self, other) else {
+            return false;
+        };
+        let contains = |outer: &Token, inner: &Token| {
+            outer == inner || (matches!(inner, Token::Char(_)) && outer.meets(inner))
+        };
+        taken_in(outer, inner, |token| *token == Token::Star, contains)[inner.len()]
+    }
+}
+
 impl Glob {
+    /// Whether it surely covers all that `other` does. What is below a match is covered too.
+    fn contains(&self, other: &Self) -> bool {
+        let repeats = |segment: &Segment| *segment == Segment::AnyDepth;
+        taken_in(&self.segments, &other.segments, repeats, Segment::contains).contains(&true)
+    }
+
     fn meets(&self, other: &Self) -> bool {
         if !self.prefix.starts_with(&other.prefix) && !other.prefix.starts_with(&self.prefix) {
             return false;

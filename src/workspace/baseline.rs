@@ -42,7 +42,9 @@ pub fn note_claim(context: &Context, issue: &Report) -> Result<()> {
         return Ok(());
     };
     // What an earlier holder left is still this issue's work, where it can be told from other edits.
-    let goes_on = issue.status != Status::Open || issue.work.is_some() || !issue.scope.is_empty();
+    let goes_on = issue.status != Status::Open
+        || issue.work.is_some()
+        || !crate::workflow::scope::is_open(&issue.scope);
     if let Some((earlier, _)) = repository.occupied(&issue.id)
         && (earlier.started.is_some() || (goes_on && earlier.top == checkout.top))
     {

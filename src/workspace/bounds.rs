@@ -4,7 +4,10 @@ use crate::{
     model::{Report, ReportId},
     store::repository::Repository,
     wording::workspace as say,
-    workflow::{readiness::Claims, scope::Scope},
+    workflow::{
+        readiness::Claims,
+        scope::{self, Scope},
+    },
 };
 
 /// Why a changed file is no part of the work.
@@ -12,6 +15,8 @@ use crate::{
 pub enum Left {
     /// With the claimed issue whose scope covers it.
     Outside(Option<ReportId>),
+    /// The scope excludes it.
+    Excluded,
     /// The ledger's copy, or the settings.
     Own,
     /// It was so before the work began, or a visitor put it there.
@@ -30,7 +35,7 @@ impl Left {
     pub fn describe(&self, path: &str) -> String {
         match self {
             Self::Outside(Some(holder)) => say::held_file(path, holder),
-            Self::Outside(None) | Self::Own | Self::NotTheWorkers => path.into(),
+            Self::Outside(None) | Self::Excluded | Self::Own | Self::NotTheWorkers => path.into(),
             Self::Ignored => say::ignored_file(path),
             Self::Prepared => say::prepared_file(path),
             Self::BadName => say::bad_name(path),
@@ -41,6 +46,7 @@ impl Left {
 }
 
 /// An issue may change what its scope covers or, with no scope, whatever nobody else holds.
+/// It never changes what its scope excludes.
 pub(super) struct Bounds<'a> {
     prefix: &'a str,
     issue: &'a Report,
@@ -58,6 +64,12 @@ impl<'a> Bounds<'a> {
         }
     }
 
+    /// `path` is from the top of the repository.
+    pub fn excludes(&self, path: &str) -> bool {
+        let inside = path.strip_prefix(self.prefix);
+        inside.is_some_and(|path| self.scope.excludes(path))
+    }
+
     /// `path` is from the top of the repository. No scope reaches above the project.
     pub fn refuses(&self, path: &str) -> Option<Left> {
         let inside = path.strip_prefix(self.prefix);
@@ -66,7 +78,10 @@ impl<'a> Bounds<'a> {
         }
         let holders = inside.map_or(vec![], |path| self.claims.holding(path));
         let holder = holders.into_iter().find(|other| other.id != self.issue.id);
-        (holder.is_some() || !self.issue.scope.is_empty())
+        if holder.is_none() && self.excludes(path) {
+            return Some(Left::Excluded);
+        }
+        (holder.is_some() || !scope::is_open(&self.issue.scope))
             .then(|| Left::Outside(holder.map(|other| other.id.clone())))
     }
 }

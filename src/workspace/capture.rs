@@ -116,7 +116,7 @@ pub fn checks_of<'a>(context: &'a Context, issue: &'a Report) -> Result<Vec<&'a 
         .collect()
 }
 
-pub(super) fn announce(context: &Context, commands: &[&str]) {
+pub fn announce(context: &Context, commands: &[&str]) {
     for command in commands {
         let command = mask(command);
         (context.progress)(&if context.dry_run {

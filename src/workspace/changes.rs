@@ -301,7 +301,7 @@ impl Changes {
                 {
                     Some(Left::BadName)
                 }
-                Some(true) => None,
+                Some(true) => bounds.excludes(path).then_some(Left::Excluded),
                 Some(false) => Some(Left::NotTheWorkers),
                 None if is_untouched || is_visitors => Some(Left::NotTheWorkers),
                 None if is_prepared && file.before.is_none() => Some(Left::Prepared),
@@ -343,7 +343,8 @@ impl Changes {
 
     fn leave_what_cannot_land(&mut self, repository: &Repository<'_>) -> Result<()> {
         let top = &self.checkout.top;
-        let is_open = |file: &File| matches!(file.left, None | Some(Left::Outside(_)));
+        let is_open =
+            |file: &File| matches!(file.left, None | Some(Left::Outside(_) | Left::Excluded));
         let mut ignored = vec![];
         if *top != repository.main.top || !self.repositories.is_empty() {
             let new = self.files.iter().filter(|(_, file)| file.before.is_none());

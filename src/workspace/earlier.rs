@@ -6,7 +6,7 @@ use crate::{
     model::{Code, CommitId, Report, ReportId, Result, Status, credentials::mask},
     query::snapshot::Snapshot,
     wording::{Suggestion, proof as say},
-    workflow::scope::Scope,
+    workflow::scope::{self, Scope},
 };
 use std::path::Path;
 
@@ -66,9 +66,8 @@ impl Finished {
     /// The same, before it is known which files of its scope an issue will change.
     pub fn could_be_broken_within(&self, globs: &[String]) -> bool {
         let scope = Scope::new(globs);
-        let is_open = globs.iter().all(|glob| glob.starts_with('!'));
-        let its = [&self.issue.related_files[..], &self.issue.scope].concat();
-        is_open || scope.overlaps(&Scope::new(&its))
+        let overlaps = |its: &[String]| scope.overlaps(&Scope::new(its));
+        scope::is_open(globs) || overlaps(&self.issue.related_files) || overlaps(&self.issue.scope)
     }
 }
 

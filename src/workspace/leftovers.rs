@@ -24,7 +24,8 @@ pub fn unrecorded(repository: &Repository<'_>, issue: &Report, changes: &Changes
         found.is_ok_and(|at| recorded[at].new == *now)
     };
     let differing = changes.files.iter().filter(|(path, file)| {
-        matches!(file.left, None | Some(Left::Outside(_))) && !is_recorded(path, &file.now)
+        matches!(file.left, None | Some(Left::Outside(_) | Left::Excluded))
+            && !is_recorded(path, &file.now)
     });
     differing.map(|(path, _)| path.clone()).collect()
 }

@@ -4,6 +4,7 @@
 
 pub mod attachments;
 pub mod baseline;
+pub mod bisecting;
 pub mod bounds;
 pub mod branch;
 pub mod capture;
@@ -21,6 +22,7 @@ pub mod recording;
 pub mod released;
 pub mod scope;
 pub mod scratch;
+pub mod tampering;
 pub mod tidying;
 pub mod traces;
 pub mod worktree;

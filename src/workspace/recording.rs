@@ -15,7 +15,7 @@ use crate::{
         workplace::{Fingerprint, Recorded, Stamp},
     },
     wording::{Suggestion, workspace as say},
-    workflow::scope::Scope,
+    workflow::scope::{self, Scope},
 };
 
 pub struct Recording {
@@ -32,6 +32,19 @@ impl Changes {
                 |(path, left): &(&String, &Left)| left.describe(&repository.project_path(path));
             some_of(paths.iter().map(describe))
         };
+        let is_excluded = |(_, left): &(&String, &Left)| **left == Left::Excluded;
+        let excluded: Vec<_> = self.left().filter(is_excluded).collect();
+        if !excluded.is_empty() {
+            let widen = Suggestion::to("edit").id(issue.handle());
+            let widen = widen.option("scope", "GLOB").option("as", "main");
+            let hint = if self.is_own {
+                say::undo_or_widen(widen)
+            } else {
+                say::undo_or_name_yours(widen)
+            };
+            let error = Code::OutOfScope.error(say::scope_excludes(named(&excluded)), hint);
+            return Err(error.blaming_the_work());
+        }
         let is_taken = |path: &String| self.files.get(path).is_some_and(|f| f.left.is_none());
         let came_with_work = |path: &String| {
             let mut commits = self.commits.iter();
@@ -87,7 +100,7 @@ impl Changes {
             |(path, left): (&String, &Left)| left.describe(&repository.project_path(path));
         let left: Vec<_> = self.left().filter(is_told).map(describe).collect();
         let mut remarks = vec![];
-        if issue.scope.is_empty() && !new.is_empty() {
+        if scope::is_open(&issue.scope) && !new.is_empty() {
             remarks.push(say::takes_new_files(some_of(new)));
         }
         if !left.is_empty() {

@@ -47,6 +47,10 @@ pub fn scope(context: &Context, handle: &Handle) -> Result<Compared> {
             path: repository.project_path(path),
             held_by: holder.clone(),
         }),
+        Left::Excluded => Some(Outside {
+            path: repository.project_path(path),
+            held_by: None,
+        }),
         _ => None,
     };
     Ok(Compared {

@@ -85,7 +85,9 @@ pub fn remove_worktree(
         let unsaved = match issue.dropped {
             Some(_) => save_all(context, repository, issue, &changes)?,
             None => {
-                let beside = beside_the_work(&changes, |left| !matches!(left, Left::Outside(_)))?;
+                let beside = beside_the_work(&changes, |left| {
+                    !matches!(left, Left::Outside(_) | Left::Excluded)
+                })?;
                 [unrecorded(repository, issue, &changes), beside].concat()
             }
         };
@@ -129,14 +131,17 @@ fn save_all(
     changes: &Changes,
 ) -> Result<Vec<String>> {
     let unsaved = beside_the_work(changes, |left| {
-        !matches!(left, Left::Outside(_) | Left::Own)
+        !matches!(left, Left::Outside(_) | Left::Excluded | Left::Own)
     })?;
     if !unsaved.is_empty() {
         return Ok(unsaved);
     }
     let message = format!("What was left of {}", issue.id);
     let saved = changes.commit(context, repository, &message, |file| {
-        matches!(file.left, None | Some(Left::Outside(_) | Left::Own))
+        matches!(
+            file.left,
+            None | Some(Left::Outside(_) | Left::Excluded | Left::Own)
+        )
     })?;
     if let Some(saved) = saved {
         let name = repository.save(&issue.id, &saved.tip)?;

@@ -180,7 +180,7 @@ fn catch_up(
     let message = format!("The work of {} so far", issue.id);
     // Git would not move past an edit outside the scope. It comes along, for `resolve` to refuse.
     let comes_along = |file: &File| match file.left {
-        Some(Left::Outside(_)) => file.before.is_some(),
+        Some(Left::Outside(_) | Left::Excluded) => file.before.is_some(),
         _ => file.left.is_none(),
     };
     let work = changes.commit(context, repository, &message, comes_along)?;
@@ -321,7 +321,12 @@ pub fn set_strays_aside(
     repository: &Repository<'_>,
     document: &Document,
 ) -> Result<()> {
-    let is_stray = |file: &File| matches!(file.left, Some(Left::Outside(_) | Left::Own));
+    let is_stray = |file: &File| {
+        matches!(
+            file.left,
+            Some(Left::Outside(_) | Left::Excluded | Left::Own)
+        )
+    };
     let Some(changes) = changes(context, repository, document)? else {
         return Ok(());
     };

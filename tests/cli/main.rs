@@ -2,6 +2,7 @@
 
 mod support;
 
+mod audit;
 mod basics;
 mod blockers;
 mod board;
@@ -14,6 +15,7 @@ mod docs;
 mod field;
 mod files;
 mod git_sequences;
+mod guarding;
 mod guessing;
 mod hooks;
 mod journal;

@@ -164,7 +164,7 @@ fn a_credential_that_is_already_stored_is_not_copied() {
     team.edit(&path, "OLD", &token());
     // The history keeps only the start of a question, and this one is cut inside the token.
     team.edit(&path, "ASK", &format!("{}{}", "why ".repeat(145), token()));
-    team.all("report unblock a@latest --answer yes --as main\nreport edit a@latest --accept new");
+    team.all("report unblock a@latest --answer yes --as main\nreport edit a@latest --accept new --as main");
     has(&team.read(&path), "criteria was “[redacted]”");
     assert_files_clean(&team);
 

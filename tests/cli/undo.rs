@@ -32,9 +32,10 @@ fn each_step_is_taken_back_as_a_new_version() {
         ("report assign a --to dev", "--as main"),
         ("report claim a", DEV),
         (
-            "report edit a@latest --title T --body New --accept y --priority high --scope src",
+            "report edit a@latest --title T --body New --priority high --scope src",
             DEV,
         ),
+        ("report edit a@latest --accept y", "--as main"),
         ("report block a@latest --reason r --on b --ask Why?", DEV),
         ("report unblock a@latest --answer So", "--as main"),
         (

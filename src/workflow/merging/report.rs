@@ -69,6 +69,7 @@ merges! {
     related_files: list,
     scope: list,
     checks: list,
+    check_digests: list,
 }
 
 /// The versions that a report's fields are united from.
