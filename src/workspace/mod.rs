@@ -23,6 +23,7 @@ pub mod released;
 pub mod scope;
 pub mod scratch;
 pub mod tampering;
+mod stamps;
 pub mod tidying;
 pub mod traces;
 pub mod worktree;

@@ -1,7 +1,7 @@
 //! The worktrees in which commits are made and checked. Nobody works there, so they alone are ever reset.
 //! What git ignores stays from one use to the next, which keeps builds warm.
 
-use super::{capture, folders, preparing};
+use super::{capture, folders, preparing, stamps::Stamps};
 use crate::{
     context::Context,
     git::{Git, head::Checkout, state::State},
@@ -80,7 +80,13 @@ impl<'a> Scratch<'a> {
         self.is_prepared.set(false);
         let git = self.repository.git_in(&self.checkout);
         git.text(&["update-ref", "--no-deref", "HEAD", parent])?;
+        let changing = git.entries(&["diff-index", "--cached", "--name-only", "-z", tree, "--"]);
+        let changing = changing.unwrap_or_default();
+        let stamps = Stamps::of(changing.iter().map(|path| self.checkout.top.join(path)));
         git.text(&["read-tree", "--reset", "-u", tree])?;
+        if stamps.tell_apart()? > 0 {
+            git.text(&["update-index", "-q", "--refresh"])?;
+        }
         git.text(&["clean", "--quiet", "-ffd"]).map(drop)
     }
 
