@@ -11,6 +11,7 @@ use crate::{
     query::{parts::Parts, presence},
     store::{repository::Repository, results::Recall},
     wording::proof as say,
+    workflow::evidence::Run,
 };
 
 /// The grade of `work`, on which the issue's checks have passed. `None` where it cannot be worked out,
@@ -124,18 +125,27 @@ impl Table<'_> {
         if let Some(runs) = scratch.recall(cell, commands, self.recall)? {
             return Ok(runs.iter().any(|run| !run.succeeded));
         }
-        let runs = scratch.run(cell, issue, commands)?;
-        let Some(failed) = runs.iter().find(|run| !run.succeeded) else {
-            return Ok(false);
-        };
-        let again = scratch.run(cell, issue, &[&failed.command])?;
-        if again.iter().all(|run| run.succeeded) {
-            scratch.context.remark(say::is_flaky(mask(&failed.command)));
-            scratch.remember(cell, commands, &again)?;
-            return Ok(false);
+        let mut runs = vec![];
+        for command in commands {
+            runs.push(self.confirmed(cell, command)?);
+            if runs.iter().any(|run| !run.succeeded) {
+                scratch.require(&self.work.tip, issue, commands, self.recall)?;
+                return scratch.remember(cell, commands, &runs).map(|()| true);
+            }
         }
-        scratch.require(&self.work.tip, issue, commands, self.recall)?;
-        scratch.remember(cell, commands, &runs)?;
-        Ok(true)
+        scratch.remember(cell, commands, &runs).map(|()| false)
+    }
+
+    /// A run that passed, or the second of two that failed.
+    fn confirmed(&self, cell: &CommitId, command: &str) -> Result<Run> {
+        let first = self.scratch.try_one(cell, &self.issue.id, command)?;
+        if first.succeeded {
+            return Ok(first);
+        }
+        let second = self.scratch.try_one(cell, &self.issue.id, command)?;
+        if second.succeeded {
+            self.scratch.context.remark(say::is_flaky(mask(command)));
+        }
+        Ok(second)
     }
 }
