@@ -18,13 +18,14 @@ const USUAL_TESTS: [&str; 5] = [
 ];
 
 /// Files that a runner or a linter reads or loads by itself.
-const RUNNER_SETTINGS: [&str; 8] = [
+const RUNNER_SETTINGS: [&str; 9] = [
     "**/{conftest,noxfile,sitecustomize,usercustomize}.py",
     "**/{pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,.coveragerc,*.pth}",
     "{,src/}{pytest,_pytest,unittest}{.py,/**}",
     "**/*.{dist,egg}-info/entry_points.txt",
     "**/{jest,vitest,playwright,cypress,ava,eslint}.{config,setup,workspace}.*",
     "**/{.mocharc*,karma.conf.*,.npmrc,.yarnrc*,.nycrc*,.c8rc*,node.config.json,bunfig.toml}",
+    "**/{node_modules/.bin/*,rust-toolchain,rust-toolchain.toml}",
     "**/{.cargo/config,.cargo/config.toml,.config/nextest.toml,.rspec,phpunit.xml*}",
     "**/{.eslintrc*,.eslintignore,ruff.toml,.ruff.toml,mypy.ini,.flake8,clippy.toml}",
 ];

@@ -23,6 +23,7 @@ fn files_are_told_by_their_names_and_by_what_the_check_executes() {
         ("true", "pytest.py", Steering),
         ("true", "web/jest.config.js", Steering),
         ("true", ".cargo/config.toml", Steering),
+        ("true", "node_modules/.bin/node", Steering),
         ("grep -q fixed app", "app", Code),
         ("test -f ./run.sh", "run.sh", Code),
         ("A=1 timeout 5 ./run.sh", "run.sh", Steering),
