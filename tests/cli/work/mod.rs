@@ -19,7 +19,7 @@ use serde_json::json;
 const CODE: &str = "-- . :!agent-reports :!ROSTER.md";
 
 /// A committed project with two source files, `app` and `other`.
-fn project() -> Team {
+pub fn project() -> Team {
     let team = Team::new();
     team.write("app", "old\n");
     team.write("other", "old\n");
@@ -39,7 +39,7 @@ fn project_with_submodule() -> Team {
 
 /// Starts an issue, and gives its worktree.
 #[track_caller]
-fn start(team: &Team, id: &str) -> Team {
+pub fn start(team: &Team, id: &str) -> Team {
     let started = team.json(&format!("start {id} --as dev --agent {id}"));
     let worktree = started["worktree"].as_str();
     team.at(worktree.unwrap_or_else(|| panic!("{started}")))
@@ -51,7 +51,7 @@ fn worktree_path(id: &str) -> String {
 }
 
 #[track_caller]
-fn claim(team: &Team, id: &str) {
+pub fn claim(team: &Team, id: &str) {
     team.ok(&format!("claim {id} --as dev --agent {id}"));
 }
 
@@ -61,12 +61,12 @@ fn resolving(id: &str) -> String {
 }
 
 #[track_caller]
-fn resolve(team: &Team, id: &str) -> String {
+pub fn resolve(team: &Team, id: &str) -> String {
     said(team, &resolving(id))
 }
 
 #[track_caller]
-fn pass(team: &Team, id: &str) -> String {
+pub fn pass(team: &Team, id: &str) -> String {
     said(
         team,
         &format!("verify {id}@latest --pass --evidence seen --run-checks --as test"),
@@ -75,7 +75,7 @@ fn pass(team: &Team, id: &str) -> String {
 
 /// Starts an issue, runs `script` in its worktree and resolves it. Gives the worktree.
 #[track_caller]
-fn resolved(team: &Team, id: &str, script: &str) -> Team {
+pub fn resolved(team: &Team, id: &str, script: &str) -> Team {
     let tree = start(team, id);
     tree.sh(script);
     resolve(&tree, id);
@@ -84,7 +84,7 @@ fn resolved(team: &Team, id: &str, script: &str) -> Team {
 
 /// The same, verified from the main checkout.
 #[track_caller]
-fn verified(team: &Team, id: &str, script: &str) -> Team {
+pub fn verified(team: &Team, id: &str, script: &str) -> Team {
     let tree = resolved(team, id, script);
     pass(team, id);
     tree
@@ -92,7 +92,7 @@ fn verified(team: &Team, id: &str, script: &str) -> Team {
 
 /// Does an issue in the checkout itself, and verifies it.
 #[track_caller]
-fn verified_in_place(team: &Team, id: &str, script: &str) {
+pub fn verified_in_place(team: &Team, id: &str, script: &str) {
     claim(team, id);
     team.sh(script);
     resolve(team, id);
@@ -101,13 +101,13 @@ fn verified_in_place(team: &Team, id: &str, script: &str) {
 
 /// Both output streams of a command that must succeed.
 #[track_caller]
-fn said(team: &Team, line: &str) -> String {
+pub fn said(team: &Team, line: &str) -> String {
     exits(team, 0, line)
 }
 
 /// Both output streams of a command that must end with `code`.
 #[track_caller]
-fn exits(team: &Team, code: i32, line: &str) -> String {
+pub fn exits(team: &Team, code: i32, line: &str) -> String {
     let ran = team.run(line);
     assert_eq!(ran.code, code, "{line}\n{}{}", ran.out, ran.err);
     ran.out + &ran.err
@@ -144,7 +144,7 @@ fn changed(team: &Team, range: &str) -> Vec<String> {
 
 /// The files that a run's result would bring to the user's branch.
 #[track_caller]
-fn integrated(team: &Team) -> Vec<String> {
+pub fn integrated(team: &Team) -> Vec<String> {
     changed(team, "HEAD teamctl/integration")
 }
 
@@ -161,14 +161,14 @@ fn lines(text: &str) -> Vec<String> {
 }
 
 /// The branch, index and source files of a checkout, for comparing before and after.
-fn checkout_state(team: &Team) -> String {
+pub fn checkout_state(team: &Team) -> String {
     team.sh(&format!(
         "git rev-parse HEAD; git rev-parse --abbrev-ref HEAD; git stash list
          git status --porcelain {CODE}; git diff {CODE}; git diff --cached {CODE}"
     ))
 }
 
-fn is_verified(team: &Team, id: &str) -> bool {
+pub fn is_verified(team: &Team, id: &str) -> bool {
     team.report(id)["verified_by"].is_string()
 }
 
@@ -193,7 +193,7 @@ fn script(team: &Team, path: &str, body: &str) {
 
 /// Commits settings whose agent runs `body` and answers PASS. `$id` is the issue, `$call` counts
 /// its calls, and `$main` is the main checkout.
-fn agent(team: &Team, body: &str, settings: &str) {
+pub fn agent(team: &Team, body: &str, settings: &str) {
     let program = team.scratch.path().join("agent.sh");
     let text = format!(
         "id=${{TEAMCTL_ISSUE#issue-}}; main='{}'
@@ -211,7 +211,7 @@ fn agent(team: &Team, body: &str, settings: &str) {
     team.unchecked();
 }
 
-fn calls(team: &Team, id: &str) -> usize {
+pub fn calls(team: &Team, id: &str) -> usize {
     team.sh(&format!("cat ~/calls-{id} 2>/dev/null || true"))
         .lines()
         .count()
