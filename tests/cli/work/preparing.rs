@@ -138,7 +138,8 @@ fn the_checking_worktree_is_reused_so_that_builds_stay_warm() {
         verified_in_place(&team, id, &format!("touch {id}"));
         team.ok(&format!("land {id}"));
     }
-    assert_eq!(team.read("../builds"), "built\nbuilt\n");
+    // Each issue is built there once for its grade, and once to land.
+    assert_eq!(team.read("../builds"), "built\n".repeat(4));
 }
 
 #[test]
