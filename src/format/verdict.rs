@@ -114,6 +114,13 @@ fn entries(lines: &[&str]) -> Vec<(String, String)> {
 }
 
 impl Verdict {
+    /// The end of the summary, from the line that names the failed cases.
+    pub fn failed_cases(&self) -> Option<&str> {
+        self.summary
+            .find(FAILED_CASES)
+            .map(|at| &self.summary[at..])
+    }
+
     /// The last block in an agent's output. A line such as `STATUS: PASS|FAIL` is the instructions
     /// echoed back, and starts none. Verdicts on criteria, failed cases and findings with a
     /// severity may also stand before the block.

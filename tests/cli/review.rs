@@ -22,7 +22,8 @@ fn evidence(team: &Team) -> String {
 #[test]
 fn a_reviewer_that_skips_a_criterion_is_asked_for_it() {
     let team = reviewed(
-        "1) printf 'AC1: met, saw it\\nSTATUS: PASS';; 2) printf 'STATUS: PASS\\nCRITERION_2: PASS';;",
+        "1) printf 'AC1: met, saw it\\nSTATUS: PASS';; \
+         2) printf 'STATUS: PASS\\nCRITERION_2: PASS';;",
     );
     has(&team.ok("run --yes"), "1 merged");
     let brief = team.read("../brief-a");
@@ -73,10 +74,12 @@ fn minor_findings_are_filed_and_what_follows_the_block_is_not_kept() {
 
 #[test]
 fn a_workers_failed_cases_reach_its_next_brief() {
-    let script = "printf 'STATUS: BLOCKED\\nFAILED_CASES: wide\\nREASON: unclear'";
-    let team = project(&[task("a", &[], json!({}))], script, "");
-    team.run("run --yes");
-    has(&team.ok("brief a"), "FAILED_CASES: wide");
+    for status in ["PASS", "FAIL", "BLOCKED"] {
+        let script = format!("printf 'STATUS: {status}\\nFAILED_CASES: wide\\nREASON: unclear'");
+        let team = project(&[task("a", &[], json!({}))], &script, "");
+        team.run("run --yes");
+        has(&team.ok("brief a"), "FAILED_CASES: wide");
+    }
 }
 
 /// Work that adds a test, weakens the check's script, deletes a test and changes code.

@@ -31,7 +31,7 @@ impl Answer {
             pattern(&format!("{start}{restated}{GAP}(?:({UNMET})|{MET})(.*)"))
         });
         static CHOICE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(&format!(r"^\s*(?:[|/]|or)\s*(?:{UNMET})")));
+            LazyLock::new(|| pattern(r"^\s*(?:[|/]|or)\s*fail(?-u:\b)"));
         let parts = LINE.captures(line)?;
         // `PASS|FAIL` is the instructions echoed back.
         if CHOICE.is_match(&parts[3]) {

@@ -10,6 +10,7 @@ fn a_verdict_on_a_criterion_is_read_leniently() {
         ("- **Criterion 3:** **Not met**: slow", "3: FAIL slow"),
         ("1. Criterion #1 (is fast): passed", "1: PASS"),
         ("| AC 2 | unmet | slow |", "2: FAIL slow"),
+        ("| AC 2 | met | fails safely |", "2: PASS fails safely"),
         ("CRITERION 1：通过，已运行", "1: PASS 已运行"),
         ("验收标准2：未满足", "2: FAIL"),
         ("CRITERION 1: PASS|FAIL what you saw", ""),

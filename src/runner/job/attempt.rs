@@ -83,6 +83,14 @@ impl Job<'_> {
             risk: None,
             worktree: None,
         };
-        Ok(resolve.run(worker).map(drop)?)
+        match (
+            resolve.run(worker).map_err(Setback::from),
+            verdict.failed_cases(),
+        ) {
+            (Err(Setback::Failed(why)), Some(cases)) => {
+                Err(Setback::Failed(format!("{why}\n{cases}")))
+            }
+            (outcome, _) => outcome.map(drop),
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::{Job, OrSetback, Setback, text};
 use crate::{
     commands::{Request, new::New},
     context::Context,
-    format::verdict::{Answer, FAILED_CASES, Finding, Outcome, Severity, Verdict},
+    format::verdict::{Answer, Finding, Outcome, Severity, Verdict},
     model::{Line, Priority, Report, Text, agent::Agent, proof::Grade, text::gist},
     query::review,
     wording::{self, runner as say},
@@ -112,7 +112,7 @@ fn objection(verdict: &Verdict, answers: &[Answer], skipped: &[usize]) -> Option
     let has_only_remarks = !verdict.findings.is_empty()
         && verdict.findings.iter().all(is_minor)
         && skipped.is_empty()
-        && !verdict.summary.contains(FAILED_CASES);
+        && verdict.failed_cases().is_none();
     if lines.is_empty() && (verdict.status == Outcome::Pass || has_only_remarks) {
         return None;
     }
