@@ -1,0 +1,33 @@
+//! Whether calls of agents have used up a budget.
+
+use crate::model::agent::Cost;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    pub tokens: Option<u64>,
+    pub dollars: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spent {
+    Wholly,
+    /// A call did not say what it cost in the budget's unit, so nothing can be known to be left.
+    Perhaps,
+}
+
+impl Budget {
+    pub fn spent_by(self, calls: &[Cost]) -> Option<Spent> {
+        let judge = |most: Option<f64>, cost: fn(&Cost) -> Option<f64>| {
+            if calls.iter().filter_map(cost).sum::<f64>() >= most? {
+                return Some(Spent::Wholly);
+            }
+            calls
+                .iter()
+                .any(|call| cost(call).is_none())
+                .then_some(Spent::Perhaps)
+        };
+        let tokens = self.tokens.map(|most| most as f64);
+        judge(tokens, |call| call.tokens.map(|tokens| tokens as f64))
+            .or(judge(self.dollars, |call| call.dollars))
+    }
+}
