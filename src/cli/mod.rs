@@ -6,6 +6,7 @@ mod call;
 mod checking;
 mod hosting;
 mod input;
+mod logs;
 mod prose;
 mod running;
 pub mod schemas;

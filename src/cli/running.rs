@@ -8,7 +8,7 @@ use super::{
 use crate::{
     model::{Handle, ReportId, Result, Span, agent::RunLimits, text::visible},
     render::{Look, Output, Present},
-    runner::{self, Ran},
+    runner::{self, News, Ran},
     wording::{Suggestion, cli as say},
 };
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -23,6 +23,9 @@ pub struct Run {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     approval: Approval,
+    /// Take work as it becomes ready, until `teamctl stop`
+    #[arg(long)]
+    watch: bool,
     /// How long one call of an agent may take; default: from [run] in the settings
     #[arg(long, value_name = "DURATION")]
     timeout: Option<Span>,
@@ -32,6 +35,21 @@ pub struct Run {
     /// Start no call once this many are spent; default: from [run]
     #[arg(long, value_name = "N")]
     max_tokens: Option<u64>,
+    /// Start no call once this many dollars are spent; default: from [run]
+    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
+    max_cost: Option<f64>,
+    /// Block an issue once it has spent this many; default: from [run]
+    #[arg(long, value_name = "N")]
+    max_issue_tokens: Option<u64>,
+    /// Block an issue once it has spent this many dollars; default: from [run]
+    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
+    max_issue_cost: Option<f64>,
+}
+
+fn dollars(text: &str) -> std::result::Result<f64, String> {
+    let amount = text.trim_start_matches('$').parse::<f64>().ok();
+    let amount = amount.filter(|amount| amount.is_finite() && *amount >= 0.0);
+    amount.ok_or_else(|| crate::wording::runner::not_dollars(text))
 }
 
 impl Perform for Run {
@@ -42,35 +60,65 @@ impl Perform for Run {
             timeout: self.timeout.unwrap_or(usual.timeout),
             max_calls: self.max_calls.unwrap_or(usual.max_calls),
             max_tokens: self.max_tokens.or(usual.max_tokens),
+            max_cost: self.max_cost.or(usual.max_cost),
+            max_issue_tokens: self.max_issue_tokens.or(usual.max_issue_tokens),
+            max_issue_cost: self.max_issue_cost.or(usual.max_issue_cost),
             ..usual
         };
-        let run = runner::Run::prepare(context, &self.id, limits)?;
+        let plan = runner::Plan {
+            named: &self.id,
+            limits,
+            is_watching: self.watch,
+        };
+        let run = runner::Run::prepare(context, plan)?;
         let programs = run.describe()?;
         if context.dry_run {
             return Ok(approval::would_run(call, &programs));
         }
         self.approval.require(context, programs)?;
-        let (screen, bars) = (MultiProgress::new(), Mutex::new(HashMap::new()));
-        let listener = |id: &ReportId, doing: &str, is_over: bool| {
-            let line = format!("{id}: {doing}");
-            if screen.is_hidden() {
-                return terminal::remark(&[line]);
-            }
-            let mut bars = bars.lock().expect("a panic ends the process");
-            let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}")
-                .expect("the template is fixed");
-            let bar = bars
-                .entry(id.clone())
-                .or_insert_with(|| screen.add(ProgressBar::new_spinner().with_style(style)));
-            bar.enable_steady_tick(Duration::from_millis(200));
-            bar.set_message(visible(&line).into_owned());
-            if is_over {
-                bar.finish_and_clear();
-                screen.suspend(|| terminal::remark(&[line]));
-            }
-        };
+        let failing = run.failing_already()?;
+        if !failing.is_empty() {
+            self.approval.require(context, failing.join("\n"))?;
+        }
+        let screen = Screen::default();
+        let listener = |news: News<'_>| screen.show(news);
         call.show(run.go(self.jobs.map_or(3, NonZeroUsize::get), &listener))
     }
+}
+
+/// On a terminal each issue has a line that changes. Elsewhere each step is printed.
+#[derive(Default)]
+struct Screen {
+    lines: MultiProgress,
+    bars: Mutex<HashMap<ReportId, ProgressBar>>,
+}
+
+impl Screen {
+    fn show(&self, news: News<'_>) {
+        let mut bars = self.bars.lock().expect("a panic ends the process");
+        let line = match news {
+            News::Step(id, doing) if !self.lines.is_hidden() => {
+                let bar = bars
+                    .entry(id.clone())
+                    .or_insert_with(|| self.lines.add(spinner()));
+                return bar.set_message(visible(&format!("{id}: {doing}")).into_owned());
+            }
+            News::Step(id, doing) => format!("{id}: {doing}"),
+            News::End(id, ending) => {
+                bars.remove(id).inspect(ProgressBar::finish_and_clear);
+                format!("{id}: {ending}")
+            }
+            News::Remark(remark) => remark.into(),
+        };
+        self.lines.suspend(|| terminal::remark(&[line]));
+    }
+}
+
+fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}");
+    let bar = ProgressBar::new_spinner().with_style(style.expect("the template is fixed"));
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
 }
 
 impl Present for Ran {
@@ -89,6 +137,6 @@ impl Present for Ran {
     }
 
     fn exit_code(&self) -> u8 {
-        u8::from(!self.blocked.is_empty() || self.stopped.is_some() || !self.errors.is_empty())
+        u8::from(self.has_failed())
     }
 }

@@ -25,6 +25,8 @@ pub fn all() -> [(&'static str, Schema); 5] {
         query::brief::Briefed,
         commands::diff::Diffed,
         commands::land::Landed,
+        commands::status::Overview,
+        commands::stop::Stopped,
         commands::init::Initialized,
         query::list::Listing,
         commands::locate::Whereabouts,

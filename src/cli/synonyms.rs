@@ -24,7 +24,6 @@ pub fn verb(word: &str) -> Option<(&'static str, &'static [&'static str])> {
         "reject" => ("report verify", &["--fail"]),
         "review" => ("report verify", &[]),
         "history" => ("log", &[]),
-        "status" => ("resume", &["--peek"]),
         "check" | "lint" | "doctor" => ("validate", &[]),
         "seats" => ("seat list", &[]),
         _ => return None,

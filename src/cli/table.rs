@@ -261,6 +261,21 @@ pub const COMMANDS: &[Spec] = &[
         "Drive issues through agents to verified work on an integration branch",
         "teamctl run --jobs 2 --max-tokens 500000",
     ),
+    spec::<status::Status>(
+        "status",
+        "Show what the run's agents are doing, and what waits for whom",
+        "teamctl status",
+    ),
+    spec::<super::logs::ShowLogs>(
+        "logs",
+        "Print what an issue's agent and checks have printed",
+        "teamctl logs login-loop -f",
+    ),
+    spec::<stop::Stop>(
+        "stop",
+        "End the run, or its work on one issue",
+        "teamctl stop login-loop",
+    ),
     spec::<stats::Stats>(
         "stats",
         "Lead time, waiting, first-pass rate, handoffs and cost, by role and by period",

@@ -131,7 +131,12 @@ impl Line {
         let own = |name: &str| {
             self.command
                 .get_arguments()
-                .find(|arg| prose::name(arg) == name)
+                .find(|arg| {
+                    prose::name(arg) == name
+                        || arg
+                            .get_short()
+                            .is_some_and(|short| name.chars().eq([short]))
+                })
                 .cloned()
         };
         let twin = |name: &str| own(name).filter(prose::is_prose).map(|arg| (arg, true));

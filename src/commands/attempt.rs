@@ -5,7 +5,7 @@ use crate::{
     commands::{Written, written::apply},
     context::Context,
     model::{Action, Handle, Object, Result, Text, agent::Cost},
-    workflow::{Change, closing},
+    workflow::{Change, closing, readiness::Claims},
 };
 
 pub fn record_call(context: &Context, handle: &Handle, cost: &Cost) -> Result<Written> {
@@ -20,6 +20,25 @@ pub fn record_call(context: &Context, handle: &Handle, cost: &Cost) -> Result<Wr
                 ..Change::new(document.report(), Action::Ran)
             },
         )
+    })
+}
+
+/// Gives resolved work back to its worker, through no fault of the worker's.
+pub fn send_back(context: &Context, handle: &Handle, why: &str) -> Result<Written> {
+    context.write(|transaction| {
+        let document = transaction.load(handle)?;
+        let issue = document.report();
+        let is_taken = Claims::new(transaction.taken_issues()?.iter())
+            .overlapping(issue)
+            .is_some();
+        let mut change = closing::send_back(issue, why, transaction.turn)?;
+        if is_taken {
+            change.report.clear_holder();
+        }
+        if let Some(solution) = super::resolve::solution_of(transaction, issue) {
+            transaction.change(&solution, closing::withdraw(solution.report(), why))?;
+        }
+        apply(context, transaction, &document, change)
     })
 }
 

@@ -31,6 +31,8 @@ pub mod setup;
 pub mod show;
 pub mod start;
 pub mod stats;
+pub mod status;
+pub mod stop;
 pub mod summary;
 pub mod unblock;
 pub mod undo;
@@ -43,7 +45,7 @@ pub use written::Written;
 
 use crate::{context::Context, model::Result};
 
-const ID: &str = "The report: its id, with or without `issue-`, its title or its path";
+pub const ID: &str = "The report: its id, with or without `issue-`, its title or its path";
 const VERSIONED: &str = "The report at the version that you read; @latest waives the check";
 
 pub trait Request {

@@ -1,9 +1,15 @@
 //! Runs another program so that neither it nor its children outlive a timeout, a cancellation or
 //! teamctl itself.
 
+mod group;
+mod log;
+
+pub use log::Log;
+
+use group::{Descendants, Group, Reach};
 use std::{
     io,
-    process::{Child, Command},
+    process::{Child, Command, ExitStatus},
     sync::{
         atomic::{AtomicBool, Ordering},
         mpsc,
@@ -13,17 +19,21 @@ use std::{
 
 /// How often a wait looks at the cancellation flag.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long an interrupted program has to end by itself.
+const GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
     Signalled,
     TimedOut,
+    /// It printed nothing for too long.
+    Stalled,
     Cancelled,
 }
 
-impl From<std::process::ExitStatus> for Ending {
-    fn from(status: std::process::ExitStatus) -> Self {
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
         status.code().map_or(Self::Signalled, Self::Exited)
     }
 }
@@ -35,6 +45,7 @@ impl std::fmt::Display for Ending {
             Self::Exited(status) => write!(f, "exit {status}"),
             Self::Signalled => f.write_str("killed by a signal"),
             Self::TimedOut => f.write_str("timed out"),
+            Self::Stalled => f.write_str("stalled"),
             Self::Cancelled => f.write_str("cancelled"),
         }
     }
@@ -51,57 +62,54 @@ pub fn shell(line: &str) -> Command {
     command
 }
 
-/// Ends a program and everything that it started when dropped.
-struct Group(Child);
-
-/// The group's leader is a shell that kills the group once its input closes. The OS closes that
-/// input however teamctl ends, so even `kill -9` leaves no orphans.
-#[cfg(unix)]
-fn start(command: &mut Command) -> io::Result<(Child, Group)> {
-    use std::{os::unix::process::CommandExt, process::Stdio};
-    let mut leader = shell("trap '' INT TERM HUP; read _; kill -KILL 0");
-    let group = Group(
-        leader
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?,
-    );
-    Ok((command.process_group(group.0.id() as i32).spawn()?, group))
+/// Runs `command` to its end. Nothing here reads or feeds it: give it files, or a [`Log`].
+pub fn run(command: Command, timeout: Duration, cancelled: &AtomicBool) -> io::Result<Ending> {
+    let (child, _group) = Group::start(command, Reach::ProcessGroup)?;
+    let deadline = Instant::now().checked_add(timeout);
+    let ending = || {
+        if cancelled.load(Ordering::Relaxed) {
+            return Some(Ending::Cancelled);
+        }
+        deadline
+            .filter(|deadline| Instant::now() >= *deadline)
+            .map(|_| Ending::TimedOut)
+    };
+    wait(&exit_of(child), ending)
 }
 
-#[cfg(not(unix))]
-fn start(command: &mut Command) -> io::Result<(Child, Group)> {
-    let child = command.spawn()?;
-    let mut leader = shell(&format!(
-        "set /p _= & taskkill /T /F /PID {} >NUL 2>&1",
-        child.id()
-    ));
-    Ok((
-        child,
-        Group(leader.stdin(std::process::Stdio::piped()).spawn()?),
-    ))
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        // Waiting closes the leader's input first.
-        let _ = self.0.wait();
+/// Runs `command` until it ends or `should_end` says why it must. It is then interrupted first, so that
+/// it can save its state, and no descendant is left.
+pub fn supervise(
+    command: Command,
+    should_end: impl FnMut() -> Option<Ending>,
+) -> io::Result<Ending> {
+    let (child, group) = Group::start(command, Reach::AllDescendants)?;
+    let id = child.id();
+    let exit = exit_of(child);
+    let ending = wait(&exit, should_end)?;
+    if !matches!(ending, Ending::Exited(_) | Ending::Signalled) {
+        let _descendants = Descendants::of(id);
+        group.interrupt();
+        let _ = exit.recv_timeout(GRACE);
     }
+    Ok(ending)
 }
 
-/// Runs `command` to its end. Give it files, not pipes: nothing here reads or feeds them.
-pub fn run(mut command: Command, timeout: Duration, cancelled: &AtomicBool) -> io::Result<Ending> {
-    let (mut child, _group) = start(&mut command)?;
-    let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
+type Exit = mpsc::Receiver<io::Result<ExitStatus>>;
+
+fn exit_of(mut child: Child) -> Exit {
+    let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait()));
+    receiver
+}
+
+fn wait(exit: &Exit, mut should_end: impl FnMut() -> Option<Ending>) -> io::Result<Ending> {
     loop {
-        match receiver.recv_timeout(POLL_INTERVAL.min(timeout.saturating_sub(started.elapsed()))) {
-            Ok(status) => return Ok(status?.into()),
-            Err(_) if cancelled.load(Ordering::Relaxed) => return Ok(Ending::Cancelled),
-            Err(_) if started.elapsed() >= timeout => return Ok(Ending::TimedOut),
-            Err(_) => {}
+        if let Ok(status) = exit.recv_timeout(POLL_INTERVAL) {
+            return status.map(Into::into);
+        }
+        if let Some(ending) = should_end() {
+            return Ok(ending);
         }
     }
 }

@@ -32,6 +32,9 @@ impl fmt::Display for Object {
                     .tokens
                     .map_or("unknown".into(), |tokens| tokens.to_string());
                 write!(f, "for {:.1}s with {tokens} tokens", cost.seconds)?;
+                cost.dollars
+                    .iter()
+                    .try_for_each(|dollars| write!(f, " and ${dollars:.6}"))?;
                 cost.thread
                     .iter()
                     .try_for_each(|thread| write!(f, " in thread {thread}"))
@@ -107,10 +110,15 @@ fn read_cost(words: &str) -> Option<Cost> {
     let ["for", seconds, "with", tokens, "tokens", thread @ ..] = &words[..] else {
         return None;
     };
+    let (dollars, thread) = match thread {
+        ["and", dollars, thread @ ..] => (dollars.strip_prefix('$')?.parse::<f64>().ok(), thread),
+        _ => (None, thread),
+    };
     let seconds: f64 = seconds.strip_suffix('s')?.parse().ok()?;
     seconds.is_finite().then(|| Cost {
         seconds,
         tokens: tokens.parse().ok(),
+        dollars: dollars.filter(|dollars| dollars.is_finite()),
         thread: thread.last().map(ToString::to_string),
     })
 }

@@ -4,3 +4,4 @@ pub mod edits;
 pub mod guard;
 pub mod presets;
 pub mod setup;
+pub mod stream;

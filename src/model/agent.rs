@@ -30,6 +30,14 @@ pub struct RunLimits {
     pub max_calls: u64,
     /// No call starts once this many tokens are spent.
     pub max_tokens: Option<u64>,
+    /// The same in dollars.
+    pub max_cost: Option<f64>,
+    /// An issue whose calls have spent this many tokens is blocked for a person.
+    pub max_issue_tokens: Option<u64>,
+    /// The same in dollars.
+    pub max_issue_cost: Option<f64>,
+    /// A call that prints nothing for this long is ended. Default: 15m for a preset, and none otherwise.
+    pub stall_after: Option<Span>,
 }
 
 impl Default for RunLimits {
@@ -40,6 +48,10 @@ impl Default for RunLimits {
             retries: 2,
             max_calls: 100,
             max_tokens: None,
+            max_cost: None,
+            max_issue_tokens: None,
+            max_issue_cost: None,
+            stall_after: None,
         }
     }
 }
@@ -49,10 +61,27 @@ impl Default for RunLimits {
 pub struct Cost {
     pub seconds: f64,
     pub tokens: Option<u64>,
+    pub dollars: Option<f64>,
     pub thread: Option<String>,
 }
 
 impl Cost {
+    /// Each figure is over the calls that gave it.
+    pub fn total(calls: &[Self]) -> Self {
+        Self {
+            seconds: calls.iter().map(|call| call.seconds).sum(),
+            tokens: calls
+                .iter()
+                .filter_map(|call| call.tokens)
+                .reduce(u64::saturating_add),
+            dollars: calls
+                .iter()
+                .filter_map(|call| call.dollars)
+                .reduce(|a, b| a + b),
+            thread: None,
+        }
+    }
+
     /// An id goes back to the host as an argument, so nothing else may pass for one.
     pub fn thread_id(text: &str) -> Option<String> {
         let is_id = text.starts_with(char::is_alphanumeric)

@@ -16,6 +16,9 @@ pub struct Error {
     /// Where the work is at fault: what its worker is told, in words that are fit for a tracked file.
     #[serde(skip)]
     pub finding: Option<String>,
+    /// The check that could not start, if that is the error.
+    #[serde(skip)]
+    pub unstartable: Option<Box<str>>,
 }
 
 /// What went wrong. Programs branch on this, never on the wording.
@@ -81,6 +84,7 @@ impl Code {
             message: mask(&message.into()).into(),
             hint: mask(&hint.into()).into(),
             finding: None,
+            unstartable: None,
         }
     }
 

@@ -55,6 +55,12 @@ impl Seat {
         matches!(self.status, SeatStatus::Missing | SeatStatus::Replaced)
     }
 
+    pub fn vacate(&mut self) {
+        self.status = SeatStatus::Inactive;
+        self.agent_id = None;
+        self.thread_id = None;
+    }
+
     pub fn bind(&mut self, holder: &Identity, seen: Time) {
         if self.holder().is_none() {
             self.status = SeatStatus::Active;

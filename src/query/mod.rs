@@ -5,6 +5,7 @@ pub mod brief;
 pub mod briefing;
 pub mod copies;
 pub mod entry;
+pub mod following;
 pub mod inspect;
 pub mod list;
 pub mod log;

@@ -5,6 +5,7 @@ pub mod mermaid;
 mod planning;
 mod recovering;
 mod reports;
+mod running;
 mod sharing;
 mod stats;
 mod team;

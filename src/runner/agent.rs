@@ -3,108 +3,189 @@
 
 use crate::{
     context::Context,
-    exec::{self, Ending},
-    hosts::presets::{Reply, THREAD_VARIABLES},
-    model::{
-        ReportId, Result, Span,
-        agent::{Agent, Cost},
-        credentials::mask,
-        text::strings,
+    exec::{self, Ending, Log},
+    hosts::{
+        presets::{self, Needs, THREAD_VARIABLES},
+        stream::{Reader, Reply},
     },
-    query,
+    model::{
+        ReportId, Result,
+        agent::{Agent, Cost, RunLimits},
+        credentials::mask,
+        text::gist,
+    },
     store::disk::At,
     workspace::capture,
 };
+use std::{
+    fs::File,
+    io::Write,
+    process::Command,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
-use std::{fs::File, io::Write, process::Command, time::Instant};
+/// A program that has given its result and printed nothing for this long has forgotten to exit.
+const LINGER: Duration = Duration::from_secs(10);
+/// A host prints an event for each step, so its silence says more than a plain program's.
+const HOSTS_STALL: Duration = Duration::from_secs(15 * 60);
+const LOOK_INTERVAL: Duration = Duration::from_millis(250);
+const LAST_WORDS_BYTES: u64 = 1_000;
 
-/// A result block comes last, so only the end of a huge output matters.
-const OUTPUT_BYTES: u64 = 16 << 20;
+pub struct Call<'a> {
+    /// Its actor is the agent's, and its checkout is where the agent works.
+    pub context: &'a Context,
+    pub id: &'a ReportId,
+    pub agent: &'a Agent,
+    pub brief: &'a str,
+    pub checks: &'a [&'a str],
+    /// This actor's calls on the issue, the last of whose threads goes on.
+    pub earlier: Vec<Cost>,
+    pub limits: &'a RunLimits,
+}
 
 pub struct Answer {
     pub ending: Ending,
-    /// The agent's last message, or all that a plain program printed.
-    pub text: String,
-    pub cost: Cost,
+    pub reply: Reply,
     /// The start of the paths of its logs.
     pub logs: String,
 }
 
-/// The program and its arguments, to go on with `thread` where the host can.
-pub fn arguments(agent: &Agent, thread: Option<&str>) -> Vec<String> {
-    let Some(preset) = agent.preset else {
-        return agent.command.clone();
-    };
-    let mut arguments = agent.command.clone();
-    if arguments.is_empty() {
-        arguments = strings(preset.program());
+impl Call<'_> {
+    /// `is_wanted` sees the reply as it grows, and may end the call.
+    pub fn make(self, mut is_wanted: impl FnMut(&Reply) -> bool) -> Result<Answer> {
+        let context = self.context;
+        let (name, mut brief) = capture::new_log(context, self.id, "brief.md")?;
+        let logs = name.trim_end_matches("brief.md").to_owned();
+        let path = |suffix: &str| context.root().join(format!("{logs}{suffix}"));
+        let brief_path = path("brief.md");
+        let needs = Needs {
+            thread: self.earlier.last().and_then(|cost| cost.thread.as_deref()),
+            checks: self.checks,
+            logs: brief_path.parent(),
+        };
+        let arguments = presets::arguments(self.agent, &needs);
+        let reader = Arc::new(Mutex::new(Reader::new(
+            self.agent.preset,
+            self.earlier.clone(),
+        )));
+        let heard = || reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let started = Instant::now();
+        let mut run = || {
+            brief.write_all(self.brief.as_bytes())?;
+            let new = |suffix| {
+                File::options()
+                    .read(true)
+                    .append(true)
+                    .create_new(true)
+                    .open(path(suffix))
+            };
+            let listener = reader.clone();
+            let hear = move |line: &str| {
+                listener
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .hear(line)
+            };
+            let (output, stdout) = Log::start(new("output.txt")?, hear)?;
+            let (errors, stderr) = Log::start(new("errors.txt")?, |_| {})?;
+            let mut command = self.command(&arguments);
+            command
+                .stdin(File::open(&brief_path)?)
+                .stdout(stdout)
+                .stderr(stderr);
+            let mut printed = (0, started);
+            let mut looked = started;
+            let ending = exec::supervise(command, || {
+                let bytes = output.bytes() + errors.bytes();
+                if bytes != printed.0 {
+                    printed = (bytes, Instant::now());
+                }
+                if looked.elapsed() >= LOOK_INTERVAL {
+                    looked = Instant::now();
+                    let reply = heard().reply.clone();
+                    if !is_wanted(&reply) {
+                        return Some(Ending::Cancelled);
+                    }
+                }
+                self.overdue(
+                    started.elapsed(),
+                    printed.1.elapsed(),
+                    heard().reply.is_complete,
+                )
+            });
+            output.finish();
+            errors.finish();
+            ending
+        };
+        let ending = run().at(arguments[0].as_ref())?;
+        let mut reply = std::mem::take(&mut heard().reply);
+        reply.cost.seconds = started.elapsed().as_secs_f64();
+        if reply.failure.is_none() && ending != Ending::Exited(0) {
+            let errors = crate::query::logs::tail(&path("errors.txt"), LAST_WORDS_BYTES);
+            reply.failure = last_words(&errors).or(last_words(&reply.activity));
+        }
+        let record = serde_json::json!({
+            "command": arguments.iter().map(|argument| mask(argument)).collect::<Vec<_>>(),
+            "ending": ending.to_string(),
+            "seconds": reply.cost.seconds,
+            "tokens": reply.cost.tokens,
+            "dollars": reply.cost.dollars,
+            "thread_id": reply.cost.thread,
+        });
+        std::fs::write(path("call.json"), format!("{record:#}\n")).at(&path("call.json"))?;
+        Ok(Answer {
+            ending,
+            reply,
+            logs,
+        })
     }
-    arguments.extend(strings(preset.flags(thread)));
-    arguments
+
+    fn command(&self, arguments: &[String]) -> Command {
+        let context = self.context;
+        let me = &context.actor.identity;
+        let mut command = Command::new(&arguments[0]);
+        command
+            .args(&arguments[1..])
+            .current_dir(&context.location.work);
+        for inherited in THREAD_VARIABLES.into_iter().chain(["TEAMCTL_THREAD"]) {
+            command.env_remove(inherited);
+        }
+        command
+            .env("PWD", &context.location.work)
+            .env("TEAMCTL_ROOT", context.root())
+            .env("TEAMCTL_ISSUE", &**self.id)
+            .env("TEAMCTL_ROLE", &*me.role)
+            .env("TEAMCTL_AGENT", me.agent_id.as_deref().unwrap_or_default());
+        command
+    }
+
+    fn overdue(&self, age: Duration, silence: Duration, is_complete: bool) -> Option<Ending> {
+        let usual = self.agent.preset.map(|_| HOSTS_STALL);
+        let stall = self.limits.stall_after.map(|span| span.0).or(usual);
+        if self
+            .context
+            .cancelled
+            .load(std::sync::atomic::Ordering::Relaxed)
+        {
+            Some(Ending::Cancelled)
+        } else if age >= self.limits.timeout.0 {
+            Some(Ending::TimedOut)
+        } else if stall.is_some_and(|it| silence >= it) || (is_complete && silence >= LINGER) {
+            Some(Ending::Stalled)
+        } else {
+            None
+        }
+    }
 }
 
-/// Runs the agent as the context's actor, in its checkout. `earlier` are this actor's calls on the issue.
-pub fn call(
-    context: &Context,
-    id: &ReportId,
-    agent: &Agent,
-    brief: &str,
-    earlier: &[Cost],
-    timeout: Span,
-) -> Result<Answer> {
-    let (name, mut file) = capture::new_log(context, id, "brief.md")?;
-    let logs = name.trim_end_matches("brief.md").to_owned();
-    let path = |suffix: &str| context.root().join(format!("{logs}{suffix}"));
-    let thread = earlier.last().and_then(|cost| cost.thread.as_deref());
-    let arguments = arguments(agent, thread);
-    let me = &context.actor.identity;
-    let mut command = Command::new(&arguments[0]);
-    command
-        .args(&arguments[1..])
-        .current_dir(&context.location.work);
-    command.env_remove("TEAMCTL_THREAD");
-    for inherited in THREAD_VARIABLES {
-        command.env_remove(inherited);
-    }
-    command
-        .env("TEAMCTL_ROOT", context.root())
-        .env("TEAMCTL_ISSUE", &**id)
-        .env("TEAMCTL_ROLE", &*me.role)
-        .env("TEAMCTL_AGENT", me.agent_id.as_deref().unwrap_or_default());
-    let started = Instant::now();
-    let run = || {
-        file.write_all(brief.as_bytes())?;
-        command
-            .stdin(File::open(path("brief.md"))?)
-            .stdout(File::create_new(path("output.txt"))?)
-            .stderr(File::create_new(path("errors.txt"))?);
-        exec::run(command, timeout.0, &context.cancelled)
-    };
-    let ending = run().at(arguments[0].as_ref())?;
-    let output = query::logs::tail(&path("output.txt"), OUTPUT_BYTES);
-    let Reply {
-        text,
-        thread,
-        tokens,
-    } = match agent.preset {
-        Some(preset) => preset.read(&output, earlier),
-        None => Reply {
-            text: output,
-            ..Reply::default()
-        },
-    };
-    let cost = Cost {
-        seconds: started.elapsed().as_secs_f64(),
-        tokens,
-        thread,
-    };
-    let masked: Vec<_> = arguments.iter().map(|argument| mask(argument)).collect();
-    let record = serde_json::json!({ "command": masked, "ending": ending.to_string(), "seconds": cost.seconds, "tokens": cost.tokens, "thread_id": cost.thread });
-    std::fs::write(path("call.json"), format!("{record:#}\n")).at(&path("call.json"))?;
-    Ok(Answer {
-        ending,
-        text,
-        cost,
-        logs,
-    })
+/// The last few lines, as one.
+fn last_words(text: &str) -> Option<String> {
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|it| !it.is_empty())
+        .collect();
+    let last = &lines[lines.len().saturating_sub(3)..];
+    (!last.is_empty()).then(|| gist(&last.join(" "), 400))
 }

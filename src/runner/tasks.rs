@@ -1,15 +1,15 @@
 //! What a run will do, fixed before it starts so that no worker can change it.
 
-use super::{agent, is_ours, was_ours};
+use super::{is_ours, was_ours};
 use crate::{
     context::Context,
     model::{Code, Handle, Report, ReportId, Result, Role, Script, Status, agent::Agent},
     query::list,
-    wording::{model::issues, runner as say, shell_word},
+    wording::runner as say,
     workflow::{readiness, require_issue},
-    workspace::{baseline::Glimpse, earlier::Finished, integration::Integration, some_of},
+    workspace::earlier::Finished,
 };
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, sync::Arc};
 
 pub struct Task {
     pub role: Role,
@@ -22,7 +22,7 @@ pub struct Task {
     pub issue: Report,
 }
 
-pub type Tasks = BTreeMap<ReportId, Task>;
+pub type Tasks = BTreeMap<ReportId, Arc<Task>>;
 
 impl Task {
     pub fn worker(&self) -> Result<&Agent> {
@@ -30,7 +30,7 @@ impl Task {
         self.worker.as_ref().ok_or_else(missing)
     }
 
-    fn of(context: &Context, issue: Report) -> Result<Self> {
+    pub fn of(context: &Context, issue: Report) -> Result<Self> {
         let settings = context.settings();
         let role = if issue.status == Status::Open {
             issue.suggested_owner.clone().unwrap_or(Role::DEV)
@@ -84,6 +84,14 @@ impl Task {
     }
 }
 
+/// A finding that nobody has triaged is not run unasked, and Main Thread is not an agent to call.
+pub fn is_wanted(issue: &Report) -> bool {
+    match issue.status {
+        Status::Open => issue.found_in.is_none() && issue.suggested_owner != Some(Role::MAIN),
+        _ => !issue.owner.is_main(),
+    }
+}
+
 /// The named issues, or else all that are free or that the run of this `name` has begun, with the
 /// verified work that is `unmerged`.
 pub fn choose(
@@ -94,10 +102,12 @@ pub fn choose(
 ) -> Result<Tasks> {
     let mut issues: Vec<Report> = vec![];
     if named.is_empty() {
-        // A finding that nobody has triaged is not run unasked, and Main Thread is not an agent to call.
-        let is_wanted = |issue: &Report| match issue.status {
-            Status::Open => issue.found_in.is_none() && issue.suggested_owner != Some(Role::MAIN),
-            _ => !issue.owner.is_main(),
+        // An earlier run left it blocked, and an answer may come while this one lasts.
+        let awaits_answer = |issue: &Report| {
+            !issue.is_claimed()
+                && context
+                    .repository()
+                    .is_some_and(|it| it.started_in(&issue.id).is_some())
         };
         let active = list::matching(context, &list::Filter::default())?
             .reports
@@ -105,7 +115,8 @@ pub fn choose(
             .map(|entry| entry.record.report);
         issues.extend(active.filter(|issue| {
             issue.version > 0
-                && (is_ours(name, issue) || (is_wanted(issue) && readiness::is_free(issue)))
+                && (is_ours(name, issue)
+                    || (is_wanted(issue) && (readiness::is_free(issue) || awaits_answer(issue))))
         }));
         let awaiting = list::Filter {
             to_verify: true,
@@ -127,78 +138,24 @@ pub fn choose(
     issues
         .into_iter()
         .chain(unmerged)
-        .map(|issue| Ok((issue.id.clone(), Task::of(context, issue)?)))
+        .map(|issue| Ok((issue.id.clone(), Task::of(context, issue)?.into())))
         .collect()
 }
 
-/// The finished issues whose checks these tasks could break. `merged` are on the integration branch.
-pub fn at_risk(context: &Context, tasks: &Tasks, merged: &[Report]) -> Result<Vec<Finished>> {
+/// The finished issues whose checks these tasks could break, or any task if they are not known yet.
+/// `merged` are on the integration branch.
+pub fn at_risk(
+    context: &Context,
+    tasks: Option<&Tasks>,
+    merged: &[Report],
+) -> Result<Vec<Finished>> {
     let mut finished = Finished::all(context)?;
     finished.retain(|other| {
-        let mut scopes = tasks.values().map(|task| &task.issue.scope);
-        !other.issue.is_unlanded() && scopes.any(|scope| other.could_be_broken_within(scope))
+        let could_break = |task: &Arc<Task>| other.could_be_broken_within(&task.issue.scope);
+        !other.issue.is_unlanded() && tasks.is_none_or(|tasks| tasks.values().any(could_break))
     });
     let merged = merged
         .iter()
         .map(|issue| Finished::of(context, issue.clone()).close());
     Ok(merged.chain(finished).collect())
-}
-
-/// Every command that the run may start, for a person to approve.
-pub fn describe(
-    context: &Context,
-    tasks: &Tasks,
-    finished: &[Finished],
-    integration: &Integration<'_>,
-) -> Result<String> {
-    let command = |agent: &Agent| {
-        let words = agent::arguments(agent, None);
-        words
-            .iter()
-            .map(|word| shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let mut lines = BTreeSet::new();
-    let setup = context.settings().workspace.setup.iter();
-    lines.extend(setup.map(|command| say::setup_line(command.replace('\n', "\n         "))));
-    let repository = integration.repository();
-    let main = Glimpse::of(context, repository)?;
-    for task in tasks.values() {
-        if task.issue.status.is_active() {
-            let document = context.read()?.find(&Handle::latest(&task.issue.id))?;
-            let missing = main.uncommitted_inputs(repository, &document)?;
-            if !missing.is_empty() {
-                lines.insert(say::uncommitted_line(&task.issue.id, some_of(missing)));
-            }
-        }
-        lines.extend(
-            task.worker
-                .iter()
-                .map(|worker| say::agent_line(&task.role, command(worker))),
-        );
-        lines.extend(
-            task.reviewer
-                .iter()
-                .map(|reviewer| say::reviewer_line(&task.judge, command(reviewer))),
-        );
-        lines.extend(
-            task.commands
-                .iter()
-                .map(|command| say::check_line(command.as_given().replace('\n', "\n         "))),
-        );
-    }
-    let own: BTreeSet<&str> = tasks
-        .values()
-        .flat_map(|task| &task.commands)
-        .map(Script::as_given)
-        .collect();
-    let earlier = finished.iter().flat_map(|other| &other.commands);
-    let earlier = earlier.filter(|command| !own.contains(command.as_str()));
-    lines.extend(earlier.map(|command| say::earlier_line(command.replace('\n', "\n         "))));
-    Ok(say::to_run(
-        issues(tasks.len()),
-        &integration.branch,
-        lines.into_iter().collect::<Vec<_>>().join("\n"),
-    ))
 }

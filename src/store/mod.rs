@@ -7,6 +7,7 @@ mod copying;
 pub mod disk;
 pub mod heartbeats;
 mod journal;
+pub mod live;
 pub mod lock;
 pub mod lookup;
 mod past;

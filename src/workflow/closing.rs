@@ -271,6 +271,17 @@ pub fn fail(issue: &Report, proof: &Proof, taken: bool, turn: Turn<'_>) -> Resul
     Ok(change)
 }
 
+/// Returns the issue to its last holder without counting an attempt.
+pub fn send_back(issue: &Report, why: &str, turn: Turn<'_>) -> Result<Change> {
+    may_verify(issue, turn)?;
+    let mut change = Change::moving(issue, Action::Rejected).because(why);
+    change.report.verification = Verification::NotStarted;
+    change.report.verifier = named_verifier(issue, &issue.owner);
+    change.report.evidence.clear();
+    change.report.proof = None;
+    Ok(change)
+}
+
 /// An attempt that its holder could not bring as far as resolving.
 pub fn fail_attempt(issue: &Report, finding: &str, turn: Turn<'_>) -> Result<Change> {
     ownership::require_holder(issue, turn, Verb::Attempt)?;

@@ -41,6 +41,13 @@ pub struct Proof {
     pub grade: Option<Grade>,
 }
 
+impl Run {
+    /// Whether the shell found no such program, or could not execute it.
+    pub fn could_not_start(&self) -> bool {
+        ["exit 126", "exit 127"].contains(&&*self.ending)
+    }
+}
+
 pub fn is_captured(entry: &str) -> bool {
     entry.starts_with(CAPTURED)
 }

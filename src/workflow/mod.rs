@@ -2,6 +2,7 @@
 
 pub mod advice;
 mod attempts;
+pub mod budget;
 pub mod closing;
 pub mod digests;
 pub mod editing;

@@ -2,7 +2,7 @@
 
 use crate::{
     context::Context,
-    exec::{self, Ending},
+    exec::{self, Ending, Log},
     format::layout,
     git::state::State,
     model::{
@@ -222,14 +222,19 @@ pub(super) fn logged(
     let (log, file) = new_log(context, id, &format!("{kind}.log"))?;
     let path = context.root().join(&log);
     let started = Instant::now();
+    let (output, pipe) = file
+        .try_clone()
+        .and_then(|file| Log::start(file, |_| {}))
+        .at(&path)?;
     command
         .stdin(Stdio::null())
-        .stdout(file.try_clone().at(&path)?)
-        .stderr(file.try_clone().at(&path)?);
+        .stdout(pipe.try_clone().at(&path)?)
+        .stderr(pipe);
     let ending = match timeout {
         Some(timeout) => exec::run(command, timeout.0, &context.cancelled),
-        None => command.status().map(Ending::from),
+        None => { command }.status().map(Ending::from),
     };
+    output.finish();
     let ending = ending.at(&context.location.work)?;
     run.seconds = started.elapsed().as_secs_f64();
     run.succeeded = ending == Ending::Exited(0);
@@ -261,6 +266,9 @@ pub(super) fn sha256(mut file: File) -> std::io::Result<String> {
 pub(super) fn failure(context: &Context, code: Code, run: &Run) -> Error {
     let command = gist(&run.command, 200);
     let message = say::check_failed(&command, &run.ending, excerpt(context, &run.log));
-    code.error(message, say::fix_and_repeat(context.shown(&run.log)))
-        .with_finding(say::failure_finding(command, &run.ending, &run.log))
+    let mut error = code.error(message, say::fix_and_repeat(context.shown(&run.log)));
+    if code == Code::CheckFailed && run.could_not_start() {
+        error.unstartable = Some(run.command.as_str().into());
+    }
+    error.with_finding(say::failure_finding(command, &run.ending, &run.log))
 }

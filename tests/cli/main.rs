@@ -45,6 +45,7 @@ mod secrets;
 mod setup;
 mod snapshots;
 mod stats;
+mod steering;
 mod sync;
 mod typing;
 mod undo;

@@ -16,6 +16,7 @@ fn each_object_reads_back_and_keeps_its_spelling() {
     };
     let cost = |tokens, thread: Option<&str>| super::Cost {
         seconds: 12.5,
+        dollars: Option::None,
         tokens,
         thread: thread.map(Into::into),
     };

@@ -5,7 +5,7 @@ use crate::{
     commands::{Request, resolve::Resolve, runs::Runs, start::Start},
     context::Context,
     format::{layout, verdict::Outcome},
-    model::{Result, Role},
+    model::{Code, Result, Role},
     runner::is_ours,
     wording::runner as say,
     workspace::{tidying, worktree},
@@ -33,9 +33,18 @@ impl Job<'_> {
     pub(super) fn attempt(&self) -> OrSetback<()> {
         let role = &self.task.role;
         let repository = self.run.integration.repository();
-        // Whatever is wrong with a worktree, its worker has not been there yet.
-        self.start()
-            .map_err(|error| Setback::Stopped(error.finding.unwrap_or(error.message)))?;
+        match self.start() {
+            // A set-up that fails only with the earlier attempt's work is the worker's to mend.
+            Err(error) if error.code == Code::SetupFailed => {
+                if let stopped @ Setback::Stopped(_) = self.blame(error) {
+                    return Err(stopped);
+                }
+            }
+            Err(_) if !is_ours(&self.run.name, self.read()?.report()) => {
+                return Err(Setback::Overtaken);
+            }
+            started => started.map_err(|error| Setback::Stopped(error.message))?,
+        }
         let worker = self.in_worktree(role);
         let _held = worker.location.checkout.as_ref().map(tidying::hold);
         let outcome = self.work(&worker);
@@ -67,6 +76,10 @@ impl Job<'_> {
             Outcome::Fail => return Err(Setback::Failed(say::gave_up(&verdict.summary))),
             Outcome::Pass => {}
         }
+        if !self.unseen_notes(&document).is_empty() {
+            return Err(Setback::Noted);
+        }
+        self.tell(say::checking);
         let has_checks = !self.task.commands.is_empty();
         let resolve = Resolve {
             id: self.handle.clone(),
@@ -87,6 +100,9 @@ impl Job<'_> {
             resolve.run(worker).map_err(Setback::from),
             verdict.failed_cases(),
         ) {
+            (Err(_), _) if !is_ours(&self.run.name, self.read()?.report()) => {
+                Err(Setback::Overtaken)
+            }
             (Err(Setback::Failed(why)), Some(cases)) => {
                 Err(Setback::Failed(format!("{why}\n{cases}")))
             }

@@ -50,9 +50,13 @@ impl Job<'_> {
             }
         }
         self.tell(say::merging);
+        let mut is_noted = false;
         let accept = |checked: Checked| {
-            let now = self.read()?.record.report;
-            if now.work != issue.work || now.status.is_active() || now.dropped.is_some() {
+            let document = self.read()?;
+            let now = document.report();
+            is_noted = now.awaits_verification() && !self.unseen_notes(&document).is_empty();
+            if is_noted || now.work != issue.work || now.status.is_active() || now.dropped.is_some()
+            {
                 return Ok(false);
             }
             if !now.is_verified() && !needs_person {
@@ -76,6 +80,7 @@ impl Job<'_> {
         let finished = || self.run.finished().clone();
         if !integration.offer(&judge, issue, &commands, finished, accept)? {
             return match issue.gate {
+                _ if is_noted => Err(Setback::Noted),
                 Some(_) => waits(&say::has_a_gate),
                 None if needs_person => {
                     waits(&|| grade.map_or_else(say::has_no_grade, Grade::explained))
@@ -84,6 +89,7 @@ impl Job<'_> {
             };
         }
         self.run.tally().merged.push(issue.id.clone());
+        crate::runner::locked(&self.run.on_branch).insert(issue.id.clone());
         tidying::remove_worktree(&judge, integration.repository(), &self.read()?)?;
         let proof = || {
             grade

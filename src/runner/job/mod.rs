@@ -2,11 +2,12 @@
 //! ledger says now, and an agent's word is never taken as proof.
 
 mod attempt;
+mod blame;
 mod calling;
 mod integration;
 mod review;
 
-use super::{Listener, Run, is_ours, tasks::Task, was_ours};
+use super::{Listener, News, Run, is_ours, locked, tasks::Task, was_ours};
 use crate::{
     commands::{
         self, Request, assign::Assign, block::Block, release::Release, reopen::Reopen, runs::Runs,
@@ -14,11 +15,21 @@ use crate::{
     },
     context::Context,
     format::record::Document,
-    model::{Handle, ReportId, Result, Role, Status, Text, credentials::mask, text::gist},
+    model::{
+        Action, Code, Error, Event, Handle, ReportId, Result, Role, Status, Text,
+        credentials::mask, text::gist,
+    },
+    store::live::AtWork,
     wording::runner as say,
     workflow::evidence,
 };
-use std::sync::atomic::Ordering;
+use std::{
+    cell::Cell,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 const FINDING_BYTES: usize = 4_000;
 
@@ -30,10 +41,19 @@ enum Setback {
     Blocked(String, String),
     /// The run is ending, or cannot go on with this issue.
     Stopped(String),
+    /// Something failed that may fail without the work too.
+    Doubtful(Box<Error>),
+    /// Someone has added a note that the worker has not seen.
+    Noted,
+    /// Someone has dropped the issue, or taken it from the run.
+    Overtaken,
 }
 
-impl From<crate::model::Error> for Setback {
-    fn from(error: crate::model::Error) -> Self {
+impl From<Error> for Setback {
+    fn from(error: Error) -> Self {
+        if error.code == Code::SetupFailed || error.unstartable.is_some() {
+            return Self::Doubtful(error.into());
+        }
         error
             .finding
             .map_or(Self::Stopped(error.message), Self::Failed)
@@ -46,50 +66,34 @@ struct Job<'a> {
     run: &'a Run<'a>,
     task: &'a Task,
     handle: Handle,
-
     listener: Listener<'a>,
+    /// Ends its calls and commands.
+    cancelled: Arc<AtomicBool>,
+    /// The issue's version when its worker was last briefed.
+    briefed: Cell<u64>,
+    /// The version on which its last step was chosen.
+    seen: Cell<u64>,
 }
 
-pub fn work<'a>(run: &'a Run<'a>, task: &'a Task, listener: Listener<'a>) {
+/// Gives the last version of the issue that it has dealt with.
+pub fn work(run: &Run<'_>, task: &Task, cancelled: Arc<AtomicBool>, listener: Listener<'_>) -> u64 {
     let id = &task.issue.id;
-    let handle = Handle::latest(id);
     let job = Job {
         run,
         task,
-        handle: handle.clone(),
+        handle: Handle::latest(id),
         listener,
+        cancelled,
+        briefed: Cell::new(u64::MAX),
+        seen: Cell::new(task.issue.version),
     };
-    let said = job.finish().unwrap_or_else(
-        |(Setback::Failed(why) | Setback::Blocked(why, _) | Setback::Stopped(why))| {
-            let worker = run.acting(&task.role, id);
-            let why = gist(&why, 300).replace(&format!("{}/", run.context.root().display()), "");
-            let is_cut_off =
-                run.tally().stopped.is_some() || run.context.cancelled.load(Ordering::Relaxed);
-            // Each of these is refused if the claim is no longer ours, which is as it should be.
-            let _ = if !is_cut_off {
-                run.tally().errors.push(format!("{id}: {why}"));
-                Block {
-                    id: handle,
-                    reason: text(&why),
-                    on: None,
-                    ask: Some(text(&say::could_not_go_on(&why))),
-                }
-                .run(&worker)
-            } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
-                Release { id: handle }.run(&worker)
-            } else {
-                // Work that was assigned stays with its role.
-                Assign {
-                    id: handle,
-                    to: task.role.to_string(),
-                    reason: Some(text(&say::run_ended())),
-                }
-                .run(&worker)
-            };
-            run.reader.speak(|| say::stopped(&why))
-        },
-    );
-    listener(id, &said, true);
+    job.show(|at_work| {
+        (at_work.doing, at_work.since) = (run.reader.speak(say::starting), run.context.now())
+    });
+    let said = job.finish().unwrap_or_else(|why| job.give_up(&why));
+    locked(&run.live)[0].agents.remove(&**id);
+    listener(News::End(id, &said));
+    job.seen.get()
 }
 
 /// Text from an agent or a log, made fit for a report.
@@ -106,7 +110,73 @@ fn text(raw: &str) -> Text {
 
 impl Job<'_> {
     fn tell(&self, doing: impl FnOnce() -> String) {
-        (self.listener)(&self.task.issue.id, &self.run.reader.speak(doing), false);
+        let doing = self.run.reader.speak(doing);
+        (self.listener)(News::Step(self.id(), &doing));
+        self.show(|at_work| {
+            (at_work.doing, at_work.since) = (doing, self.run.context.now());
+            at_work.activity = None;
+        });
+    }
+
+    /// Changes what `status` shows of the issue.
+    fn show(&self, change: impl FnOnce(&mut AtWork)) {
+        let [live, _] = &mut *locked(&self.run.live);
+        change(live.agents.entry(self.id().to_string()).or_default());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The notes from outside the run since the worker was last briefed.
+    fn unseen_notes(&self, document: &Document) -> Vec<Event> {
+        let is_runs = |event: &Event| {
+            event
+                .actor
+                .agent_id
+                .as_ref()
+                .is_some_and(|it| it.starts_with(&self.run.name))
+        };
+        let mut notes = document.steps_in_force();
+        notes.retain(|event| {
+            event.action == Action::Noted && event.version > self.briefed.get() && !is_runs(event)
+        });
+        notes
+    }
+
+    /// Blocks the issue, or gives it back if the trouble is the run's. Says how it has ended.
+    fn give_up(&self, why: &str) -> String {
+        let Self { run, task, .. } = self;
+        let id = self.handle.clone();
+        let worker = self.acting(&task.role);
+        let why = gist(why, 300).replace(&format!("{}/", run.context.root().display()), "");
+        let is_cut_off = run.tally().stopped.is_some() || self.is_cancelled();
+        // Each of these is refused if the claim is no longer ours, which is as it should be.
+        let _ = if !is_cut_off {
+            run.tally().errors.push(format!("{}: {why}", self.id()));
+            let ask = Some(text(&say::could_not_go_on(&why)));
+            Block {
+                id,
+                reason: text(&why),
+                on: None,
+                ask,
+            }
+            .run(&worker)
+        } else if task.issue.suggested_owner.as_ref().unwrap_or(&Role::DEV) == &task.role {
+            Release { id }.run(&worker)
+        } else {
+            // Work that was assigned stays with its role.
+            let reason = Some(text(&say::run_ended()));
+            Assign {
+                id,
+                to: task.role.to_string(),
+                reason,
+            }
+            .run(&worker)
+        };
+        self.seen
+            .set(self.read().map_or(u64::MAX, |now| now.report().version));
+        run.reader.speak(|| say::stopped(&why))
     }
 
     fn id(&self) -> &ReportId {
@@ -114,18 +184,25 @@ impl Job<'_> {
     }
 
     fn acting(&self, role: &Role) -> Context {
-        self.run.acting(role, self.id())
+        let mut context = self.run.acting(role, self.id());
+        context.cancelled = self.cancelled.clone();
+        context
     }
 
     fn read(&self) -> Result<Document> {
         self.run.context.read()?.find(&self.handle)
     }
 
-    /// Takes steps until the issue needs nothing more from this run, and says how it ends.
-    fn finish(&self) -> OrSetback<String> {
+    /// Takes steps until the issue needs nothing more from this run, and says how it ends, or why
+    /// it cannot go on.
+    fn finish(&self) -> std::result::Result<String, String> {
         let mut has_failed = false;
         loop {
-            let issue = self.read()?.record.report;
+            let issue = self.read().map_err(|error| error.message)?.record.report;
+            self.seen.set(issue.version);
+            if issue.dropped.is_some() {
+                return Ok(self.run.reader.speak(say::was_dropped));
+            }
             if (&issue.checks, &issue.scope, issue.gate)
                 != (
                     &self.task.issue.checks,
@@ -133,7 +210,7 @@ impl Job<'_> {
                     self.task.issue.gate,
                 )
             {
-                return Err(Setback::Stopped(say::changed_meanwhile()));
+                return Err(say::changed_meanwhile());
             }
             let step = match issue.status {
                 Status::Blocked => {
@@ -165,23 +242,26 @@ impl Job<'_> {
                     }
                 },
             };
-            match step {
+            let setback = match step {
                 Ok(Some(ending)) => return Ok(ending),
-                Ok(None) => {}
-                Err(_) if self.run.context.cancelled.load(Ordering::Relaxed) => {
-                    return Err(Setback::Stopped(say::interrupted()));
-                }
+                Ok(None) => continue,
+                Err(_) if self.is_cancelled() => return Err(say::interrupted()),
+                Err(Setback::Doubtful(error)) => self.blame(*error),
+                Err(setback) => setback,
+            };
+            has_failed = match setback {
+                Setback::Stopped(why) => return Err(why),
                 // Work that was done by hand is not the run's to send back.
-                Err(Setback::Failed(finding)) if !was_ours(&self.run.name, &issue) => {
+                Setback::Failed(finding) if !was_ours(&self.run.name, &issue) => {
                     return Ok(self.run.reader.speak(|| say::left(gist(&finding, 300))));
                 }
-                Err(setback) => has_failed = self.record(setback)?,
-            }
+                setback => self.record(setback).map_err(|error| error.message)?,
+            };
         }
     }
 
     /// Writes a setback into the ledger, and says whether that sent finished work back.
-    fn record(&self, setback: Setback) -> OrSetback<bool> {
+    fn record(&self, setback: Setback) -> Result<bool> {
         let issue = self.read()?.record.report;
         let judge = self.acting(if issue.gate.is_some() {
             &Role::MAIN
@@ -190,8 +270,14 @@ impl Job<'_> {
         });
         let is_ours = issue.status == Status::Assigned && is_ours(&self.run.name, &issue);
         match setback {
-            stopped @ Setback::Stopped(_) => return Err(stopped),
-            _ if issue.status.is_active() && !is_ours => {}
+            Setback::Stopped(_) | Setback::Doubtful(_) | Setback::Overtaken => return Ok(false),
+            _ if issue.dropped.is_some() || (issue.status.is_active() && !is_ours) => {}
+            Setback::Noted => {
+                self.tell(say::has_a_note);
+                if issue.awaits_verification() {
+                    commands::attempt::send_back(&judge, &self.handle, &say::has_a_note())?;
+                }
+            }
             Setback::Failed(finding) => {
                 self.tell(|| say::failed(gist(&finding, 200)));
                 let finding = text(&finding);
