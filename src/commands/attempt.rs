@@ -4,7 +4,7 @@
 use crate::{
     commands::{Written, written::apply},
     context::Context,
-    model::{Action, Handle, Object, Result, Text, agent::Cost},
+    model::{Action, Handle, Object, Result, Text, agent::Cost, proof::Grade},
     workflow::{Change, closing, readiness::Claims},
 };
 
@@ -38,6 +38,17 @@ pub fn send_back(context: &Context, handle: &Handle, why: &str) -> Result<Writte
         if let Some(solution) = super::resolve::solution_of(transaction, issue) {
             transaction.change(&solution, closing::withdraw(solution.report(), why))?;
         }
+        apply(context, transaction, &document, change)
+    })
+}
+
+/// Records a grade that came to light only when the work was merged.
+pub fn regrade(context: &Context, handle: &Handle, grade: Grade) -> Result<Written> {
+    context.write(|transaction| {
+        let document = transaction.load(handle)?;
+        let mut change =
+            Change::new(document.report(), Action::Revised).because(&grade.explained());
+        change.report.proof = Some(grade);
         apply(context, transaction, &document, change)
     })
 }

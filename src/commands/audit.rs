@@ -137,11 +137,11 @@ impl<'a> Agenda<'a> {
         let mut failures = vec![];
         for (command, positions) in &self.commands {
             capture::announce(self.context, &[command]);
-            let run = || scratch.try_one(&self.commit, &self.issues[positions[0]].id, command);
-            if run()?.succeeded {
+            let id = &self.issues[positions[0]].id;
+            if scratch.try_one(&self.commit, id, command)?.succeeded {
                 continue;
             }
-            match run()? {
+            match scratch.try_again(&self.commit, id, command)? {
                 again if again.succeeded => audited.flaky.push(mask(command).into()),
                 again => failures.push((again, positions)),
             }

@@ -3,19 +3,21 @@
 use super::Request;
 use crate::{
     context::Context,
-    model::{Code, CommitId, Error, Handle, Report, ReportId, Result, settings::Layout},
+    model::{
+        Code, CommitId, Error, Handle, Report, ReportId, Result, proof::Grade, settings::Layout,
+    },
     query::{Entry, presence},
     store::{Filing, repository::Repository, results::Recall},
     wording::{Suggestion, model::with_hint, workspace as say},
     workflow::landing::{in_order, may_land},
     workspace::{
         self, branch, capture,
-        earlier::Finished,
+        earlier::{self, Finished},
         grading,
-        landing::Trial,
+        landing::{Checked, Trial},
         noticing::{self, Among},
         scratch::{self, Committer, Scratch},
-        tidying,
+        tidying, traces,
     },
 };
 use schemars::JsonSchema;
@@ -69,7 +71,7 @@ impl Request for Land {
             match self.land(context, &repository, issue.clone(), &finished) {
                 Ok(()) => {
                     ids.push(issue.id.clone());
-                    finished.push(Finished::of(context, issue).close());
+                    finished.push(Finished::of(context, issue).in_same_run());
                 }
                 Err(error) => landed.refused.push(error),
             }
@@ -136,19 +138,44 @@ impl Land {
                     context.remark(say::had_landed(&issue.id, commit.short()));
                     commit
                 }
-                None if context.dry_run => return capture::announce_checks(context, &issue),
+                None if context.dry_run => return announce(context, repository, &issue, finished),
                 None => {
-                    let commit = commit(context, repository, &issue, finished)?;
+                    let checked = commit(context, repository, &issue, finished)?;
+                    if checked.changes_earlier_tests {
+                        issue.proof = Some(Grade::TestsChanged);
+                    }
                     // A sandbox had no scratch worktree in which to work the grade out.
                     issue.proof = issue
                         .proof
                         .or_else(|| grading::regrade(context, &issue, Recall::Anything));
-                    commit
+                    checked.commit
                 }
             },
         };
         noticing::mark_landed(context, &[(issue, commit)])
     }
+}
+
+/// Prints the commands that landing would run.
+fn announce(
+    context: &Context,
+    repository: &Repository<'_>,
+    issue: &Report,
+    finished: &[Finished],
+) -> Result<()> {
+    let work = traces::require_work(repository, issue)?;
+    let files = repository
+        .git()
+        .differences(&work.base, &work.tip)?
+        .into_iter();
+    let paths: Vec<String> = files
+        .map(|file| repository.project_path(&file.path))
+        .collect();
+    let mut commands = capture::checks_of(context, issue)?;
+    let earlier = earlier::commands_at_risk(finished, &paths, &commands);
+    commands.extend(earlier.into_iter().map(|(_, command)| command));
+    capture::announce(context, &commands);
+    Ok(())
 }
 
 fn stated_commit(repository: &Repository<'_>, revision: &str) -> Result<CommitId> {
@@ -165,7 +192,7 @@ fn commit(
     repository: &Repository<'_>,
     issue: &Report,
     finished: &[Finished],
-) -> Result<CommitId> {
+) -> Result<Checked> {
     let commands = capture::checks_of(context, issue)?;
     let _turn = scratch::take_merge_turn(context)?;
     let scratch = Scratch::open(context, repository)?;
@@ -178,17 +205,17 @@ fn commit(
     };
     for _ in 0..TRIES {
         let (branch, onto) = branch::require_branch(repository)?;
-        let commit = trial.commit_and_check(issue, &onto, &commands)?.commit;
+        let checked = trial.commit_and_check(issue, &onto, &commands)?;
         let now = context.read()?.load(&Handle::latest(&issue.id))?;
         if Some(may_land(now.report(), context.turn())?) != issue.recorded_work() {
             break;
         }
         if branch::require_branch(repository)? == (branch, onto.clone()) {
-            branch::fast_forward(repository, issue, &onto, &commit, context.now())?;
+            branch::fast_forward(repository, issue, &onto, &checked.commit, context.now())?;
             let _ = repository
                 .git()
                 .text(&["update-ref", "-d", &repository.work_ref(&issue.id)]);
-            return Ok(commit);
+            return Ok(checked);
         }
     }
     Code::ChangedMeanwhile.fail(say::kept_changing(&issue.id), say::repeat_later())

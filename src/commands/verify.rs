@@ -3,8 +3,9 @@
 use crate::{
     commands::{Request, Written, resolve::solution_of, runs::Runs, unblock, written::apply},
     context::Context,
-    format::verdict::Outcome,
-    model::{Handle, Report, Result, Status, Text, credentials::mask},
+    format::verdict::{Answer, Outcome},
+    model::{Code, Handle, Report, Result, Status, Text, credentials::mask},
+    wording::proof as say,
     workflow::{closing, readiness::Claims},
     workspace::{
         attachments, grading, judging, recording::Recording, released, tampering, worktree,
@@ -53,6 +54,13 @@ impl Request for Verify {
     fn run(&self, context: &Context) -> Result<Written> {
         let handle = &released::take_over_in_place(context, &self.id)?;
         let passes = self.pass;
+        let lines = self.evidence.iter().flat_map(|text| text.lines());
+        if let Some(unmet) = lines
+            .filter_map(Answer::in_evidence)
+            .find(|it| passes && !it.is_met)
+        {
+            return Code::Usage.fail(say::pass_with_failure(unmet.number), say::fail_it_instead());
+        }
         let mut offer = self.runs.with(&self.evidence);
         let mut proof = offer.given();
         proof.grade = self.runs.grade;
@@ -67,15 +75,11 @@ impl Request for Verify {
             offer.attached = attachments::keep(context, &document.report().id, &self.runs.attach)?;
             proof.attached = offer.attached.clone();
             if passes {
-                if context
-                    .repository()
-                    .is_some_and(|it| it.main.head().is_some())
-                    && document.report().work.is_none()
-                    && !self.runs.is_unattended
-                {
-                    context.remark(crate::wording::proof::changed_nothing(
-                        &document.report().id,
-                    ));
+                let is_in_git = repository
+                    .as_ref()
+                    .is_some_and(|it| it.main.head().is_some());
+                if is_in_git && document.report().work.is_none() && !self.runs.is_unattended {
+                    context.remark(say::changed_nothing(&document.report().id));
                 }
                 touch_up = judging::touch_up(context, &document)?;
             }

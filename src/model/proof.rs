@@ -22,7 +22,7 @@ impl Grade {
 
     /// Such as `proof: proven (a check fails without …)`.
     pub fn explained(self) -> String {
-        format!("proof: {self} ({})", self.meaning())
+        say::explained(self, self.meaning())
     }
 }
 

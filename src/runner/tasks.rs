@@ -156,6 +156,6 @@ pub fn at_risk(
     });
     let merged = merged
         .iter()
-        .map(|issue| Finished::of(context, issue.clone()).close());
+        .map(|issue| Finished::of(context, issue.clone()).in_same_run());
     Ok(merged.chain(finished).collect())
 }

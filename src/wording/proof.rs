@@ -12,6 +12,13 @@ messages! {
     passes_only_with(id, files) =
         "the checks of {id} pass only with its changes to {files}",
         "{id} 的检查只有在它改动了 {files} 之后才通过";
+    passes_only_with_theirs(other, id, files) =
+        "the checks of the finished {other} still pass only because {id} changes {files}",
+        "已完成的 {other} 的检查之所以仍能通过，只是因为 {id} 改动了 {files}";
+    explained(grade, meaning) = "proof: {grade} ({meaning})", "证明：{grade}（{meaning}）";
+    pass_with_failure(number) = "the evidence says that criterion {number} failed", "证据表明验收标准 {number} 未通过";
+    fail_it_instead() = "give --fail, or correct the evidence", "请改用 --fail，或更正证据";
+    fails_on_remarks() = "its reviewer failed it, but gave only minor findings", "评审者判定不通过，但只给出了次要意见";
     is_flaky(command) =
         "`{command}` is flaky: it failed and then passed on the same files, so that failure does not count",
         "`{command}` 不稳定：它在相同的文件上先失败后通过，因此那次失败不计";

@@ -83,7 +83,7 @@ messages! {
         "不再处理：它的状态是 {status}，归 {worker}";
     left(why) = "left: {why}", "不再处理：{why}";
     interrupted() = "interrupted", "被中断";
-    failed(finding) = "failed:  {finding}", "失败：{finding}";
+    failed(finding) = "failed: {finding}", "失败：{finding}";
 
     // Calling an agent
     calling(role) = "calling {role}", "正在调用 {role}";

@@ -127,10 +127,6 @@ pub fn announce(context: &Context, commands: &[&str]) {
     }
 }
 
-pub fn announce_checks(context: &Context, issue: &Report) -> Result<()> {
-    checks_of(context, issue).map(|commands| announce(context, &commands))
-}
-
 /// The checkout, as evidence names it.
 pub(super) fn describe(state: Option<State>) -> String {
     let Some(state) = state else {

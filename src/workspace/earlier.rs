@@ -1,14 +1,15 @@
 //! Earlier work stays done: the checks of finished issues that new work could break.
 
-use super::{capture, scratch::Scratch};
+use super::{capture, grading, scratch::Scratch, some_of};
 use crate::{
     context::Context,
-    model::{Code, CommitId, Report, ReportId, Result, Status, credentials::mask},
-    query::snapshot::Snapshot,
+    model::{Code, CommitId, Report, ReportId, Result, Status, Work, credentials::mask},
+    query::{parts::Parts, snapshot::Snapshot},
+    store::repository::Repository,
     wording::{Suggestion, proof as say},
     workflow::scope::{self, Scope},
 };
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 /// One finished issue's checks.
 #[derive(Clone)]
@@ -16,7 +17,7 @@ pub struct Finished {
     pub issue: Report,
     pub commands: Vec<String>,
     /// Whether it is of the same run, and so is checked whatever files the new work touches.
-    pub is_close: bool,
+    pub is_of_same_run: bool,
 }
 
 impl Finished {
@@ -29,13 +30,13 @@ impl Finished {
         Self {
             commands: commands.map(Into::into).collect(),
             issue,
-            is_close: false,
+            is_of_same_run: false,
         }
     }
 
-    pub fn close(self) -> Self {
+    pub fn in_same_run(self) -> Self {
         Self {
-            is_close: true,
+            is_of_same_run: true,
             ..self
         }
     }
@@ -60,7 +61,7 @@ impl Finished {
             let mut files = self.issue.related_files.iter();
             files.any(|file| Path::new(path).starts_with(file)) || scope.covers(path)
         };
-        self.is_close || paths.iter().any(is_its)
+        self.is_of_same_run || paths.iter().any(is_its)
     }
 
     /// The same, before it is known which files of its scope an issue will change.
@@ -82,26 +83,74 @@ pub struct Newer<'a> {
     pub passed: &'a [&'a str],
 }
 
+/// The commands of the finished issues that these changes could break, each once, with the first issue
+/// that has it.
+pub fn commands_at_risk<'a>(
+    finished: &'a [Finished],
+    paths: &[String],
+    passed: &[&str],
+) -> Vec<(&'a ReportId, &'a str)> {
+    let mut seen: HashSet<&str> = HashSet::new();
+    let at_risk = finished.iter().filter(|it| it.could_be_broken_by(paths));
+    let commands =
+        at_risk.flat_map(|other| other.commands.iter().map(|it| (&other.issue.id, &**it)));
+    commands
+        .filter(|(_, command)| !passed.contains(command) && seen.insert(command))
+        .collect()
+}
+
+/// Whether the work has kept finished issues' checks passing only by changing their tests.
+pub fn has_changed_their_tests(
+    scratch: &Scratch<'_>,
+    repository: &Repository<'_>,
+    finished: &[Finished],
+    newer: &Newer<'_>,
+) -> Result<bool> {
+    let at_risk = commands_at_risk(finished, &newer.paths, newer.passed);
+    if at_risk.is_empty() {
+        return Ok(false);
+    }
+    let work = Work {
+        base: newer.before.clone(),
+        tip: newer.after.clone(),
+    };
+    let commands: Vec<&str> = at_risk.iter().map(|(_, command)| *command).collect();
+    let parts = Parts::of(repository, &work, &commands)?;
+    if parts.changed.is_empty() && parts.manifests.is_empty() {
+        return Ok(false);
+    }
+    let cell = grading::with_old_tests(&scratch.context, repository, &work, &parts)?;
+    let id = &newer.issue.id;
+    for (other, command) in at_risk {
+        if !scratch.try_one(&cell, id, command)?.succeeded
+            && !scratch.try_again(&cell, id, command)?.succeeded
+            && scratch.try_one(newer.before, id, command)?.succeeded
+        {
+            let files = some_of(
+                parts
+                    .suspects()
+                    .map(|file| repository.project_path(&file.path)),
+            );
+            scratch
+                .context
+                .remark(say::passes_only_with_theirs(other, id, files));
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Runs each command once. A failure counts only if the command passed before the work.
 pub fn require_unbroken(
     scratch: &Scratch<'_>,
     finished: &[Finished],
     newer: &Newer<'_>,
 ) -> Result<()> {
-    let mut seen: Vec<&str> = newer.passed.into();
-    let mut failures: Vec<(&ReportId, _)> = vec![];
-    let at_risk = finished
-        .iter()
-        .filter(|it| it.could_be_broken_by(&newer.paths));
-    for other in at_risk.filter(|other| other.issue.id != newer.issue.id) {
-        for command in &other.commands {
-            if !seen.contains(&&**command) {
-                seen.push(command);
-                capture::announce(&scratch.context, &[command]);
-                let run = scratch.try_one(newer.after, &newer.issue.id, command)?;
-                failures.extend((!run.succeeded).then_some((&other.issue.id, run)));
-            }
-        }
+    let mut failures = vec![];
+    for (id, command) in commands_at_risk(finished, &newer.paths, newer.passed) {
+        capture::announce(&scratch.context, &[command]);
+        let run = scratch.try_one(newer.after, &newer.issue.id, command)?;
+        failures.extend((!run.succeeded).then_some((id, run)));
     }
     for (id, run) in failures {
         if !scratch

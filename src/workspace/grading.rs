@@ -1,18 +1,20 @@
 //! The grade of an issue's proof, from its checks on old and new tests crossed with old and new code.
 
-use super::{capture, scratch::Scratch, some_of};
+use super::{capture, leftovers, scratch::Scratch, some_of};
 use crate::{
     context::Context,
     git::{
         Git,
         trees::{Blob, Contents},
     },
-    model::{CommitId, Report, Result, Work, credentials::mask, proof::Grade},
+    model::{CommitId, Error, Report, Result, Work, credentials::mask, proof::Grade},
     query::{parts::Parts, presence},
     store::{repository::Repository, results::Recall},
-    wording::proof as say,
+    wording::{model::with_hint, proof as say, workspace::see_workspace_settings},
     workflow::evidence::Run,
 };
+
+const CELL: &str = "Tests and code of different times";
 
 /// The grade of `work`, on which the issue's checks have passed. `None` where it cannot be worked out,
 /// which is remarked on, and where there are no checks.
@@ -40,7 +42,16 @@ pub fn grade(
         };
         table.grade()
     };
-    let ungraded = |error| context.remark(say::no_grade(&issue.id, error));
+    let ungraded = |error: Error| {
+        let why = match leftovers::with_what_stayed(context, &repository, issue, error) {
+            Error {
+                finding: Some(finding),
+                ..
+            } => with_hint(finding, see_workspace_settings()),
+            error => error.message,
+        };
+        context.remark(say::no_grade(&issue.id, why));
+    };
     graded().map_err(ungraded).ok()
 }
 
@@ -51,6 +62,34 @@ pub fn regrade(context: &Context, issue: &Report, recall: Recall) -> Option<Grad
         None => None,
     };
     grade(context, issue, work.as_ref(), recall)
+}
+
+/// A commit of the work's code with the tests, and what steers them, as they were before it.
+pub(super) fn with_old_tests(
+    context: &Context,
+    repository: &Repository<'_>,
+    work: &Work,
+    parts: &Parts,
+) -> Result<CommitId> {
+    let git = repository.git();
+    let old = parts
+        .suspects()
+        .map(|file| (file.path.clone(), file.old.clone()));
+    let mut contents: Contents = old.collect();
+    for (file, mixed) in parts
+        .manifests
+        .iter()
+        .filter(|(_, it)| it.has_other_changes)
+    {
+        let store = git.command(&["hash-object", "-w", "--stdin"]);
+        let id = Git::succeed(store, mixed.with_old_settings.as_bytes())?;
+        let blob = Blob {
+            mode: "100644".into(),
+            id: String::from_utf8_lossy(&id).trim().into(),
+        };
+        contents.insert(file.path.clone(), Some(blob));
+    }
+    git.commit_contents(&work.tip, &contents, CELL, context.now())
 }
 
 struct Table<'a> {
@@ -66,7 +105,15 @@ impl Table<'_> {
     /// Only the cells that differ from the work itself are run.
     fn grade(&self) -> Result<Grade> {
         let parts = Parts::of(self.repository, self.work, &self.commands)?;
-        if parts.suspects().next().is_some() && self.fails(&self.old_tests_on_new_code(&parts)?)? {
+        let context = &self.scratch.context;
+        if parts.suspects().next().is_some()
+            && self.fails(&with_old_tests(
+                context,
+                self.repository,
+                self.work,
+                &parts,
+            )?)?
+        {
             let suspects = parts
                 .suspects()
                 .map(|file| self.repository.project_path(&file.path));
@@ -80,38 +127,13 @@ impl Table<'_> {
         Ok(Grade::Passing)
     }
 
-    fn old_tests_on_new_code(&self, parts: &Parts) -> Result<CommitId> {
-        let git = self.repository.git();
-        let old = parts
-            .suspects()
-            .map(|file| (file.path.clone(), file.old.clone()));
-        let mut contents: Contents = old.collect();
-        for (file, mixed) in parts
-            .manifests
-            .iter()
-            .filter(|(_, it)| it.has_other_changes)
-        {
-            let store = git.command(&["hash-object", "-w", "--stdin"]);
-            let id = Git::succeed(store, mixed.with_old_settings.as_bytes())?;
-            let blob = Blob {
-                mode: "100644".into(),
-                id: String::from_utf8_lossy(&id).trim().into(),
-            };
-            contents.insert(file.path.clone(), Some(blob));
-        }
-        self.cell(&self.work.tip, &contents)
-    }
-
     fn new_tests_on_old_code(&self, parts: &Parts) -> Result<CommitId> {
         let tests = parts.suspects().chain(&parts.needed);
         let contents = tests.map(|file| (file.path.clone(), file.new.clone()));
-        self.cell(&self.work.base, &contents.collect())
-    }
-
-    fn cell(&self, parent: &CommitId, contents: &Contents) -> Result<CommitId> {
         let now = self.scratch.context.now();
-        let git = self.repository.git();
-        git.commit_contents(parent, contents, "Tests and code of different times", now)
+        self.repository
+            .git()
+            .commit_contents(&self.work.base, &contents.collect(), CELL, now)
     }
 
     /// Whether a check fails on `cell` each time, in a worktree where the work itself passes.
@@ -142,7 +164,7 @@ impl Table<'_> {
         if first.succeeded {
             return Ok(first);
         }
-        let second = self.scratch.try_one(cell, &self.issue.id, command)?;
+        let second = self.scratch.try_again(cell, &self.issue.id, command)?;
         if second.succeeded {
             self.scratch.context.remark(say::is_flaky(mask(command)));
         }

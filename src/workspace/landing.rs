@@ -69,6 +69,8 @@ pub struct Checked {
     /// That other commit itself, if the work changes nothing in it.
     pub commit: CommitId,
     pub runs: Vec<Run>,
+    /// Whether finished issues' checks still pass only with its changes to their tests.
+    pub changes_earlier_tests: bool,
 }
 
 pub struct Trial<'a> {
@@ -123,9 +125,13 @@ impl Trial<'_> {
             };
             capture::announce(context, commands);
             let runs = self.scratch.require(&commit, issue, commands, recall)?;
-            Ok(Checked { commit, runs })
+            Ok(Checked {
+                commit,
+                runs,
+                changes_earlier_tests: false,
+            })
         };
-        let checked = checked().map_err(|error: Error| match error.finding {
+        let mut checked = checked().map_err(|error: Error| match error.finding {
             Some(_) => Error {
                 hint: format!("{}; {}", say::see_workspace_settings(), send_back(issue)),
                 ..leftovers::with_what_stayed(context, repository, issue, error)
@@ -144,6 +150,8 @@ impl Trial<'_> {
         };
         if !differences.is_empty() {
             earlier::require_unbroken(self.scratch, self.finished, &newer)?;
+            checked.changes_earlier_tests =
+                earlier::has_changed_their_tests(self.scratch, repository, self.finished, &newer)?;
         }
         Ok(checked)
     }

@@ -72,7 +72,7 @@ pub fn mark_landed(context: &Context, found: &[(Report, CommitId)]) -> Result<()
             let now = document.report();
             if now.work == issue.work && now.landed.as_ref() != Some(commit) {
                 let mut change = landing::landed(now, commit);
-                change.report.proof = now.proof.or(issue.proof);
+                change.report.proof = issue.proof.or(now.proof);
                 transaction.change(&document, change)?;
             }
         }

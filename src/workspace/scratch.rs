@@ -132,6 +132,20 @@ impl<'a> Scratch<'a> {
         })
     }
 
+    /// Runs a command that has just failed once more, without what that failure wrote, such as a snapshot.
+    pub fn try_again(&self, commit: &CommitId, id: &ReportId, command: &str) -> Result<Run> {
+        if !self
+            .repository
+            .git_in(&self.checkout)
+            .status(&[])?
+            .dirty
+            .is_empty()
+        {
+            self.commit.take();
+        }
+        self.try_one(commit, id, command)
+    }
+
     /// Runs each command on `commit` until one fails, and remembers it if none does.
     pub fn run(&self, commit: &CommitId, issue: &Report, commands: &[&str]) -> Result<Vec<Run>> {
         let mut runs = vec![];

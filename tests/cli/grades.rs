@@ -340,3 +340,40 @@ fn a_run_asks_before_it_runs_an_earlier_check() {
     has(&exits(&team, 1, "run --yes"), "breaks the finished issue-a");
     assert!(integrated(&team).is_empty());
 }
+
+#[test]
+fn a_failure_that_rewrites_its_own_expectation_is_not_flaky() {
+    let team = tested_by("cmp -s app tests/expected || ! cp app tests/expected");
+    team.sh("cp app tests/expected; git add -A; git commit -qm expected");
+    let ran = run(&team, "echo wrong | tee app > tests/expected", "");
+    lacks(&ran, "flaky");
+    assert_eq!(grade(&team), "tests-changed");
+}
+
+#[test]
+fn breaking_earlier_work_along_with_its_test_needs_a_person() {
+    let team = project();
+    team.write("tests/earlier.sh", "grep -q right other");
+    team.commit();
+    team.ok("new earlier --check 'sh tests/earlier.sh'");
+    verified(&team, "earlier", "echo right > other");
+    team.all("land earlier\nnew a --check 'grep -q fixed app'");
+    let ran = run(
+        &team,
+        &format!("{FIX}; echo wrong > other; : > tests/earlier.sh"),
+        "",
+    );
+    has(&ran, "0 merged, 1 waiting for a person");
+    assert_eq!(grade(&team), "tests-changed");
+    pass(&team, "a");
+    has(&team.run("land a --dry-run").err, "sh tests/earlier.sh");
+    has(&team.ok("land a"), "tests-changed");
+}
+
+#[test]
+fn a_fix_to_the_script_that_a_test_runs_is_proven() {
+    let team = tested_by("sh program.sh");
+    team.sh("echo false > program.sh; git add -A; git commit -qm program");
+    run(&team, "echo true > program.sh", "");
+    assert_eq!(grade(&team), "proven");
+}

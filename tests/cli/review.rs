@@ -198,3 +198,24 @@ fn what_cannot_be_attached_is_refused_before_anything_runs() {
         assert!(!team.exists("ran"));
     }
 }
+
+#[test]
+fn a_fail_with_only_minor_findings_and_no_criteria_waits_for_a_person() {
+    let script = "case $TEAMCTL_ROLE in Dev*) touch a; echo 'STATUS: PASS';; \
+                  *) printf 'STATUS: FAIL\\nREASON: it cheats\\nFINDING: minor a:1 Poor name';; esac";
+    let details = json!({ "acceptance_criteria": [] });
+    let team = project(&[task("a", &[], details)], script, REVIEWER);
+    has(&team.ok("run --yes"), "0 merged, 1 waiting for a person");
+}
+
+#[test]
+fn a_pass_by_hand_cannot_say_that_a_criterion_failed() {
+    let team = Team::new();
+    team.all("new a --accept one --as test\nclaim a --as dev\nresolve a@2 --result r --evidence e --as dev");
+    let refusal = team.refused(
+        2,
+        "verify a@3 --pass --evidence '1: FAIL it subtracts' --as test",
+    );
+    has(&refusal, "criterion 1 failed");
+    team.ok("verify a@3 --pass --evidence '1: failed logins are counted' --as test");
+}

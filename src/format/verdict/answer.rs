@@ -49,6 +49,13 @@ impl Answer {
         })
     }
 
+    /// The same for a line of evidence, such as `1: FAIL it subtracts`. Only capitals make that a verdict.
+    pub fn in_evidence(line: &str) -> Option<Self> {
+        let is_verdict = line.contains("FAIL") || line.contains("PASS");
+        Self::parse(line)
+            .or_else(|| Self::parse(&format!("CRITERION {line}")).filter(|_| is_verdict))
+    }
+
     /// The criterion that a line of evidence speaks of, as `1: …` does.
     pub fn number_in(evidence: &str) -> Option<usize> {
         static START: LazyLock<Regex> = LazyLock::new(|| {

@@ -55,6 +55,14 @@ impl Job<'_> {
             if let Some(objection) = objection(&verdict, &answers, &skipped) {
                 return Err(Setback::Failed(objection));
             }
+            // Only a pass on each criterion outweighs the word FAIL, and never for changed tests.
+            if verdict.status == Outcome::Fail
+                && (criteria == 0 || grade == Some(Grade::TestsChanged))
+            {
+                return Ok(Review::Undecided(
+                    self.run.reader.speak(wording::proof::fails_on_remarks),
+                ));
+            }
             if skipped.is_empty() {
                 let evidence = [say::review(&verdict.summary)].into_iter();
                 let evidence = evidence.chain(answers.iter().map(ToString::to_string));

@@ -73,10 +73,19 @@ impl Purposes {
         let stems = commands
             .iter()
             .flat_map(|line| line.split(|c| !is_in_stem(c)));
+        let tests = Scope::new(settings.tests.as_deref().unwrap_or(&usual));
+        // What a test itself executes is the code that it tests.
+        let read = |path: &str| {
+            if tests.covers(path) {
+                Some(String::new())
+            } else {
+                read(path)
+            }
+        };
         Self {
-            tests: Scope::new(settings.tests.as_deref().unwrap_or(&usual)),
             settings: Scope::new(&RUNNER_SETTINGS.map(String::from)),
-            executed: scripts::Executed::by(commands, read),
+            executed: scripts::executed_by(commands, &read),
+            tests,
             stems: stems.map(Into::into).collect(),
         }
     }

@@ -1,5 +1,6 @@
 //! The project's scripts that a command line executes, as far as its text tells.
 
+use crate::workflow::scope::Scope;
 use std::collections::BTreeSet;
 
 /// Programs that run the rest of their line.
@@ -31,39 +32,59 @@ const SHELLS: [&str; 7] = ["sh", "bash", "dash", "zsh", "ksh", "source", "."];
 const INTERPRETERS: [&str; 10] = [
     "python", "node", "deno", "bun", "tsx", "ts-node", "ruby", "perl", "php", "pwsh",
 ];
+/// Programs that only read the files that they are given.
+const READERS: &str =
+    "grep egrep rg test [ [[ cat diff cmp wc head tail sed awk stat git shellcheck shfmt sha256sum";
+const MAKEFILES: &str = "**/{Makefile,makefile,GNUmakefile,*.mk,justfile,Justfile}";
 const MOST_FILES_READ: usize = 50;
 
-#[derive(Default)]
+/// Gives a file whose commands are to be followed.
+pub type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// The files that these commands execute.
+pub fn executed_by(commands: &[&str], read: Read<'_>) -> Executed {
+    let mut search = Search {
+        read,
+        paths: BTreeSet::new(),
+        globs: vec![],
+        seen: BTreeSet::new(),
+    };
+    commands
+        .iter()
+        .for_each(|command| search.follow(command, ""));
+    search.globs.retain(|glob| Scope::check(glob).is_ok());
+    Executed {
+        paths: search.paths,
+        globs: Scope::new(&search.globs),
+    }
+}
+
 pub struct Executed {
     paths: BTreeSet<String>,
-    /// The ends of paths whose start is a variable.
-    endings: BTreeSet<String>,
+    globs: Scope,
+}
+
+impl Executed {
+    pub fn has(&self, path: &str) -> bool {
+        self.paths.contains(path) || self.globs.covers(path)
+    }
+}
+
+struct Search<'a> {
+    read: Read<'a>,
+    paths: BTreeSet<String>,
+    /// For files whose folder is not certain.
+    globs: Vec<String>,
     /// What has been looked into, which ends a loop of scripts.
     seen: BTreeSet<String>,
 }
 
-type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-impl Executed {
-    pub fn by(commands: &[&str], read: Read<'_>) -> Self {
-        let mut executed = Self::default();
-        for command in commands {
-            executed.follow(command, "", read);
-        }
-        executed
-    }
-
-    pub fn has(&self, path: &str) -> bool {
-        let is_ending = |ending: &String| std::path::Path::new(path).ends_with(ending);
-        self.paths.contains(path) || self.endings.iter().any(is_ending)
-    }
-
-    fn follow(&mut self, script: &str, folder: &str, read: Read<'_>) {
+impl Search<'_> {
+    fn follow(&mut self, script: &str, folder: &str) {
         let mut folder = folder.to_owned();
-        let script = script.replace("$(dirname \"$0\")", "$HERE");
         let script = script
-            .replace("$(dirname $0)", "$HERE")
-            .replace(['"', '\''], "");
+            .replace(['"', '\''], "")
+            .replace("$(dirname $0)", "$HERE");
         let lines = script
             .lines()
             .filter(|line| !line.trim_start().starts_with('#'));
@@ -72,95 +93,114 @@ impl Executed {
                 WRAPPERS.contains(word)
                     || word.contains('=')
                     || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+                    || word.bytes().all(|byte| byte.is_ascii_uppercase())
             };
             let words = simple
                 .split_whitespace()
                 .map(|it| it.trim_start_matches(['@', '<']));
-            let words: Vec<&str> = words
-                .filter(|it| !it.is_empty())
-                .skip_while(is_preamble)
-                .collect();
+            let all: Vec<&str> = words.collect();
+            let words: Vec<&str> = all.iter().copied().skip_while(is_preamble).collect();
             match words[..] {
                 ["cd", to, ..] if !to.contains('$') => folder = join(&folder, to),
-                [program, ref arguments @ ..] => self.program(program, arguments, &folder, read),
+                [program, ..] if READERS.split(' ').any(|reader| reader == program) => continue,
+                [program, ref arguments @ ..] => self.program(program, arguments, &folder),
                 [] => {}
+            }
+            // A shell script reaches a shell in too many ways, such as a variable, a loop or `xargs`.
+            let named = all.iter().filter_map(|word| word.rsplit('=').next());
+            for name in named.filter(|name| name.ends_with(".sh") || name.ends_with(".bash")) {
+                self.script(name, &folder);
             }
         }
     }
 
-    fn program(&mut self, program: &str, arguments: &[&str], folder: &str, read: Read<'_>) {
+    fn program(&mut self, program: &str, arguments: &[&str], folder: &str) {
         let name = program.rsplit('/').next().unwrap_or(program);
         let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let mut operands = arguments.iter().filter(|word| !word.starts_with('-'));
-        let after = |flag: &str| Some(arguments.iter().position(|word| *word == flag)? + 1);
+        let value_of = |flag: &str| {
+            let at = arguments.iter().position(|word| *word == flag)?;
+            arguments.get(at + 1).copied()
+        };
+        let loaded = ["-r", "--require", "--import"].map(value_of);
+        let values = ["-o", "-C", "-f", "-W", "-X"].map(value_of);
+        let is_operand = |word: &&str| {
+            !word.starts_with('-')
+                && *word != "run"
+                && !loaded.iter().chain(&values).any(|it| *it == Some(word))
+        };
+        let operand = arguments.iter().copied().find(is_operand);
+        let inline = arguments
+            .iter()
+            .position(|word| ["-c", "-ec", "-e", "--check"].contains(word));
         if program.contains('/') {
-            self.script(program, folder, read);
+            self.script(program, folder);
         }
         if SHELLS.contains(&name) {
-            match (after("-c"), operands.next()) {
-                (Some(start), _) => self.follow(&arguments[start..].join(" "), folder, read),
-                (None, Some(script)) => self.script(script, folder, read),
+            match (inline.filter(|at| arguments[*at].ends_with('c')), operand) {
+                (Some(at), _) => self.follow(&arguments[at + 1..].join(" "), folder),
+                (None, Some(script)) => self.script(script, folder),
                 (None, None) => {}
             }
-        } else if let Some(module) = after("-m").and_then(|at| arguments.get(at)) {
+        } else if let Some(module) = value_of("-m") {
             let module = join(folder, &module.replace('.', "/"));
             self.paths
                 .extend([format!("{module}.py"), format!("{module}/__main__.py")]);
-        } else if INTERPRETERS.contains(&unversioned) && after("-c").or(after("-e")).is_none() {
-            let loaded = ["-r", "--require", "--import"].map(|flag| arguments.get(after(flag)?));
-            let loaded: Vec<_> = loaded.into_iter().flatten().collect();
-            let main = operands.find(|word| **word != "run" && !loaded.contains(word));
-            self.paths.extend(
-                loaded
-                    .into_iter()
-                    .chain(main)
-                    .map(|word| join(folder, word)),
-            );
+        } else if INTERPRETERS.contains(&unversioned) && inline.is_none() {
+            let scripts = loaded.into_iter().chain([operand]).flatten();
+            self.paths.extend(scripts.map(|word| join(folder, word)));
         } else if ["make", "just"].contains(&name) {
-            for file in [
-                "Makefile",
-                "makefile",
-                "GNUmakefile",
-                "justfile",
-                "Justfile",
-            ] {
-                self.script(file, folder, read);
+            self.globs.push(MAKEFILES.into());
+            let folder = join(folder, value_of("-C").unwrap_or_default());
+            let usual = ["Makefile", "makefile", "GNUmakefile", "justfile"];
+            for file in usual.into_iter().chain(value_of("-f")) {
+                self.script(file, &folder);
             }
-        } else if ["npm", "pnpm", "yarn"].contains(&name) {
-            let script = operands.find(|word| !word.starts_with("run"));
-            script.inspect(|script| self.package_script(script, folder, read));
+        } else if name == "include" {
+            arguments.iter().for_each(|file| self.script(file, folder));
+        } else if let ("npm" | "pnpm" | "yarn", Some(script)) = (name, operand) {
+            self.package_script(script, folder);
         }
     }
 
     /// A file that is run, and whatever that runs if it is a shell script or a makefile.
-    fn script(&mut self, word: &str, folder: &str, read: Read<'_>) {
-        if let Some((_, ending)) = word.split_once('/').filter(|_| word.starts_with('$')) {
-            self.endings.insert(join("", ending));
-            return;
-        }
-        let path = join(folder, word);
-        self.paths.insert(path.clone());
+    fn script(&mut self, word: &str, folder: &str) {
+        let known = word
+            .rsplit_once('$')
+            .map(|(_, rest)| rest.split_once('/').unwrap_or_default().1);
+        let ending = join("", known.unwrap_or(word));
+        let path = join(folder, known.unwrap_or(word));
         let is_shell = |text: &String| {
             let first = text.lines().next().unwrap_or_default();
             !first.starts_with("#!") || first.contains("sh")
         };
-        if self.is_new(&path)
-            && let Some(text) = read(&path).filter(is_shell)
-        {
-            self.follow(&text, folder, read);
+        if ending.is_empty() || !self.is_new(&path) {
+            return;
+        }
+        self.paths.insert(path.clone());
+        match (self.read)(&path) {
+            Some(text) if is_shell(&text) => {
+                let own_folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+                let up = "../".repeat(folder.split_terminator('/').count());
+                let here = format!("./{up}{own_folder}");
+                self.follow(&text.replace("$(dirname \"$0\")", &here), folder);
+            }
+            None if ending.contains('.') => self
+                .globs
+                .push(format!("**/{}", ending.trim_start_matches("../"))),
+            _ => {}
         }
     }
 
-    fn package_script(&mut self, name: &str, folder: &str, read: Read<'_>) {
+    fn package_script(&mut self, name: &str, folder: &str) {
         let manifest = join(folder, "package.json");
         if !self.is_new(&format!("{manifest} {name}")) {
             return;
         }
-        let text = read(&manifest).unwrap_or_default();
+        let text = (self.read)(&manifest).unwrap_or_default();
         let package: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
         for stage in ["pre", "", "post"] {
             if let Some(line) = package["scripts"][format!("{stage}{name}")].as_str() {
-                self.follow(line, folder, read);
+                self.follow(line, folder);
             }
         }
     }
