@@ -8,6 +8,7 @@ use crate::{
         Ledger, Transaction, View, disk, heartbeats,
         repository::Repository,
         root::{self, Location},
+        sessions,
         transaction::diff,
     },
     wording::store as say,
@@ -26,6 +27,8 @@ pub struct Options {
     pub role: Option<String>,
     pub agent: Option<String>,
     pub thread: Option<String>,
+    /// The Claude Code session within which the caller runs.
+    pub session: Option<String>,
     /// The issue for which `teamctl run` started the caller.
     pub managed: Option<String>,
     /// A fixed time in place of the clock.
@@ -88,8 +91,12 @@ impl Context {
         let role = role
             .map(|role| ledger.settings.roles.parse(role))
             .transpose()?;
+        let thread = match (&options.session, &options.thread) {
+            (Some(session), Some(given)) => Some(sessions::thread(&location.root, session, given)),
+            (_, given) => given.clone(),
+        };
         Ok(Self {
-            actor: Actor::new(role, options.agent.as_deref(), options.thread.as_deref())?,
+            actor: Actor::new(role, options.agent.as_deref(), thread.as_deref())?,
             ledger: Arc::new(ledger),
             location,
             cwd: options.cwd.clone(),

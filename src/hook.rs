@@ -4,9 +4,16 @@
 use crate::{
     commands::resume::{self, Resume},
     context::{Context, Options},
-    hosts::edits,
-    hosts::guard::{self, Editor},
+    hosts::{
+        caller::Caller,
+        edits, guard,
+        sub_agents::{self, Claiming},
+    },
     model::{Actor, Result, Role},
+    store::{
+        marks,
+        sessions::{self, Sighting},
+    },
     wording::{Suggestion, briefing as say},
 };
 use serde::Deserialize;
@@ -31,76 +38,126 @@ struct Event {
     transcript_path: Option<PathBuf>,
     tool_name: String,
     tool_input: Value,
+    #[serde(alias = "error")]
+    tool_response: Value,
+    source: String,
     stop_hook_active: bool,
 }
 
-/// What to print for one event.
-pub fn hook(options: Options, input: &str) -> Option<Value> {
-    let event: Event = serde_json::from_str(input).ok()?;
-    let own_thread = options.thread.clone();
-    let thread = event.agent_id.clone().or(event.session_id.clone());
-    let context = Context::open(&Options {
-        cwd: event.cwd.clone().unwrap_or(options.cwd),
-        thread,
-        ..options
-    })
-    .ok()?;
-    // A hook knows the thread and no more, so that is all that its signs of life say.
-    for thread in event
-        .agent_id
-        .iter()
-        .chain(&event.session_id)
-        .chain(&own_thread)
-    {
-        context
-            .acting_as(Actor::new(None, None, Some(thread)).ok()?)
-            .beat();
-    }
-    let specific = |mut fields: Value| {
-        fields["hookEventName"] = event.hook_event_name.clone().into();
+/// What the hook's environment says of the hosts above it.
+pub struct Environment {
+    pub claude_process: Option<String>,
+    pub codex_thread: Option<String>,
+}
+
+impl Event {
+    fn answer(&self, mut fields: Value) -> Value {
+        fields["hookEventName"] = self.hook_event_name.clone().into();
         json!({ "hookSpecificOutput": fields })
-    };
-    match &*event.hook_event_name {
-        // `teamctl run` has briefed the agents that it starts.
-        "SessionStart" | "SubagentStart" if context.managed.is_none() => Some(specific(
-            json!({ "additionalContext": briefing(&context, &event).ok()? }),
-        )),
-        "Stop" | "SubagentStop" if !event.stop_hook_active => {
-            Some(json!({ "decision": "block", "reason": guard::reminder(&context).ok()?? }))
-        }
-        "PreToolUse" => {
-            let edits = Some(edits::of(&event.tool_name, &event.tool_input))
-                .filter(|edits| !edits.is_empty())?;
-            // A Codex sub-agent has a thread of its own. Claude Code's claim under the session's.
-            let has_own_thread =
-                event.agent_id.is_some() && event.tool_input.get("command").is_some();
-            let shared = if has_own_thread {
-                None
-            } else {
-                event.session_id.clone()
-            };
-            let threads = event
-                .agent_id
-                .iter()
-                .cloned()
-                .chain(shared)
-                .chain(own_thread)
-                .collect();
-            let reason = guard::objection(
-                &context,
-                &Editor {
-                    threads,
-                    agent: context.actor.identity.agent_id.clone(),
-                },
-                &edits,
-            )
-            .ok()??;
-            Some(specific(
-                json!({ "permissionDecision": "deny", "permissionDecisionReason": reason }),
-            ))
-        }
-        _ => None,
     }
+}
+
+/// What to print for one event.
+pub fn hook(options: Options, environment: &Environment, input: &str) -> Option<Value> {
+    let event: Event = serde_json::from_str(input).ok()?;
+    let options = Options {
+        cwd: event.cwd.clone().unwrap_or(options.cwd),
+        ..options
+    };
+    let context = Context::open(&options).ok()?;
+    // Codex can inherit the variable from an outer Claude Code, but its events have another id.
+    let claude = options.session.as_deref();
+    let claude = claude.filter(|id| event.session_id.as_deref() == Some(id));
+    let (thread, sub_agent) = match claude {
+        Some(id) => {
+            let sighting = Sighting {
+                id,
+                process: environment.claude_process.as_deref(),
+                inherited: environment.codex_thread.as_deref(),
+                follows_clear: event.source == "clear",
+            };
+            let _ = sighting.record(context.root());
+            let thread = sessions::thread(context.root(), id, id);
+            (Some(thread), event.agent_id.clone())
+        }
+        None => (event.agent_id.clone().or(event.session_id.clone()), None),
+    };
+    let threads: Vec<String> = options.thread.into_iter().chain(thread).collect();
+    // A hook knows the thread and no more, so that is all that its signs of life say.
+    let parent = event.session_id.iter().filter(|id| !threads.contains(id));
+    for thread in threads.iter().chain(parent) {
+        let actor = Actor::new(None, None, Some(thread)).ok()?;
+        context.acting_as(actor).beat();
+    }
+    let mut actor = context.actor.clone();
+    actor.identity.thread_id = threads.first().cloned();
+    let caller = Caller {
+        context: &context.acting_as(actor),
+        threads,
+        sub_agent,
+    };
+    let answer = match &*event.hook_event_name {
+        "SessionStart" | "SubagentStart" => at_start(&caller, &event),
+        "Stop" | "SubagentStop" => at_stop(&caller, &event),
+        "PreToolUse" if event.tool_name.starts_with(sub_agents::TOOL_PREFIX) => {
+            Ok(claude.and_then(|_| with_thread(&caller, &event)))
+        }
+        "PreToolUse" => before_tool(&caller, &event),
+        "PostToolUse" | "PostToolUseFailure" => after_tool(&caller, &event),
+        _ => Ok(None),
+    };
+    answer.ok()?
+}
+
+fn at_start(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    marks::prune(caller.context.root());
+    // `teamctl run` has briefed the agents that it starts.
+    if caller.context.managed.is_some() {
+        return Ok(None);
+    }
+    let briefing = briefing(caller, event)?;
+    Ok(Some(event.answer(json!({ "additionalContext": briefing }))))
+}
+
+fn at_stop(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    let may_remind = !event.stop_hook_active && caller.context.managed.is_none();
+    if may_remind && let Some(reason) = guard::reminder(caller)? {
+        return Ok(Some(json!({ "decision": "block", "reason": reason })));
+    }
+    if caller.sub_agent.is_some() {
+        sub_agents::stop(caller.context, &caller.claims()?)?;
+    }
+    Ok(None)
+}
+
+/// Tells the MCP server who calls. With no decision in the answer, permissions apply as before.
+fn with_thread(caller: &Caller<'_>, event: &Event) -> Option<Value> {
+    let mut input = event.tool_input.as_object()?.clone();
+    input.insert("thread".into(), json!(caller.threads.first()?));
+    Some(event.answer(json!({ "updatedInput": input })))
+}
+
+fn before_tool(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    let edits = edits::of(&event.tool_name, &event.tool_input);
+    if edits.is_empty() {
+        return Ok(None);
+    }
+    let deny = |reason| json!({ "permissionDecision": "deny", "permissionDecisionReason": reason });
+    Ok(guard::objection(caller, &edits)?.map(|reason| event.answer(deny(reason))))
+}
+
+fn after_tool(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    if let Some(id) = &caller.sub_agent
+        && let Some(call) = Claiming::of(&event.tool_name, &event.tool_input, &event.tool_response)
+    {
+        let session = Caller {
+            context: caller.context,
+            threads: caller.threads.clone(),
+            sub_agent: None,
+        };
+        call.credit(caller.context, id, &session.possible_claims()?)?;
+    }
+    Ok(None)
 }
 
 /// A sub-agent's role, from its type or else from the name that Codex gave its task.
@@ -126,25 +183,25 @@ fn role_of(context: &Context, event: &Event) -> Option<Role> {
         .or_else(by_task)
 }
 
-fn briefing(context: &Context, event: &Event) -> Result<String> {
+fn briefing(caller: &Caller<'_>, event: &Event) -> Result<String> {
+    let context = caller.context;
     let roles = &context.settings().roles;
     let is_sub_agent = event.hook_event_name == "SubagentStart";
     let given = if is_sub_agent {
+        // Sub-agents that share a thread are different workers only by their agent ids.
+        let thread = event.agent_id.as_ref().and(caller.threads.first());
+        let thread = thread.map(String::as_str);
         role_of(context, event)
-            .map(|role| Actor::new(Some(role), None, event.agent_id.as_deref()))
+            .map(|role| Actor::new(Some(role), caller.sub_agent.as_deref(), thread))
             .transpose()?
     } else {
         context.actor.stated.then(|| context.actor.clone())
     };
     // A sub-agent without an id has only its parent's thread, whose claims are not its own.
     let has_thread = !is_sub_agent || event.agent_id.is_some();
-    let claims = if has_thread {
-        guard::thread_claims(context)?
-    } else {
-        vec![]
-    };
+    let claims = if has_thread { caller.claims()? } else { vec![] };
     let known = if has_thread {
-        guard::thread_worker(context, &claims)?
+        caller.worker(&claims)?
     } else {
         None
     };
@@ -174,7 +231,7 @@ fn briefing(context: &Context, event: &Event) -> Result<String> {
         (None, None) if is_sub_agent => {
             let resume = Suggestion::to("resume")
                 .option("as", "ROLE")
-                .option("agent", "NAME");
+                .option("agent", caller.sub_agent.as_deref().unwrap_or("NAME"));
             return Ok(say::if_given_a_role(resume));
         }
         (None, None) => context.actor.clone(),

@@ -120,6 +120,7 @@ impl Call {
                 .thread
                 .clone()
                 .or(threads.into_iter().find_map(variable)),
+            session: variable("CLAUDE_CODE_SESSION_ID"),
             managed: variable("TEAMCTL_ISSUE"),
             now: now.transpose()?,
             dry_run: globals.dry_run,

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     commands::init::{Init, init},
     context::Options,
+    hook::Environment,
     model::{Result, limits},
     render::{self, Output},
 };
@@ -31,6 +32,10 @@ impl Perform for Hook {
             };
             crate::hook::hook(
                 options,
+                &Environment {
+                    claude_process: variable("CLAUDE_PID"),
+                    codex_thread: variable("CODEX_THREAD_ID"),
+                },
                 &input::read(input::STDIN.as_ref(), limits::FILE_BYTES).ok()?,
             )
         };

@@ -1,10 +1,10 @@
 //! What a host's hooks ask: may this file be edited, and has this thread left a claim unanswered.
 
+use super::caller::Caller;
 use crate::{
-    context::Context,
     format::{layout, queue, splice},
     git::head::Checkout,
-    model::{Action, Identity, Report, Result, Status},
+    model::{Action, Result, Status},
     query::snapshot::Snapshot,
     store::disk,
     wording::{Suggestion, briefing as say},
@@ -20,29 +20,6 @@ pub struct FileEdit {
     /// Otherwise the pieces that go, and those that come.
     pub removed: Vec<String>,
     pub added: Vec<String>,
-}
-
-/// Who is editing, as far as the host can tell.
-pub struct Editor {
-    /// Each thread id that the editor's own claims could have recorded.
-    pub threads: Vec<String>,
-    pub agent: Option<String>,
-}
-
-impl Editor {
-    fn holds(&self, issue: &Report) -> bool {
-        let has_agent = self.agent.is_some() && issue.agent_id == self.agent;
-        let has_thread = issue.thread_id.iter().any(|it| self.threads.contains(it));
-        issue.is_claimed() && (has_agent || has_thread) && !self.is_provably_not(issue)
-    }
-
-    fn is_provably_not(&self, issue: &Report) -> bool {
-        match (&issue.agent_id, &self.agent, &issue.thread_id) {
-            (Some(holder), Some(own), _) => holder != own,
-            (.., Some(thread)) => !self.threads.is_empty() && !self.threads.contains(thread),
-            (.., None) => false,
-        }
-    }
 }
 
 impl FileEdit {
@@ -65,11 +42,12 @@ impl FileEdit {
 }
 
 /// Why these edits must not be made, if there is a reason.
-pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Result<Option<String>> {
+pub fn objection(editor: &Caller<'_>, edits: &[FileEdit]) -> Result<Option<String>> {
+    let context = editor.context;
     let view = context.read()?;
     let active = Snapshot::active(&view)?;
     let claims = Claims::new(active.reports());
-    let own = active.reports().filter(|issue| editor.holds(issue));
+    let own = active.reports().filter(|issue| editor.may_hold(issue));
     let own: Vec<_> = own.map(|issue| (issue, Scope::new(&issue.scope))).collect();
     for edit in edits {
         let place = context.cwd.join(&edit.path);
@@ -126,45 +104,13 @@ pub fn objection(context: &Context, editor: &Editor, edits: &[FileEdit]) -> Resu
     Ok(None)
 }
 
-/// The claims that record the actor's thread.
-pub fn thread_claims(context: &Context) -> Result<Vec<Report>> {
-    let thread = &context.actor.identity.thread_id;
-    let mut claims: Vec<Report> = Snapshot::active(&context.read()?)?
-        .records
-        .into_iter()
-        .map(|record| record.report)
-        .collect();
-    claims.retain(|issue| issue.is_claimed() && thread.is_some() && issue.thread_id == *thread);
-    claims.sort_by(|a, b| a.urgency().cmp(&b.urgency()));
-    Ok(claims)
-}
-
-/// The one worker that this thread is, by its `claims` or else by its seat. Sub-agents can share a
-/// thread, so there is none if several are found.
-pub fn thread_worker(context: &Context, claims: &[Report]) -> Result<Option<Identity>> {
-    let thread = &context.actor.identity.thread_id;
-    let mut workers: Vec<Identity> = claims.iter().map(Report::worker).collect();
-    if workers.is_empty() && thread.is_some() {
-        let seats = context
-            .read()?
-            .roster()
-            .map_or(vec![], |roster| roster.seats());
-        workers.extend(seats.iter().filter_map(|seat| seat.holder()));
-        workers.retain(|holder| holder.thread_id == *thread);
-    }
-    workers.dedup();
-    Ok(if workers.len() == 1 {
-        workers.pop()
-    } else {
-        None
-    })
-}
-
 /// A reminder of the claims that this thread has written nothing to. Each is mentioned once, and
 /// not at all where that cannot be remembered.
-pub fn reminder(context: &Context) -> Result<Option<String>> {
+pub fn reminder(caller: &Caller<'_>) -> Result<Option<String>> {
+    let context = caller.context;
     let mut lines = Vec::new();
-    for issue in thread_claims(context)?
+    for issue in caller
+        .claims()?
         .iter()
         .filter(|issue| issue.status == Status::Assigned)
     {

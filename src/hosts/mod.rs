@@ -1,7 +1,9 @@
 //! All that is known of Codex and Claude Code: their settings, hooks, flags and output.
 
+pub mod caller;
 pub mod edits;
 pub mod guard;
 pub mod presets;
 pub mod setup;
 pub mod stream;
+pub mod sub_agents;

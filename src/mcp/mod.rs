@@ -67,21 +67,17 @@ impl ServerHandler for Server {
             .iter()
             .find(|tool| tool.name == request.name)
             .ok_or_else(unknown)?;
-        let thread = call
-            .meta
-            .0
-            .0
-            .get("threadId")
-            .and_then(|id| id.as_str())
-            .map(Into::into);
+        // This process outlives the session that started it, so each call names its own thread:
+        // Codex does so itself, and for Claude Code the hook adds an argument.
+        let mut arguments = request.arguments.unwrap_or_default();
+        let added = arguments.remove("thread");
+        let thread = call.meta.0.0.get("threadId").or(added.as_ref());
+        let thread = thread.and_then(|id| id.as_str()).map(Into::into);
         let options = Options {
             thread: thread.or(self.options.thread.clone()),
             ..self.options.clone()
         };
-        let called = tokio::task::spawn_blocking(move || {
-            tool.call(options, request.arguments.unwrap_or_default())
-        })
-        .await;
+        let called = tokio::task::spawn_blocking(move || tool.call(options, arguments)).await;
         let result =
             match called.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
                 // Hosts show structured content in place of the text, which is the shorter.

@@ -98,9 +98,6 @@ fn an_edit_is_denied_only_when_someone_else_provably_holds_the_file() {
         !is_denied(&team, "holder", write("src/a/x.rs"))
             && !is_denied(&team, "other", write("src/b/x.rs"))
     );
-    let mut sibling = write("src/a/x.rs");
-    sibling["agent_id"] = "shares-the-session".into();
-    assert!(!is_denied(&team, "holder", sibling));
     team.all("report new b --scope src/b\nreport claim b --as dev --agent no-thread");
     assert!(!is_denied(&team, "other", write("src/b/x.rs")));
 }

@@ -9,6 +9,7 @@ mod board;
 mod branch;
 mod briefings;
 mod cheats;
+mod claude_sessions;
 mod closing;
 mod codex;
 mod crashes;

@@ -15,13 +15,16 @@ fn both_hosts_get_their_documented_shapes_and_no_approval() {
     assert_eq!(team.files(), before);
     has(&team.ok("setup codex claude"), "/hooks");
     let entry = json!([{ "hooks": [{ "type": "command", "command": "teamctl hook" }] }]);
-    let hooks = json!({ "hooks": { "SessionStart": entry, "SubagentStart": entry, "PreToolUse": entry, "Stop": entry, "SubagentStop": entry } });
+    let hooks = json!({ "hooks": { "SessionStart": entry, "SubagentStart": entry,
+        "PreToolUse": entry, "PostToolUse": entry, "Stop": entry, "SubagentStop": entry } });
+    let mut claudes = hooks.clone();
+    claudes["hooks"]["PostToolUseFailure"] = entry;
     assert_eq!(
         [
             parsed(&team, ".codex/hooks.json"),
             parsed(&team, ".claude/settings.json")
         ],
-        [hooks.clone(), hooks]
+        [hooks, claudes]
     );
     assert_eq!(
         parsed(&team, ".mcp.json"),
@@ -72,7 +75,7 @@ fn existing_files_keep_their_content_and_form() {
                 .as_object()
                 .unwrap()
                 .len(),
-            5
+            6
         );
         has(&team.ok("setup claude codex"), "nothing to change");
         assert_eq!(team.files(), installed);

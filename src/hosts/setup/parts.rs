@@ -13,10 +13,11 @@ use crate::{
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-const EVENTS: [&str; 5] = [
+const EVENTS: [&str; 6] = [
     "SessionStart",
     "SubagentStart",
     "PreToolUse",
+    "PostToolUse",
     "Stop",
     "SubagentStop",
 ];
@@ -87,7 +88,11 @@ impl Host {
             Self::Claude => (
                 ".claude/skills",
                 ".claude/settings.json",
-                vec![(".mcp.json", Part::JsonServer), ("CLAUDE.md", Part::Import)],
+                vec![
+                    (".claude/settings.json", Part::Hook("PostToolUseFailure")),
+                    (".mcp.json", Part::JsonServer),
+                    ("CLAUDE.md", Part::Import),
+                ],
             ),
         };
         let skill =
