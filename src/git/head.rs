@@ -2,7 +2,7 @@
 //! commands do.
 
 use super::Git;
-use crate::model::CommitId;
+use crate::model::{CommitId, Result};
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
@@ -149,6 +149,15 @@ impl Checkout {
                 .lines()
                 .find_map(|entry| Some(entry.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
         })
+    }
+
+    /// The commit of a ref, given by its full name.
+    pub fn commit_of(&self, name: &str) -> Result<CommitId> {
+        let read = self.resolve(name).filter(|text| is_commit_id(text));
+        match read.and_then(|text| CommitId::read(&text)) {
+            Some(commit) => Ok(commit),
+            None => Git::in_checkout(self).id(&["rev-parse", "--verify", name]),
+        }
     }
 
     pub fn is_in_progress(&self) -> bool {

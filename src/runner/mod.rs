@@ -78,6 +78,8 @@ pub struct Run<'a> {
     finished: Mutex<Vec<Finished>>,
     /// What other terminals are to see, and what they last could.
     live: Mutex<[Live; 2]>,
+    /// A watching run finds the same things at each look, and says each once.
+    remarked: Mutex<BTreeSet<String>>,
     _alone: Lock,
 }
 
@@ -156,6 +158,7 @@ impl<'a> Run<'a> {
             pause: Mutex::default(),
             on_branch: Mutex::default(),
             live: Mutex::new([live, Live::default()]),
+            remarked: Mutex::default(),
             _alone: alone,
         })
     }
@@ -163,6 +166,7 @@ impl<'a> Run<'a> {
     pub fn go(self, jobs: usize, listener: Listener<'_>) -> Result<Ran> {
         folders::require_room(self.integration.repository())?;
         self.publish(listener);
+        tidying::tidy_merged(self.context, self.integration.repository(), &self.earlier)?;
         self.rebuild(&self.earlier)?;
         if self.tasks.is_empty() && !self.is_watching {
             return Err(nothing_to_run());
@@ -215,10 +219,11 @@ impl<'a> Run<'a> {
             shown.clone_from(live);
         }
         if self.is_watching {
-            let remarks = self.context.ledger.take_remarks();
-            remarks
-                .iter()
-                .for_each(|remark| listener(News::Remark(remark)));
+            for remark in self.context.ledger.take_remarks() {
+                if locked(&self.remarked).insert(remark.clone()) {
+                    listener(News::Remark(&remark));
+                }
+            }
         }
     }
 

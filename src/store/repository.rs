@@ -74,10 +74,14 @@ impl<'a> Repository<'a> {
         format!("Issue: {}{id}", self.prefix)
     }
 
+    /// The two lines by which a commit says that it has this very work.
+    pub fn trailers(&self, id: &ReportId, work: &CommitId) -> String {
+        format!("{}\n{WORK_TRAILER}{}", self.issue_trailer(id), work.short())
+    }
+
     pub fn commit_message(&self, issue: &Report, work: &CommitId) -> String {
         let subject = gist(&mask(&issue.title), 200);
-        let trailer = self.issue_trailer(&issue.id);
-        format!("{subject}\n\n{trailer}\n{WORK_TRAILER}{}\n", work.short())
+        format!("{subject}\n\n{}\n", self.trailers(&issue.id, work))
     }
 
     /// The folder for this ledger's worktrees.

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     format::layout,
-    git::{head::Checkout, trees::Blob},
+    git::{
+        head::{Checkout, Position},
+        trees::Blob,
+    },
     model::{CommitId, ReportId, Result},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -21,6 +24,15 @@ use std::{
 
 const FOLDER: &str = "work";
 const LAST_BASELINE: &str = "baseline";
+const LAST_LOOK: &str = "last-look";
+
+/// Where the main checkout stood when a run last looked for what the user had done with verified work.
+#[derive(Serialize, Deserialize)]
+pub struct Look {
+    pub position: Position,
+    /// The trailers of the work that was held back.
+    pub doubtful: Vec<String>,
+}
 
 /// Paths are from the top of the repository.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -180,5 +192,14 @@ impl Repository<'_> {
     pub fn keep_last_baseline(&self, digest: u64, baseline: &Baseline) {
         let json = serde_json::to_vec(&(digest, baseline)).unwrap_or_default();
         state::hint(&self.ledger.root, LAST_BASELINE, &json);
+    }
+
+    pub fn last_look(&self) -> Option<Look> {
+        self.read_state(LAST_LOOK)
+    }
+
+    pub fn keep_last_look(&self, look: &Look) {
+        let json = serde_json::to_vec(look).unwrap_or_default();
+        state::hint(&self.ledger.root, LAST_LOOK, &json);
     }
 }

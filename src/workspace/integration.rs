@@ -9,12 +9,13 @@ use super::{
 };
 use crate::{
     context::Context,
-    git::Git,
+    git::{Git, head::Position},
     model::{Code, CommitId, Report, Result, Work},
     query::{copies::Copies, presence},
-    store::repository::Repository,
+    store::{repository::Repository, workplace::Look},
     wording::{Suggestion, workspace as say},
 };
+use std::collections::HashSet;
 
 pub struct Integration<'a> {
     context: &'a Context,
@@ -72,7 +73,7 @@ impl<'a> Integration<'a> {
     }
 
     fn resolve(&self, name: &str) -> Result<CommitId> {
-        self.repository.git().id(&["rev-parse", "--verify", name])
+        self.repository.main.commit_of(name)
     }
 
     pub fn tip(&self) -> Result<CommitId> {
@@ -83,8 +84,18 @@ impl<'a> Integration<'a> {
         let (context, repository) = (self.context, &self.repository);
         let tip = self.tip().ok();
         let mut waiting = Waiting::default();
-        for issue in noticing::notice(context, repository, Among::All)? {
-            if let Some(why) = noticing::held_back(context, repository, &issue)? {
+        let position = repository.main.position();
+        let undisturbed = self.undisturbed(&position)?;
+        let trailers = |issue: &Report| Some(repository.trailers(&issue.id, issue.work.as_ref()?));
+        let is_undisturbed = |issue: &Report| {
+            // Work in place also goes by the files, which change while the checkout stands still.
+            trailers(issue).is_some_and(|it| undisturbed.contains(&it))
+                && !presence::was_recorded_in(repository, issue, repository.main)
+        };
+        for issue in noticing::notice_except(context, repository, Among::All, is_undisturbed)? {
+            if is_undisturbed(&issue) {
+                waiting.merged.push(issue);
+            } else if let Some(why) = noticing::held_back(context, repository, &issue)? {
                 let land = Suggestion::to("land").id(&issue.id);
                 context.remark(say::is_held_back(why, land));
                 waiting.held_back.push(issue);
@@ -97,7 +108,36 @@ impl<'a> Integration<'a> {
                 waiting.unmerged.push(issue);
             }
         }
+        if !context.dry_run {
+            let doubtful = waiting.held_back.iter();
+            repository.keep_last_look(&Look {
+                position,
+                doubtful: doubtful.filter_map(trailers).collect(),
+            });
+        }
         Ok(waiting)
+    }
+
+    /// The trailers of the work on the branch that the user cannot have taken or turned down, since their
+    /// checkout has stood still since the last look. Looking costs a dozen git commands for each issue.
+    fn undisturbed(&self, position: &Position) -> Result<HashSet<String>> {
+        // Only the reflog shows a checkout that has moved and come back.
+        let is_current = |look: &Look| look.position == *position && position.reflog.is_some();
+        let (Some(look), Ok(tip)) = (self.repository.last_look().filter(is_current), self.tip())
+        else {
+            return Ok(HashSet::new());
+        };
+        let list = ["rev-list", "--no-commit-header", "--format=%b%x00"];
+        let range = format!("HEAD..{tip}");
+        let git = self.repository.git();
+        let bodies = git.entries(&[&list[..], &[&range, "--"]].concat())?;
+        let mut trailers = HashSet::new();
+        for body in bodies {
+            let lines: Vec<&str> = body.lines().collect();
+            trailers.extend(lines.windows(2).map(|pair| pair.join("\n")));
+        }
+        trailers.retain(|it| !look.doubtful.contains(it));
+        Ok(trailers)
     }
 
     /// Makes the branch anew from the user's commit and `merged`, and gives those that no longer fit.

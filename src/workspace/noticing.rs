@@ -25,6 +25,16 @@ pub enum Among {
 
 /// Records `landed` for the work that the main checkout's commit has, and gives the rest, in order.
 pub fn notice(context: &Context, repository: &Repository<'_>, among: Among) -> Result<Vec<Report>> {
+    notice_except(context, repository, among, |_| false)
+}
+
+/// The same, without looking for the work that is known not to be there.
+pub fn notice_except(
+    context: &Context,
+    repository: &Repository<'_>,
+    among: Among,
+    is_absent: impl Fn(&Report) -> bool,
+) -> Result<Vec<Report>> {
     let mut unlanded = BTreeMap::new();
     let view = context.read()?;
     if among == Among::All {
@@ -49,7 +59,7 @@ pub fn notice(context: &Context, repository: &Repository<'_>, among: Among) -> R
     if let Some(head) = repository.main.head() {
         let later = std::cell::LazyCell::new(|| later_changes(repository, &unlanded, &head));
         for issue in unlanded.values() {
-            if issue.base.as_ref() != Some(&head) {
+            if issue.base.as_ref() != Some(&head) && !is_absent(issue) {
                 let commit = committed_at(context, repository, issue, &head, &later)?;
                 found.extend(commit.map(|commit| (issue.clone(), commit)));
             }

@@ -11,7 +11,7 @@ use crate::{
     context::Context,
     format::record::Document,
     git::head::Checkout,
-    model::{Report, Result},
+    model::{Handle, Report, Result},
     query::copies::Copies,
     store::repository::Repository,
     wording::{model::with_hint, workspace as say},
@@ -41,6 +41,34 @@ pub fn tidy(context: &Context, repository: &Repository<'_>) {
             context.remark(with_hint(&error, &error.hint));
         }
     }
+}
+
+/// Removes what a run that was killed just after a merge has left of these issues.
+pub fn tidy_merged(
+    context: &Context,
+    repository: &Repository<'_>,
+    merged: &[Report],
+) -> Result<()> {
+    let list = [
+        "for-each-ref",
+        "--format=%(refname:lstrip=2)",
+        "refs/heads/teamctl",
+    ];
+    let branches = repository.git().text(&list)?;
+    // The branch is the last thing to go.
+    let is_left = |issue: &&Report| {
+        let branch = repository.branch_for(&issue.id);
+        branches.lines().any(|line| line == branch)
+    };
+    for issue in merged.iter().filter(is_left) {
+        let document = context.read()?.find(&Handle::latest(&issue.id))?;
+        if document.report().is_verified()
+            && let Err(error) = remove_worktree(context, repository, &document)
+        {
+            context.remark(with_hint(&error, &error.hint));
+        }
+    }
+    Ok(())
 }
 
 fn tidy_after(context: &Context, repository: &Repository<'_>, document: &Document) -> Result<()> {

@@ -248,3 +248,16 @@ fn a_stalled_agent_is_ended_its_result_is_used_and_its_log_is_bounded() {
     );
     assert_eq!(team.sh("find .agent-runs -size +17M"), "");
 }
+
+#[test]
+fn a_watching_run_remarks_on_each_thing_once() {
+    let team = project(&[made("a")], &format!("touch $id; {PASS}"), "");
+    team.ok("run --yes");
+    team.sh("git merge -q teamctl/integration; git reset -q --keep HEAD~");
+    team.ok("new b --check 'test -f b'");
+    let run = Running::start(&team, "--watch");
+    until(|| is_verified(&team, "b"));
+    team.ok("stop");
+    let said = run.end().err;
+    assert_eq!(said.matches("land issue-a").count(), 1, "{said}");
+}

@@ -114,3 +114,42 @@ fn work_that_was_reopened_leaves_it() {
     run_new(&team, "b");
     assert_eq!(integrated(&team), ["b"]);
 }
+
+#[test]
+fn a_run_does_not_ask_git_about_each_issue_that_is_merged() {
+    let team = automated();
+    let git_commands = || {
+        let trace = "GIT_TRACE=~/trace teamctl run --yes || true";
+        team.sh(&format!("rm -f ~/trace; {trace}; grep -c built-in ~/trace"))
+    };
+    run_new(&team, "a");
+    let with_one = git_commands();
+    run_new(&team, "b");
+    run_new(&team, "c");
+    assert_eq!(git_commands(), with_one);
+
+    team.sh("git merge -q teamctl/integration; git reset -q --keep HEAD~3");
+    for _ in 0..2 {
+        has(&team.run("run --yes").err, "land issue-b");
+    }
+    assert_eq!(team.git("rev-list ..teamctl/integration"), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_worktree_that_a_kill_just_after_the_merge_left_is_removed() {
+    let team = automated();
+    team.ok("new a --check 'test -f a'");
+    let git = team.sh("command -v git");
+    let dying = format!(
+        "#!/bin/sh\ncase $* in *'worktree remove'*) exec kill -KILL $PPID;; esac\nexec {} \"$@\"\n",
+        git.trim()
+    );
+    team.write("../dying/git", dying);
+    team.sh("chmod +x ~/dying/git; ! PATH=~/dying:$PATH teamctl run --yes");
+    assert_eq!(integrated(&team), ["a"]);
+    has(&team.git("worktree list"), "issue-a");
+    run_new(&team, "b");
+    lacks(&team.git("worktree list"), "issue-");
+    lacks(&team.git("branch"), "issue-");
+}
