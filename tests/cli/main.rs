@@ -45,6 +45,7 @@ mod run;
 mod secrets;
 mod setup;
 mod snapshots;
+mod soak;
 mod stats;
 mod steering;
 mod sync;
