@@ -3,7 +3,9 @@
 pub mod caller;
 pub mod edits;
 pub mod guard;
+mod permissions;
 pub mod presets;
+mod sessions;
 pub mod setup;
 pub mod stream;
 pub mod sub_agents;

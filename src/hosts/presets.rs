@@ -1,9 +1,11 @@
 //! How `run` starts each host without a terminal.
 
+use super::permissions::{self, Rule};
 use crate::model::{
     agent::{Agent, Preset},
     text::strings,
 };
+use serde_json::json;
 use std::path::Path;
 
 /// Each host names its own thread in one of these, so an agent must not inherit them.
@@ -19,7 +21,8 @@ pub struct Needs<'a> {
     pub logs: Option<&'a Path>,
 }
 
-/// The program and its arguments. A flag that the user's command gives is not added again.
+/// The program and its arguments. A flag that the user's command gives is not added again,
+/// except `--allowedTools`, whose lists add up.
 pub fn arguments(agent: &Agent, needs: &Needs<'_>) -> Vec<String> {
     let mut arguments = agent.command.clone();
     let Some(preset) = agent.preset else {
@@ -59,25 +62,19 @@ pub fn arguments(agent: &Agent, needs: &Needs<'_>) -> Vec<String> {
             if !gives(&["--permission-mode", "--dangerously-skip-permissions"]) {
                 add(&["--permission-mode", "acceptEdits"]);
             }
-            let rules = claude_rules(needs);
-            if !rules.is_empty() {
+            let rules = permissions::rules(needs.checks, needs.logs).into_iter();
+            let (plain, others): (Vec<_>, Vec<_>) = rules.partition(Rule::fits_an_argument);
+            if !plain.is_empty() {
                 add(&["--allowedTools"]);
-                rules.iter().for_each(|rule| add(&[rule]));
+                plain.iter().for_each(|rule| add(&[&rule.text()]));
+            }
+            if !others.is_empty() && !gives(&["--settings"]) {
+                let allow: Vec<String> = others.iter().map(Rule::text).collect();
+                let settings = json!({ "permissions": { "allow": allow } });
+                add(&["--settings", &settings.to_string()]);
             }
             needs.thread.inspect(|thread| add(&["--resume", thread]));
         }
     }
     arguments
-}
-
-/// Claude Code judges each part of a compound command by itself.
-fn claude_rules(needs: &Needs<'_>) -> Vec<String> {
-    let parts = needs.checks.iter().flat_map(|check| check.split("&&"));
-    let mut rules: Vec<String> = parts.map(|part| format!("Bash({})", part.trim())).collect();
-    rules.extend(
-        needs
-            .logs
-            .map(|logs| format!("Read(/{}/**)", logs.display())),
-    );
-    rules
 }

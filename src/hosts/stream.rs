@@ -1,5 +1,6 @@
 //! Reads what an agent program prints, line by line: a host's events, or plain text.
 
+use super::sessions;
 use crate::{
     format::verdict::Verdict,
     model::{
@@ -40,6 +41,8 @@ pub struct Reader {
     earlier: Vec<Cost>,
     /// Claude Code repeats a message's usage with each of its parts.
     by_message: HashMap<String, u64>,
+    /// Whether Codex had sub-agents, whose tokens are not in its events.
+    has_delegated: bool,
     pub reply: Reply,
 }
 
@@ -49,6 +52,7 @@ impl Reader {
             preset,
             earlier,
             by_message: HashMap::new(),
+            has_delegated: false,
             reply: Reply::default(),
         }
     }
@@ -71,6 +75,17 @@ impl Reader {
                 Preset::Claude => self.claude(event),
             }
         }
+    }
+
+    /// The reply, once the program has ended.
+    pub fn finish(&mut self) -> Reply {
+        if self.preset == Some(Preset::Codex) {
+            let cost = &self.reply.cost;
+            let recorded = cost.thread.as_deref().and_then(sessions::tokens);
+            let printed = cost.tokens.filter(|_| !self.has_delegated);
+            self.reply.cost.tokens = recorded.map(|all| self.since_last_call(all)).max(printed);
+        }
+        std::mem::take(&mut self.reply)
     }
 
     fn plain(&mut self, line: &str) {
@@ -105,6 +120,7 @@ impl Reader {
         if let Some(tokens) = sum(&event["usage"], &["input_tokens", "output_tokens"]) {
             self.reply.cost.tokens = Some(self.since_last_call(tokens));
         }
+        self.has_delegated |= event["item"]["type"] == "collab_tool_call";
         let reply = &mut self.reply;
         if event["item"]["type"] == "agent_message" {
             reply.text = event["item"]["text"].as_str().unwrap_or_default().into();

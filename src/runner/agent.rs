@@ -119,7 +119,7 @@ impl Call<'_> {
             ending
         };
         let ending = run().at(arguments[0].as_ref())?;
-        let mut reply = std::mem::take(&mut heard().reply);
+        let mut reply = heard().finish();
         reply.cost.seconds = started.elapsed().as_secs_f64();
         if reply.failure.is_none() && ending != Ending::Exited(0) {
             let errors = crate::query::logs::tail(&path("errors.txt"), LAST_WORDS_BYTES);
