@@ -2,7 +2,7 @@
 
 use crate::{
     plans::{task, write_plan},
-    support::{model_server::*, *},
+    support::*,
 };
 use serde_json::{Value, json};
 
@@ -299,44 +299,6 @@ fn the_example_runs_with_no_model() {
             "TEAMCTL='{BINARY}' sh '{PROJECT}/examples/run/demo.sh' 2>&1"
         )),
         "3 merged",
-    );
-}
-
-#[test]
-#[ignore = "needs the npm packages of tests/node"]
-fn three_tasks_go_through_the_real_codex_and_the_tokens_add_up() {
-    let settings = format!(
-        "[agents.dev]\npreset = \"codex\"\ncommand = {}\n",
-        json!([codex(), "exec"])
-    );
-    let team = project(
-        &[made("a", &[]), made("b", &[]), made("c", &["a", "b"])],
-        "exit 1",
-        &settings,
-    );
-    let server = ModelServer::start(&team, |request| {
-        let id = &request.body.split("# Brief: issue-").nth(1).unwrap()[..1];
-        // The first attempt at c does nothing, so its thread is resumed.
-        match (id, request.turn) {
-            ("a" | "b", 0) | ("c", 1) => shell(&format!("touch {id}")),
-            _ => say("STATUS: PASS\nSUMMARY: done"),
-        }
-    });
-    let ran = team.json("run --yes");
-    let requests = server.requests();
-    assert_eq!(
-        (ran["merged"].as_array().unwrap().len(), &ran["calls"]),
-        (3, &json!(4)),
-        "{ran}"
-    );
-    assert_eq!(
-        requests.iter().filter(|request| request.turn == 0).count(),
-        3
-    );
-    let reported: u64 = requests.iter().map(|request| request.tokens).sum();
-    assert_eq!(
-        [&ran["tokens"], &team.json("stats")["total"]["tokens"]],
-        [reported; 2]
     );
 }
 

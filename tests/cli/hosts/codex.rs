@@ -1,9 +1,7 @@
-//! The real Codex CLI, against a scripted model on loopback.
+//! Codex in a project that `setup` has prepared.
 
-use crate::{
-    support::{model_server::*, *},
-    worktrees::worktree,
-};
+use super::{installed::*, model::*};
+use crate::{support::*, worktrees::worktree};
 use serde_json::json;
 
 fn project() -> Team {
@@ -13,15 +11,9 @@ fn project() -> Team {
     team
 }
 
-fn exec(team: &Team, flags: &str) {
-    let line = format!("exec --json -s workspace-write --dangerously-bypass-hook-trust {flags} go");
-    let ran = Ran::from(
-        team.program("timeout")
-            .args(["120", &codex()])
-            .args(line.split_whitespace())
-            .output()
-            .unwrap(),
-    );
+fn exec(team: &Team, model: &Model, flags: &str) {
+    let codex = "codex exec --json -s workspace-write --dangerously-bypass-hook-trust";
+    let ran = run_with_hosts(team, model, &format!("{codex} {flags} go"));
     assert_eq!(ran.code, 0, "{ran:?}");
 }
 
@@ -29,16 +21,15 @@ fn exec(team: &Team, flags: &str) {
 #[ignore = "needs the npm packages of tests/node"]
 fn the_briefing_arrives_at_start_and_after_compaction_and_a_report_records_the_thread() {
     let team = project();
-    let server = ModelServer::start(&team, |request| match request.turn {
+    let model = Model::start(|request| match request.turn {
         0 => {
-            let mut item = shell("teamctl report new 'Filed from the shell' --slug b --as dev");
-            item["tokens"] = 90_000.into();
-            item
+            let report = shell("teamctl report new 'Filed from the shell' --slug b --as dev");
+            Step::Costing(90_000, report.into())
         }
         _ => say("done"),
     });
-    exec(&team, "");
-    let requests = server.requests();
+    exec(&team, &model, "");
+    let requests = model.requests();
     has(&requests[0].body, "issue-a@1 [medium] Login loops");
     assert_eq!(
         team.json("report show b")["history"][0]["thread_id"],
@@ -52,24 +43,18 @@ fn the_briefing_arrives_at_start_and_after_compaction_and_a_report_records_the_t
 #[test]
 #[ignore = "needs the npm packages of tests/node"]
 fn a_sub_agent_is_briefed_for_its_role_and_claims_under_its_own_id() {
-    let (team, root) = (project(), std::sync::OnceLock::new());
-    let server = ModelServer::start(&team, move |request| {
-        match (
-            *root.get_or_init(|| request.thread.clone()) == request.thread,
-            request.turn,
-        ) {
-            (true, 0) => call(
-                Some("collaboration"),
-                "spawn_agent",
-                json!({ "task_name": "development_agent", "message": "work" }),
-            ),
-            (true, 1) => call(Some("collaboration"), "wait_agent", json!({})),
-            (false, 0) => shell("teamctl report claim a --as dev"),
-            _ => say("done"),
-        }
+    let team = project();
+    let model = Model::start(move |request| match (!request.is_sub_agent, request.turn) {
+        (true, 0) => Step::Tool(
+            "collaboration.spawn_agent",
+            json!({ "task_name": "development_agent", "message": "work" }),
+        ),
+        (true, 1) => Step::Tool("collaboration.wait_agent", json!({})),
+        (false, 0) => shell("teamctl report claim a --as dev"),
+        _ => say("done"),
     });
-    exec(&team, "--enable multi_agent_v2");
-    let requests = server.requests();
+    exec(&team, &model, "--enable multi_agent_v2");
+    let requests = model.requests();
     let child: Vec<_> = requests
         .iter()
         .filter(|request| request.thread != requests[0].thread)
@@ -85,22 +70,17 @@ fn a_sub_agent_is_briefed_for_its_role_and_claims_under_its_own_id() {
 fn a_sandboxed_worker_in_a_worktree_claims_and_resolves_through_mcp() {
     let team = project();
     let one = worktree(&team, "one");
-    let server = ModelServer::start(&team, |request| match request.turn {
+    let model = Model::start(|request| match request.turn {
         0 => shell("teamctl report claim a --as dev"),
-        1 => call(
-            Some("mcp__teamctl"),
-            "claim",
-            json!({ "id": "a", "role": "dev" }),
-        ),
-        2 => call(
-            Some("mcp__teamctl"),
-            "resolve",
+        1 => Step::Tool("mcp__teamctl.claim", json!({ "id": "a", "role": "dev" })),
+        2 => Step::Tool(
+            "mcp__teamctl.resolve",
             json!({ "id": "a@2", "result": "fixed", "evidence": ["tested"], "role": "dev" }),
         ),
         _ => say("done"),
     });
-    exec(&one, "");
-    let requests = server.requests();
+    exec(&one, &model, "");
+    let requests = model.requests();
     has(&requests[1].body, "error[not-writable]");
     assert_eq!(
         [&team.report("a")["status"], &team.report("a")["thread_id"]],
@@ -119,12 +99,12 @@ fn an_edit_in_another_holders_scope_is_denied() {
             "apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\nEND"
         ))
     };
-    let server = ModelServer::start(&team, move |request| match request.turn {
+    let model = Model::start(move |request| match request.turn {
         0 => patch("src/a/held.rs"),
         1 => patch("src/free.rs"),
         _ => say("done"),
     });
-    exec(&team, "");
-    has(&server.requests()[1].body, "is in the scope of issue-a@2");
+    exec(&team, &model, "");
+    has(&model.requests()[1].body, "is in the scope of issue-a@2");
     assert!(!team.exists("src/a/held.rs") && team.exists("src/free.rs"));
 }

@@ -1,118 +1,141 @@
-//! A scripted model on loopback, and a scratch home that points the real Codex CLI at it.
+//! A scripted model on loopback.
 
-use super::{PROJECT, Team};
-use serde_json::{Value, json};
+use super::dialects::{Dialect, OUTPUT_TOKENS};
+use serde_json::Value;
 use std::{
     io::{BufRead, BufReader, Read, Write},
-    net::{TcpListener, TcpStream},
+    net::{SocketAddr, TcpListener, TcpStream},
     sync::{Arc, Mutex},
 };
 
+/// What the model does next.
+#[derive(Clone)]
+pub enum Step {
+    Say(String),
+    /// Calls the host's shell tool.
+    Shell(String),
+    /// Calls a tool. Codex's may have a namespace, as in `collaboration.wait_agent`.
+    Tool(&'static str, Value),
+    /// Answers 429.
+    Limit,
+    /// Takes the step, and reports this many input tokens.
+    Costing(u64, Box<Step>),
+}
+
+pub fn say(text: &str) -> Step {
+    Step::Say(text.into())
+}
+
+pub fn shell(command: &str) -> Step {
+    Step::Shell(command.into())
+}
+
 #[derive(Clone, Debug)]
 pub struct Request {
+    /// A sub-agent has its own. Empty for a host that names none.
     pub thread: String,
+    pub is_sub_agent: bool,
     pub body: String,
     /// How many requests this thread has made before.
     pub turn: usize,
-    /// The tokens that the server reported for it.
-    pub tokens: u64,
 }
 
-pub struct ModelServer {
-    requests: Arc<Mutex<Vec<Request>>>,
+#[derive(Default)]
+struct Served {
+    requests: Vec<Request>,
+    tokens: u64,
+    answers: u64,
 }
 
-pub fn say(text: &str) -> Value {
-    json!({ "type": "message", "role": "assistant", "content": [{ "type": "output_text", "text": text }] })
+pub struct Model {
+    pub address: SocketAddr,
+    served: Arc<Mutex<Served>>,
 }
 
-pub fn call(namespace: Option<&str>, name: &str, arguments: Value) -> Value {
-    json!({ "type": "function_call", "namespace": namespace, "name": name, "arguments": arguments.to_string() })
-}
-
-pub fn shell(command: &str) -> Value {
-    call(
-        None,
-        "exec_command",
-        json!({ "cmd": command, "login": false }),
-    )
-}
-
-pub fn codex() -> String {
-    format!("{PROJECT}/tests/node/node_modules/.bin/codex")
-}
-
-fn read(stream: &TcpStream) -> Option<(String, String)> {
-    let (mut reader, mut headers) = (BufReader::new(stream), String::new());
-    while !headers.ends_with("\r\n\r\n") && reader.read_line(&mut headers).ok()? > 0 {}
-    let header = |name: &str| {
-        headers
-            .lines()
-            .find_map(|line| line.to_lowercase().strip_prefix(name).map(String::from))
-    };
-    let mut body = vec![0; header("content-length: ")?.parse().ok()?];
-    reader
-        .read_exact(&mut body)
-        .ok()
-        .filter(|()| headers.starts_with("POST /v1/responses"))?;
-    Some((header("thread-id: ")?, String::from_utf8(body).ok()?))
-}
-
-impl ModelServer {
-    /// `script` answers each request. An answer with `"tokens": N` reports that many for its input.
-    pub fn start(team: &Team, script: impl Fn(&Request) -> Value + Send + 'static) -> Self {
+impl Model {
+    pub fn start(mut script: impl FnMut(&Request) -> Step + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let config = include_str!("codex.toml")
-            .replace("ADDRESS", &listener.local_addr().unwrap().to_string());
-        team.write(
-            "../.codex/config.toml",
-            format!(
-                "{config}\n[projects.{}]\ntrust_level = \"trusted\"\n",
-                json!(team.root)
-            ),
-        );
-        let requests = Arc::<Mutex<Vec<Request>>>::default();
-        let seen = requests.clone();
+        let address = listener.local_addr().unwrap();
+        let served = Arc::<Mutex<Served>>::default();
+        let shared = served.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let Some((thread, body)) = read(&stream) else {
-                    let _ = stream.write_all(
-                        b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n",
-                    );
-                    continue;
-                };
-                let mut seen = seen.lock().unwrap();
-                let mut request = Request {
-                    turn: seen.iter().filter(|other| other.thread == thread).count(),
-                    thread,
-                    body,
-                    tokens: 0,
-                };
-                let mut item = script(&request);
-                let input = item
-                    .as_object_mut()
-                    .unwrap()
-                    .remove("tokens")
-                    .map_or(100 + seen.len() as u64, |tokens| tokens.as_u64().unwrap());
-                item["call_id"] = format!("call-{}", seen.len()).into();
-                request.tokens = input + 7;
-                let usage = json!({ "input_tokens": input, "output_tokens": 7, "total_tokens": request.tokens });
-                seen.push(request);
-                let events = [
-                    json!({ "type": "response.output_item.done", "item": item }),
-                    json!({ "type": "response.completed", "response": { "id": "r", "usage": usage } }),
-                ];
-                let _ = write!(
-                    stream,
-                    "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\ndata: {}\n\ndata: {}\n\n",
-                    events[0], events[1]
-                );
+                let answer = Posted::read(&stream)
+                    .and_then(|posted| shared.lock().unwrap().answer(posted, &mut script));
+                let missing = "HTTP/1.1 404 Not Found\r\nconnection: close\r\n\r\n";
+                let _ = stream.write_all(answer.as_deref().unwrap_or(missing).as_bytes());
             }
         });
-        Self { requests }
+        Self { address, served }
     }
 
+    /// Those that the script answered.
     pub fn requests(&self) -> Vec<Request> {
-        self.requests.lock().unwrap().clone()
+        self.served.lock().unwrap().requests.clone()
+    }
+
+    /// All that it has reported, in and out.
+    pub fn tokens(&self) -> u64 {
+        self.served.lock().unwrap().tokens
+    }
+}
+
+impl Served {
+    fn answer(&mut self, posted: Posted, script: impl FnOnce(&Request) -> Step) -> Option<String> {
+        let dialect = Dialect::of(posted.head.split([' ', '?']).nth(1)?)?;
+        let body: Value = serde_json::from_str(&posted.body).ok()?;
+        // A host asks for a title or the like with no tools.
+        let step = if body["tools"].is_null() && dialect != Dialect::Responses {
+            say("ok")
+        } else {
+            let request = self.request(posted);
+            self.requests.push(request.clone());
+            script(&request)
+        };
+        self.answers += 1;
+        let (input, step) = match step {
+            Step::Limit => return Some(dialect.limit()),
+            Step::Costing(input, step) => (input, *step),
+            step => (100 + self.answers, step),
+        };
+        self.tokens += input + OUTPUT_TOKENS;
+        Some(dialect.answer(step, &body["model"], self.answers, input))
+    }
+
+    fn request(&self, posted: Posted) -> Request {
+        let first = |names: &[&str]| names.iter().find_map(|name| posted.header(name));
+        let agent = "x-claude-code-agent-id";
+        let thread = first(&["thread-id", agent, "x-claude-code-session-id"]).unwrap_or_default();
+        let earlier = self.requests.iter().filter(|it| it.thread == thread);
+        Request {
+            turn: earlier.count(),
+            thread: thread.into(),
+            is_sub_agent: first(&[agent, "x-codex-parent-thread-id"]).is_some(),
+            body: posted.body,
+        }
+    }
+}
+
+struct Posted {
+    head: String,
+    body: String,
+}
+
+impl Posted {
+    fn read(stream: &TcpStream) -> Option<Self> {
+        let mut reader = BufReader::new(stream);
+        let mut posted = Self {
+            head: String::new(),
+            body: String::new(),
+        };
+        while reader.read_line(&mut posted.head).ok()? > "\r\n".len() {}
+        let length = posted.header("content-length")?.parse().ok()?;
+        reader.take(length).read_to_string(&mut posted.body).ok()?;
+        Some(posted)
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
+        headers.find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
     }
 }

@@ -1,6 +1,5 @@
 //! A scratch project, and running the binary in it with an empty environment.
 
-pub mod model_server;
 pub mod protocol;
 pub mod sequences;
 
