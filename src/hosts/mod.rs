@@ -5,7 +5,7 @@ pub mod edits;
 pub mod guard;
 mod permissions;
 pub mod presets;
-mod sessions;
+mod codex_usage;
 pub mod setup;
 pub mod stream;
 pub mod sub_agents;

@@ -1,6 +1,6 @@
 //! Reads what an agent program prints, line by line: a host's events, or plain text.
 
-use super::sessions;
+use super::codex_usage;
 use crate::{
     format::verdict::Verdict,
     model::{
@@ -81,7 +81,7 @@ impl Reader {
     pub fn finish(&mut self) -> Reply {
         if self.preset == Some(Preset::Codex) {
             let cost = &self.reply.cost;
-            let recorded = cost.thread.as_deref().and_then(sessions::tokens);
+            let recorded = cost.thread.as_deref().and_then(codex_usage::tokens);
             let printed = cost.tokens.filter(|_| !self.has_delegated);
             self.reply.cost.tokens = recorded.map(|all| self.since_last_call(all)).max(printed);
         }
