@@ -1,11 +1,11 @@
 //! All that is known of Codex and Claude Code: their settings, hooks, flags and output.
 
 pub mod caller;
+mod codex_usage;
 pub mod edits;
 pub mod guard;
 mod permissions;
 pub mod presets;
-mod codex_usage;
 pub mod setup;
 pub mod stream;
 pub mod sub_agents;

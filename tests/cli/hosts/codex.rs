@@ -11,6 +11,11 @@ fn project() -> Team {
     team
 }
 
+fn patch(path: &str) -> Step {
+    let patch = format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch");
+    shell(&format!("apply_patch <<'END'\n{patch}\nEND"))
+}
+
 fn exec(team: &Team, model: &Model, flags: &str) {
     let codex = "codex exec --json -s workspace-write --dangerously-bypass-hook-trust";
     let ran = run_with_hosts(team, model, &format!("{codex} {flags} go"));
@@ -94,11 +99,6 @@ fn a_sandboxed_worker_in_a_worktree_claims_and_resolves_through_mcp() {
 fn an_edit_in_another_holders_scope_is_denied() {
     let team = project();
     team.ok("report claim a --as dev --thread someone-else");
-    let patch = |path: &str| {
-        shell(&format!(
-            "apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\nEND"
-        ))
-    };
     let model = Model::start(move |request| match request.turn {
         0 => patch("src/a/held.rs"),
         1 => patch("src/free.rs"),
@@ -107,4 +107,49 @@ fn an_edit_in_another_holders_scope_is_denied() {
     exec(&team, &model, "");
     has(&model.requests()[1].body, "is in the scope of issue-a@2");
     assert!(!team.exists("src/a/held.rs") && team.exists("src/free.rs"));
+}
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn two_sub_agents_are_reminded_of_their_own_claims_and_kept_from_each_others() {
+    let team = project();
+    team.ok("report new 'Logout hangs' --slug b --scope 'src/b/**' --as test");
+    let delegate = |name| {
+        let task = json!({ "task_name": name, "message": "work" });
+        let wait = Step::Tool("collaboration.wait_agent", json!({}));
+        [Step::Tool("collaboration.spawn_agent", task), wait]
+    };
+    let model = by_thread(vec![
+        ["one", "two"].map(delegate).concat(),
+        vec![
+            shell("teamctl report claim a --as dev"),
+            patch("src/a/own.rs"),
+        ],
+        vec![
+            Step::Tool("mcp__teamctl.claim", json!({ "id": "b", "role": "dev" })),
+            patch("src/a/stray.rs"),
+            patch("src/b/own.rs"),
+        ],
+    ]);
+    exec(&team, &model, "--enable multi_agent_v2");
+    assert_eq!(
+        team.sh("find src -name '*.rs' | sort"),
+        "src/a/own.rs\nsrc/b/own.rs\n"
+    );
+    super::assert_each_is_reminded_of_its_own(&model);
+}
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn a_claim_survives_resuming() {
+    let team = project();
+    let model = by_thread(vec![vec![
+        shell("teamctl report claim a --as dev && teamctl report note a 'Half done' --as dev"),
+        say("paused"),
+        shell("teamctl report resolve a@3 --result fixed --evidence seen --as dev"),
+    ]]);
+    exec(&team, &model, "");
+    exec(&team, &model, "resume --last");
+    has(&model.requests()[2].body, "This thread holds issue-a@3");
+    assert_eq!(team.report("a")["status"], "resolved");
 }

@@ -74,6 +74,14 @@ impl Model {
         self.served.lock().unwrap().requests.clone()
     }
 
+    /// The last request of each thread, which has all that the thread was told.
+    pub fn threads(&self) -> Vec<Request> {
+        let requests = self.requests();
+        let last = |first: &Request| requests.iter().rfind(|it| it.thread == first.thread);
+        let firsts = requests.iter().filter(|it| it.turn == 0);
+        firsts.filter_map(last).cloned().collect()
+    }
+
     /// All that it has reported, in and out.
     pub fn tokens(&self) -> u64 {
         self.served.lock().unwrap().tokens
@@ -138,4 +146,17 @@ impl Posted {
         let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
         headers.find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
     }
+}
+
+/// A model with a list of steps for each thread, in the order in which the threads first ask.
+pub fn by_thread(scripts: Vec<Vec<Step>>) -> Model {
+    let mut threads = vec![];
+    Model::start(move |request| {
+        if request.turn == 0 {
+            threads.push(request.thread.clone());
+        }
+        let place = threads.iter().position(|it| *it == request.thread).unwrap();
+        let step = scripts.get(place).and_then(|steps| steps.get(request.turn));
+        step.cloned().unwrap_or(say("done"))
+    })
 }

@@ -170,20 +170,19 @@ fn a_429_ends_a_plain_run_in_the_hosts_words_and_costs_no_attempt() {
 
 #[test]
 #[ignore = "needs the npm packages of tests/node"]
-fn a_timeout_leaves_no_process() {
+fn a_timeout_leaves_no_process_and_no_token_uncounted() {
     for preset in [CLAUDE, CODEX] {
         let agent = format!("{preset}[run]\ntimeout = '8s'\n");
         let team = project_checked_by(&agent, &["sh hang.sh"]);
-        let hang = "test -f made || exit 1; echo hanging >made; setsid sleep 600 & sleep 600\n";
-        team.write("hang.sh", hang);
-        team.edit(".teamctl/config.toml", "attempts = 2", "attempts = 1");
+        let hang = "test -f go || exit 1; touch hung; setsid sleep 600 & sleep 600";
+        team.write("hang.sh", format!("test -f made && exit; {hang}\n"));
         team.commit();
         // Codex waits 10 seconds for a command before it asks the model again.
-        let model = doing(["touch made", "sh hang.sh"].map(shell));
-        has(&run(&team, &model, "").out, "1 blocked");
-        has(&question(&team), "8s");
-        assert_eq!(team.json("stats")["total"]["tokens"], model.tokens());
-        assert_eq!(team.sh("cat ../*-worktrees/*/made"), "hanging\n");
+        let model = doing(["touch go", "sh hang.sh", "touch made"].map(shell));
+        let (outcome, _) = merge(&team, &model);
+        team.git("show teamctl/integration:hung");
+        has(&told(&model), "8s");
+        assert_eq!([&outcome["calls"], &outcome["tokens"]], [2, model.tokens()]);
         let home = team.scratch.path().display();
         let at_home = format!("HOME= exec grep -lsxz 'HOME={home}' /proc/[0-9]*/environ");
         let left = team.program("sh").args(["-c", &at_home]).output().unwrap();
@@ -266,5 +265,31 @@ fn gemini_and_opencode_finish_an_issue_with_the_documented_commands() {
         let model = doing([shell("touch made && sh check.sh it")]);
         merge(&team, &model);
         has(&told(&model), "checked:it:");
+    }
+}
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn a_worker_and_a_reviewer_take_turns_with_the_hooks_installed_and_the_tokens_add_up() {
+    let codex = with_flags(CODEX, "codex exec --dangerously-bypass-hook-trust");
+    for agent in [CLAUDE, &codex] {
+        let team = project(&format!("{agent}[agents.test]\n{agent}"));
+        team.ok("setup codex claude");
+        team.commit();
+        let model = doing([
+            shell("touch made"),
+            pass(),
+            say("STATUS: FAIL\nSUMMARY: one is not enough"),
+            shell("touch more"),
+        ]);
+        let (outcome, _) = merge(&team, &model);
+        let [worker, reviewer] = model.threads().try_into().unwrap();
+        has(&worker.body, "one is not enough");
+        assert_eq!(
+            [worker.turn, reviewer.turn],
+            [3, 1],
+            "no hook asks for more"
+        );
+        assert_eq!([&outcome["calls"], &outcome["tokens"]], [4, model.tokens()]);
     }
 }
