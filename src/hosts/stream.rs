@@ -9,11 +9,15 @@ use crate::{
     },
 };
 use serde_json::Value;
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 /// A result block comes last, so only the end of a plain program's output matters.
 const TEXT_BYTES: usize = 1 << 20;
 const LINE_BYTES: usize = 300;
+const COUNT_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
@@ -43,6 +47,8 @@ pub struct Reader {
     by_message: HashMap<String, u64>,
     /// Whether Codex had sub-agents, whose tokens are not in its events.
     has_delegated: bool,
+    /// When Codex's session files were last read.
+    counted: Instant,
     pub reply: Reply,
 }
 
@@ -53,6 +59,7 @@ impl Reader {
             earlier,
             by_message: HashMap::new(),
             has_delegated: false,
+            counted: Instant::now(),
             reply: Reply::default(),
         }
     }
@@ -77,15 +84,27 @@ impl Reader {
         }
     }
 
-    /// The reply, once the program has ended.
+    /// The reply while the program runs.
+    pub fn so_far(&mut self) -> Reply {
+        if self.preset == Some(Preset::Codex) && self.counted.elapsed() >= COUNT_INTERVAL {
+            self.reply.tokens_so_far = self.recorded_by_codex();
+            self.counted = Instant::now();
+        }
+        self.reply.clone()
+    }
+
+    /// The reply once the program has ended.
     pub fn finish(&mut self) -> Reply {
         if self.preset == Some(Preset::Codex) {
-            let cost = &self.reply.cost;
-            let recorded = cost.thread.as_deref().and_then(codex_usage::tokens);
-            let printed = cost.tokens.filter(|_| !self.has_delegated);
-            self.reply.cost.tokens = recorded.map(|all| self.since_last_call(all)).max(printed);
+            let printed = self.reply.cost.tokens.filter(|_| !self.has_delegated);
+            self.reply.cost.tokens = self.recorded_by_codex().max(printed);
         }
         std::mem::take(&mut self.reply)
+    }
+
+    fn recorded_by_codex(&self) -> Option<u64> {
+        let all = codex_usage::tokens(self.reply.cost.thread.as_deref()?)?;
+        Some(self.since_last_call(all))
     }
 
     fn plain(&mut self, line: &str) {

@@ -103,7 +103,7 @@ impl Call<'_> {
                 }
                 if looked.elapsed() >= LOOK_INTERVAL {
                     looked = Instant::now();
-                    let reply = heard().reply.clone();
+                    let reply = heard().so_far();
                     if !is_wanted(&reply) {
                         return Some(Ending::Cancelled);
                     }

@@ -293,3 +293,38 @@ fn a_worker_and_a_reviewer_take_turns_with_the_hooks_installed_and_the_tokens_ad
         assert_eq!([&outcome["calls"], &outcome["tokens"]], [4, model.tokens()]);
     }
 }
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn an_issues_budget_ends_a_call_whose_sub_agent_spends_it() {
+    let codex = with_flags(CODEX, "codex exec --enable multi_agent_v2");
+    let codex_steps = vec![
+        Step::Tool(
+            "collaboration.spawn_agent",
+            json!({ "task_name": "one", "message": "look" }),
+        ),
+        Step::Tool("collaboration.wait_agent", json!({})),
+    ];
+    let task = json!({ "description": "Look", "prompt": "look", "run_in_background": false });
+    for (agent, steps) in [
+        (CLAUDE, vec![Step::Tool("Agent", task)]),
+        (&codex, codex_steps),
+    ] {
+        let team = project_checked_by(agent, &["sh hang.sh"]);
+        team.write("hang.sh", "test -f go || exit 1; sleep 600\n");
+        team.commit();
+        let costly = Step::Costing(5_000, shell("touch go && sh hang.sh").into());
+        let model = by_thread(vec![steps, vec![costly]]);
+        has(
+            &run(&team, &model, "--max-issue-tokens 1000").out,
+            "1 blocked",
+        );
+        has(&question(&team), "budget");
+        assert_eq!(
+            model.threads()[1].turn,
+            0,
+            "it was ended in its first command"
+        );
+        assert_eq!(team.json("stats")["total"]["tokens"], model.tokens());
+    }
+}
