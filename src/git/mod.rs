@@ -3,6 +3,7 @@
 pub mod head;
 pub mod history;
 pub mod ledger_branch;
+pub mod litter;
 pub mod objects;
 pub mod patches;
 mod search;
@@ -38,6 +39,10 @@ impl Git {
             options: vec![],
             env: vec![],
         }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Its folders are named outright, so that a worker cannot point git elsewhere by editing `.git`.

@@ -63,6 +63,6 @@ impl Git {
 
     pub fn state(&self) -> Result<State> {
         let status = self.status(&outside_ledger(""))?;
-        Ok(State::of(&status, ""))
+        Ok(State::of(&status.without_litter(&self.folder), ""))
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     git::{
         Git,
         head::Checkout,
+        litter::is_litter,
         state::{State, outside_ledger},
         status::{Dirty, Hashing, is_repository},
         trees::{Blob, Difference},
@@ -172,6 +173,7 @@ impl Changes {
             let touched: std::collections::HashSet<_> = self.commits.iter().flatten().collect();
             differences.retain(|difference| touched.contains(&difference.path));
         }
+        differences.retain(|it| it.old.is_some() || !is_litter(&self.checkout.top, &it.path));
         for Difference { path, old, new } in differences {
             let file = File {
                 before: old,

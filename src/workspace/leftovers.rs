@@ -3,7 +3,7 @@
 use super::{bounds::Left, changes::Changes, some_of, worktree};
 use crate::{
     context::Context,
-    git::{Git, trees::Blob},
+    git::{Git, litter, trees::Blob},
     model::{Error, Report, Result},
     store::{repository::Repository, workplace::Started},
     wording::workspace as say,
@@ -42,6 +42,12 @@ pub fn beside_the_work(changes: &Changes, counts: fn(&Left) -> bool) -> Result<V
         add_ignored(top, path, &started, &mut paths);
     }
     paths.extend(changes.repositories.iter().cloned());
+    // A host's worktree matters only while it has the only copy of something.
+    let is_dirty = |path: &String| {
+        let status = changes.inspector.of_nested(path).status(&[]);
+        !status.is_ok_and(|status| status.dirty.is_empty())
+    };
+    paths.extend(litter::worktrees(top).into_iter().filter(is_dirty));
     let hidden = changes.inspector.git.hidden_edits()?;
     paths.extend(hidden.iter().map(say::hidden_edit));
     if changes.checkout.git_dir.join("modules").exists() {
@@ -65,7 +71,8 @@ fn add_ignored(top: &Path, path: &str, started: &Started, paths: &mut Vec<String
     let mut folders = Path::new(path)
         .ancestors()
         .filter(|it| it.file_name().is_some());
-    if path.split('/').any(|name| CACHES.contains(&name)) || folders.any(has_mark) {
+    let is_cache = path.split('/').any(|name| CACHES.contains(&name));
+    if is_cache || litter::is_litter(top, path) || folders.any(has_mark) {
         return;
     }
     if !path.ends_with('/') {

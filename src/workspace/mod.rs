@@ -84,6 +84,16 @@ impl Inspector {
         inspector
     }
 
+    /// The same for a worktree of the project inside this checkout.
+    fn of_nested(&self, folder: &str) -> Self {
+        let nested = Git::at(&self.git.folder().join(folder)).without_hooks();
+        Self {
+            git: self.guard(nested),
+            filters_off: self.filters_off.clone(),
+            enters_submodules: self.enters_submodules,
+        }
+    }
+
     /// Another git with the same filters off.
     fn guard(&self, mut git: Git) -> Git {
         for name in &self.filters_off {
@@ -99,7 +109,8 @@ impl Inspector {
         if !self.enters_submodules {
             options.push("--ignore-submodules=dirty".into());
         }
-        self.git.status(&[&options, more].concat())
+        let status = self.git.status(&[&options, more].concat())?;
+        Ok(status.without_litter(self.git.folder()))
     }
 
     /// Refuses files that would be recorded wrongly without their filter.
