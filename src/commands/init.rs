@@ -9,6 +9,7 @@ use crate::{
         template::Template,
     },
     git::Git,
+    hosts::setup::name_ignored,
     model::{
         Code, Language, Result, Role, Seat,
         settings::{self, Layout, SETTINGS_PATH},
@@ -132,6 +133,13 @@ pub fn init(options: &Options, request: &Init) -> Result<(Context, Initialized)>
     } else {
         None
     };
+    let mut shared = vec![layout::AGENTS.to_owned(), SETTINGS_PATH.into()];
+    shared.extend(disk::follow(context.root(), layout::AGENTS));
+    if layout.unwrap_or(context.settings().ledger) == Layout::Tracked {
+        shared.extend([layout::QUEUE, layout::ROSTER].map(Into::into));
+    }
+    shared.retain(|path| context.root().join(path).exists());
+    name_ignored(&context, shared);
     let outcome = Initialized {
         root: context.root().display().to_string(),
         changed,
@@ -257,7 +265,11 @@ fn own_files(context: &Context, language: Option<Language>, place: Layout) -> Re
         Layout::Branch => HASH.take(old, DERIVED),
     })?;
     let block = agents_block(context, language.unwrap_or(context.settings().language))?;
-    plan(layout::AGENTS, &|old| MARKDOWN.put_first(old, &block))?;
+    // Hosts read this file through a link, as git does not its own.
+    let agents = disk::follow(context.root(), layout::AGENTS);
+    plan(agents.as_deref().unwrap_or(layout::AGENTS), &|old| {
+        MARKDOWN.put_first(old, &block)
+    })?;
     Ok(files)
 }
 

@@ -50,7 +50,7 @@ impl Present for SetUp {
         let mut places: Vec<&str> = self
             .changed
             .iter()
-            .map(|path| path.find("/teamctl/").map_or(&**path, |at| &path[..at + 9]))
+            .map(|path| crate::hosts::setup::place_of(path))
             .collect();
         places.dedup();
         let done = match (places.is_empty(), self.removed) {

@@ -8,7 +8,7 @@ use crate::{
 use std::{
     fs::{self, File, OpenOptions},
     io::{self, ErrorKind, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
     time::SystemTime,
 };
 
@@ -237,6 +237,34 @@ pub fn make_folder(root: &Path, folder: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Where `path` leads through any symlinks, from the root, whether or not a file is there. `None` if
+/// that is outside the root, or among git's or the ledger's files.
+pub fn follow(root: &Path, path: &str) -> Option<String> {
+    const MOST_LINKS: usize = 40;
+    let top = root.canonicalize().unwrap_or_else(|_| root.into());
+    let mut place = top.join(path);
+    for _ in 0..MOST_LINKS {
+        let there = place.ancestors().find(|it| it.symlink_metadata().is_ok())?;
+        let rest = place.strip_prefix(there).ok()?.components();
+        let Ok(real) = there.canonicalize() else {
+            let target = there.parent()?.join(fs::read_link(there).ok()?);
+            place = target.components().chain(rest).collect();
+            continue;
+        };
+        let real: PathBuf = real.components().chain(rest).collect();
+        let names = real
+            .strip_prefix(&top)
+            .ok()?
+            .iter()
+            .map(|name| name.to_str());
+        let names = names.collect::<Option<Vec<_>>>()?;
+        let inside = names.join("/");
+        let is_free = !layout::is_own(&inside) && !names.contains(&".git");
+        return (layout::is_contained(&inside) && is_free).then_some(inside);
+    }
+    None
 }
 
 pub fn parent(path: &str) -> &str {

@@ -6,14 +6,16 @@ pub use crate::model::agent::Preset as Host;
 
 use crate::{
     context::Context,
-    model::{Result, Word},
+    format::layout,
+    git::Git,
+    model::{Result, Word, text::shell_word},
     store::disk,
     wording::hosts as say,
 };
 use parts::{Empties, Part};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Exists only if `setup` found something that `--remove` could take for its own: an empty file or
 /// JSON container, or an entry just like ours.
@@ -27,13 +29,53 @@ pub struct SetUp {
     pub approvals: Vec<String>,
 }
 
-fn is_behind_symlink(context: &Context, path: &str) -> bool {
-    context
-        .root()
-        .join(path)
-        .ancestors()
-        .take_while(|place| *place != context.root())
-        .any(|place| place.is_symlink())
+/// The skill's folder stands for its files.
+pub fn place_of(path: &str) -> &str {
+    const SKILL: &str = "/teamctl/";
+    path.find(SKILL)
+        .map_or(path, |at| &path[..at + SKILL.len()])
+}
+
+/// Says which of these files would be missing from worktrees and clones.
+pub fn name_ignored(context: &Context, paths: Vec<String>) {
+    if context.ledger.checkout.is_none() {
+        return;
+    }
+    let git = Git::at(context.root());
+    let mut ignored = git.ignored_among(paths.iter()).unwrap_or_default();
+    if ignored.is_empty() {
+        return;
+    }
+    let mut list = vec!["ls-files", "-z", "--"];
+    list.extend(ignored.iter().map(String::as_str));
+    let tracked = git.entries(&list).unwrap_or_default();
+    ignored.retain(|path| !tracked.contains(path));
+    let places: BTreeSet<_> = ignored
+        .iter()
+        .map(|path| shell_word(place_of(path)))
+        .collect();
+    if !places.is_empty() {
+        context.remark(say::git_ignores(Vec::from_iter(places).join(" ")));
+    }
+}
+
+/// Claude Code reads every AGENTS.md by itself, nested ones too, unless it finds a file of its own.
+/// `imports` is CLAUDE.md's path, and `text` what it holds apart from teamctl's import.
+fn needs_import(context: &Context, imports: &str, text: Option<&str>) -> bool {
+    let others = [".claude/CLAUDE.md", "CLAUDE.local.md"];
+    let has_own = text.is_some() || others.iter().any(|it| context.root().join(it).exists());
+    has_own && disk::follow(context.root(), layout::AGENTS).as_deref() != Some(imports)
+}
+
+/// Whether a host that is not among `hosts` has its hooks, and reads the file at `path` too.
+fn serves_another(context: &Context, hosts: &[Host], path: &str) -> bool {
+    let reads =
+        |(own, _): &(String, Part)| disk::follow(context.root(), own).as_deref() == Some(path);
+    let mut others = Host::ALL.iter().filter(|host| !hosts.contains(host));
+    others.any(|host| {
+        host.parts().iter().any(reads)
+            && installed(context)[host.as_str()].contains(&"hooks".into())
+    })
 }
 
 pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
@@ -50,16 +92,24 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
         .iter()
         .flat_map(|host| host.parts().into_iter().map(move |part| (host, part)))
     {
-        if is_behind_symlink(context, &path) {
-            context.remark(say::behind_a_symlink(
-                part.name(),
-                path.split("/teamctl/").next().unwrap_or(&path),
-            ));
+        let Some(path) = disk::follow(context.root(), &path) else {
+            context.remark(say::behind_a_symlink(part.name(), place_of(&path)));
+            continue;
+        };
+        if remove && serves_another(context, hosts, &path) {
             continue;
         }
         let old = disk::read_file(context.root(), &path)?;
         let [_, text] = files.entry(path.clone()).or_insert([old.clone(), old]);
         let empties = record.entry(path.clone()).or_default();
+        if matches!(part, Part::Import) && !remove {
+            let rest = part.without(text.as_deref(), empties);
+            let rest = rest.map_err(|error| error.at(&path))?;
+            if !needs_import(context, &path, rest.as_deref()) {
+                *text = rest;
+                continue;
+            }
+        }
         // A part that is there before the skill is the user's own, however like ours.
         let own = format!("own {}", part.label());
         let is_first = !installed[host.as_str()].iter().any(|name| name == "skill");
@@ -100,6 +150,10 @@ pub fn setup(context: &Context, hosts: &[Host], remove: bool) -> Result<SetUp> {
             (!record.is_empty()).then(|| format!("{:#}\n", serde_json::json!(record))),
         ],
     );
+    if !remove {
+        let kept = files.iter().filter(|(_, [_, new])| new.is_some());
+        name_ignored(context, kept.map(|(path, _)| path.clone()).collect());
+    }
     files.retain(|_, [old, new]| old != new);
     for (path, [old, new]) in &files {
         context.put_file(path, old.as_deref(), new.as_deref())?;
@@ -121,9 +175,8 @@ pub fn installed(context: &Context) -> BTreeMap<String, Vec<String>> {
     let of_host = |host: &Host| {
         let mut whole: BTreeMap<&str, bool> = BTreeMap::new();
         for (path, part) in host.parts() {
-            let text = disk::read_file(context.root(), &path)
-                .ok()
-                .flatten()
+            let text = disk::follow(context.root(), &path)
+                .and_then(|path| disk::read_file(context.root(), &path).ok()?)
                 .unwrap_or_default();
             *whole.entry(part.name()).or_insert(true) &= part.is_in(&text).unwrap_or(false);
         }

@@ -254,6 +254,14 @@ impl Part {
         Ok(blank.or(Some(rest).filter(|rest| !rest.is_empty())))
     }
 
+    /// What the file would hold had `setup` never added this part.
+    pub fn without(&self, text: Option<&str>, empties: &Empties) -> Result<Option<String>> {
+        match text {
+            Some(text) if self.is_in(text)? => self.remove(text, &mut empties.clone()),
+            _ => Ok(text.map(Into::into)),
+        }
+    }
+
     fn remove_entry(&self, text: &str, empties: &mut Empties) -> Result<String> {
         let (keys, key, value) = self.entry();
         let chain = Container::along(text, &keys).map_err(malformed)?;
