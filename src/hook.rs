@@ -6,7 +6,7 @@ use crate::{
     context::{Context, Options},
     hosts::{
         caller::Caller,
-        edits, guard,
+        edits, guard, news, strays,
         sub_agents::{self, Claiming},
     },
     model::{Actor, Result, Role},
@@ -24,6 +24,8 @@ use std::{
 };
 
 const CLAIMS_SHOWN: usize = 5;
+/// What both hosts call their shell tool in events.
+const SHELL: &str = "Bash";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -100,7 +102,7 @@ pub fn hook(options: Options, environment: &Environment, input: &str) -> Option<
         "SessionStart" | "SubagentStart" => at_start(&caller, &event),
         "Stop" | "SubagentStop" => at_stop(&caller, &event),
         "PreToolUse" if event.tool_name.starts_with(sub_agents::TOOL_PREFIX) => {
-            Ok(claude.and_then(|_| with_thread(&caller, &event)))
+            Ok(claude.and_then(|_| with_caller(&caller, &event)))
         }
         "PreToolUse" => before_tool(&caller, &event),
         "PostToolUse" | "PostToolUseFailure" => after_tool(&caller, &event),
@@ -120,24 +122,38 @@ fn at_start(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
 }
 
 fn at_stop(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    // The runner writes back for its agents, and gives them any note that they have missed.
     let may_remind = !event.stop_hook_active && caller.context.managed.is_none();
-    if may_remind && let Some(reason) = guard::reminder(caller)? {
-        return Ok(Some(json!({ "decision": "block", "reason": reason })));
+    let claims = caller.claims()?;
+    if may_remind {
+        let mut lines = news::on(caller, &claims)?;
+        lines.extend(guard::reminder(caller.context, &claims)?);
+        if !lines.is_empty() {
+            return Ok(Some(
+                json!({ "decision": "block", "reason": lines.join("\n") }),
+            ));
+        }
     }
     if caller.sub_agent.is_some() {
-        sub_agents::stop(caller.context, &caller.claims()?)?;
+        sub_agents::stop(caller.context, &claims)?;
     }
     Ok(None)
 }
 
-/// Tells the MCP server who calls. With no decision in the answer, permissions apply as before.
-fn with_thread(caller: &Caller<'_>, event: &Event) -> Option<Value> {
+/// Tells the MCP server who calls, and from where. The answer decides no permission.
+fn with_caller(caller: &Caller<'_>, event: &Event) -> Option<Value> {
     let mut input = event.tool_input.as_object()?.clone();
     input.insert("thread".into(), json!(caller.threads.first()?));
+    let checkout = caller.context.location.checkout.as_ref();
+    let top = checkout.and_then(|checkout| checkout.top.to_str());
+    input.insert("checkout".into(), json!(top));
     Some(event.answer(json!({ "updatedInput": input })))
 }
 
 fn before_tool(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
+    if event.tool_name == SHELL {
+        let _ = strays::before_command(caller);
+    }
     let edits = edits::of(&event.tool_name, &event.tool_input);
     if edits.is_empty() {
         return Ok(None);
@@ -157,7 +173,16 @@ fn after_tool(caller: &Caller<'_>, event: &Event) -> Result<Option<Value>> {
         };
         call.credit(caller.context, id, &session.possible_claims()?)?;
     }
-    Ok(None)
+    let mut claims = caller.possible_claims()?;
+    let mut lines = vec![];
+    if event.tool_name == SHELL {
+        let command = event.tool_input["command"].as_str().unwrap_or_default();
+        lines = strays::after_command(caller, &claims, command).unwrap_or_default();
+    }
+    claims.retain(|issue| caller.answers_for(issue));
+    lines.extend(news::on(caller, &claims)?);
+    let told = json!({ "additionalContext": lines.join("\n") });
+    Ok((!lines.is_empty()).then(|| event.answer(told)))
 }
 
 /// A sub-agent's role, from its type or else from the name that Codex gave its task.

@@ -3,7 +3,7 @@
 use super::sub_agents;
 use crate::{
     context::Context,
-    model::{Identity, Report, Result},
+    model::{Identity, Report, Result, Status},
     query::snapshot::Snapshot,
 };
 
@@ -49,16 +49,25 @@ impl Caller<'_> {
         Ok(claims)
     }
 
-    /// Those that it answers for: a sub-agent for what it claimed, and its parent for the rest.
+    /// Of its possible claims, a sub-agent answers for what it claimed, and its parent for the rest.
+    pub fn answers_for(&self, issue: &Report) -> bool {
+        let holder = sub_agents::of(self.context, issue);
+        match self.sub_agent {
+            Some(_) => holder.is_some(),
+            None => holder.is_none_or(|holder| holder.has_stopped),
+        }
+    }
+
+    /// Whether a possible claim bounds what the caller changes now.
+    pub fn is_working_in_scope(&self, issue: &Report) -> bool {
+        let is_bound = self.sub_agent.is_some() || sub_agents::of(self.context, issue).is_none();
+        is_bound && issue.status == Status::Assigned && !issue.scope.is_empty()
+    }
+
+    /// The claims that it answers for.
     pub fn claims(&self) -> Result<Vec<Report>> {
         let mut claims = self.possible_claims()?;
-        claims.retain(|issue| {
-            let holder = sub_agents::of(self.context, issue);
-            match self.sub_agent {
-                Some(_) => holder.is_some(),
-                None => holder.is_none_or(|holder| holder.has_stopped),
-            }
-        });
+        claims.retain(|issue| self.answers_for(issue));
         Ok(claims)
     }
 

@@ -2,11 +2,12 @@
 
 use super::caller::Caller;
 use crate::{
+    context::Context,
     format::{layout, queue, splice},
     git::head::Checkout,
-    model::{Action, Result, Status},
+    model::{Action, Report, Result, Status, Time},
     query::snapshot::Snapshot,
-    store::disk,
+    store::marks::Mark,
     wording::{Suggestion, briefing as say},
     workflow::{readiness::Claims, scope::Scope},
 };
@@ -49,6 +50,11 @@ pub fn objection(editor: &Caller<'_>, edits: &[FileEdit]) -> Result<Option<Strin
     let claims = Claims::new(active.reports());
     let own = active.reports().filter(|issue| editor.may_hold(issue));
     let own: Vec<_> = own.map(|issue| (issue, Scope::new(&issue.scope))).collect();
+    // An agent of `teamctl run` is told not to run teamctl, so it gets no command.
+    let advice = |command: String| match context.managed {
+        Some(_) => say::add_findings(),
+        None => command,
+    };
     for edit in edits {
         let place = context.cwd.join(&edit.path);
         let is_related = |other: &Checkout| {
@@ -67,9 +73,8 @@ pub fn objection(editor: &Caller<'_>, edits: &[FileEdit]) -> Result<Option<Strin
         if path == layout::QUEUE
             && edit.changes_table(&view.text(layout::QUEUE)?.unwrap_or_default())
         {
-            return Ok(Some(say::queue_is_derived(
-                Suggestion::to("validate").flag("fix"),
-            )));
+            let advice = advice(say::rebuild_queue(Suggestion::to("validate").flag("fix")));
+            return Ok(Some(say::queue_is_derived(advice)));
         }
         // Sub-agents can share a thread, so any of its claims may allow the file.
         if layout::is_contained(&path)
@@ -79,7 +84,8 @@ pub fn objection(editor: &Caller<'_>, edits: &[FileEdit]) -> Result<Option<Strin
             let note = Suggestion::to("note")
                 .id(&issue.id)
                 .positional("text", "TEXT");
-            return Ok(Some(say::is_excluded(&path, issue.handle(), note)));
+            let advice = advice(say::say_if_wrong(note));
+            return Ok(Some(say::is_excluded(&path, issue.handle(), advice)));
         }
         let holders = if layout::is_contained(&path) {
             claims.holding(&path)
@@ -97,23 +103,26 @@ pub fn objection(editor: &Caller<'_>, edits: &[FileEdit]) -> Result<Option<Strin
                 &path,
                 issue.handle(),
                 issue.worker(),
-                new,
+                advice(say::file_instead(new)),
             )));
         }
     }
     Ok(None)
 }
 
-/// A reminder of the claims that this thread has written nothing to. Each is mentioned once, and
+/// The claim of an issue of which its holder has been reminded.
+#[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+struct Reminded(u64, Time);
+
+impl Mark for Reminded {
+    const KIND: &str = "reminded";
+}
+
+/// A reminder of the `claims` that their holder has written nothing to. Each is mentioned once, and
 /// not at all where that cannot be remembered.
-pub fn reminder(caller: &Caller<'_>) -> Result<Option<String>> {
-    let context = caller.context;
+pub fn reminder(context: &Context, claims: &[Report]) -> Result<Option<String>> {
     let mut lines = Vec::new();
-    for issue in caller
-        .claims()?
-        .iter()
-        .filter(|issue| issue.status == Status::Assigned)
-    {
+    for issue in claims.iter().filter(|it| it.status == Status::Assigned) {
         let history = context
             .read()?
             .get(&issue.id)?
@@ -126,11 +135,9 @@ pub fn reminder(caller: &Caller<'_>) -> Result<Option<String>> {
         else {
             continue;
         };
-        let mark = format!("{}/reminded/{}", layout::STATE, issue.id);
-        let stamp = format!("{} {}", claim.version, claim.at);
-        if disk::read_file(context.root(), &mark)? != Some(stamp.clone()) {
-            crate::store::state::make_private_folder(context.root(), layout::STATE)?;
-            disk::replace(context.root(), &mark, &stamp)?;
+        let reminded = Reminded(claim.version, claim.at);
+        if Reminded::read(context.root(), &issue.id).as_ref() != Some(&reminded) {
+            reminded.write(context.root(), &issue.id)?;
             lines.push(format!(
                 "{} ({})",
                 issue.handle(),

@@ -24,6 +24,9 @@ use tools::TOOLS;
 const INSTRUCTIONS: &str = "Team ledger. Call resume first. Give `role` (main, dev, test, …) with each call, and `agent` if workers share a role. \
     An id is like issue-x, or issue-x@3 with the version you last saw. Capitals in a suggested call are yours to fill in.";
 
+/// An agent of `teamctl run` is offered no tools, since its brief tells it to leave the ledger alone.
+const MANAGED: &str = "The runner keeps the team ledger for you. Follow your brief.";
+
 struct Server {
     options: Options,
 }
@@ -33,7 +36,10 @@ impl ServerHandler for Server {
         let info = Implementation::new("teamctl", env!("CARGO_PKG_VERSION"));
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(info)
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(match self.options.managed {
+                Some(_) => MANAGED,
+                None => INSTRUCTIONS,
+            })
     }
 
     async fn list_tools(
@@ -52,8 +58,9 @@ impl ServerHandler for Server {
             Tool::new(tool.name, tool.about, schema::input(tool))
                 .with_annotations(annotations(tool))
         };
+        let offered = TOOLS.iter().filter(|_| self.options.managed.is_none());
         Ok(ListToolsResult::with_all_items(
-            TOOLS.iter().map(describe).collect(),
+            offered.map(describe).collect(),
         ))
     }
 

@@ -12,6 +12,7 @@ use crate::{
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use std::path::PathBuf;
 
 pub type Arguments = Map<String, Value>;
 
@@ -196,11 +197,17 @@ impl Tool {
         struct Caller {
             role: Option<String>,
             agent: Option<String>,
+            checkout: Option<PathBuf>,
         }
         arguments.retain(|_, value| !value.is_null());
-        let Caller { role, agent } = parse(
+        let Caller {
+            role,
+            agent,
+            checkout,
+        } = parse(
             CALLER
                 .into_iter()
+                .chain(["checkout"])
                 .filter_map(|key| arguments.remove_entry(key))
                 .collect(),
         )?;
@@ -211,12 +218,19 @@ impl Tool {
                 say::tool_takes(action.fields.replace(' ', ", ")),
             );
         }
-        let context = Context::open(&Options {
+        let mut context = Context::open(&Options {
             role: role.or(options.role),
             agent: agent.or(options.agent),
             runs_nothing: true,
             ..options
         })?;
+        // The hook names the caller's checkout, since a sub-agent in a worktree has its parent's server.
+        let own = context.location.checkout.as_ref();
+        if let Some(other) =
+            checkout.and_then(|top| own.filter(|own| own.top != top)?.worktree_at(&top))
+        {
+            context = context.in_checkout(other);
+        }
         context.arrive(false);
         (action.run)(&context, arguments)
     }

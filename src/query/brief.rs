@@ -93,7 +93,10 @@ pub fn brief(
             .drain(..brief.notes.len() - (kept - brief.verified_dependencies.len()));
         brief.omitted = whole.verified_dependencies.len() + whole.notes.len() - kept;
         let mut values = serde_json::json!(brief);
-        values["show_command"] = Suggestion::to("show").id(&issue.id).to_string().into();
+        values["show_command"] = match mode {
+            Mode::Direct => Suggestion::to("show").id(&issue.id).to_string().into(),
+            Mode::Managed => "".into(),
+        };
         let text = Template::Brief.render(&template, &values)?;
         Result::Ok(Briefed {
             text: visible(&text).into_owned(),

@@ -13,7 +13,7 @@ pub mod logs;
 pub mod overview;
 pub mod parts;
 pub mod presence;
-mod progress;
+pub mod progress;
 pub mod ready;
 pub mod review;
 pub mod round;

@@ -71,6 +71,15 @@ impl<'a> Progress<'a> {
     }
 }
 
+/// A note or an answer for a worker that is under way, and so will not read it in a brief.
+pub fn news(event: &Event) -> String {
+    const BYTES: usize = 2_000;
+    match event.action {
+        Action::Noted => say::noted(event.version, &event.actor.role, gist(&event.text, BYTES)),
+        _ => line(event),
+    }
+}
+
 fn line(event: &Event) -> String {
     let text = |bytes| gist(&event.text.replace('\n', " "), bytes);
     let role = &event.actor.role;

@@ -1,9 +1,17 @@
 //! What a host's hooks remember between events, one small git-ignored file for each key.
 
-use super::{disk, journal, state};
+use super::{
+    disk::{self, At},
+    journal, state,
+};
 use crate::{format::layout, model::Result};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{fs, path::Path, time::Duration};
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 const KEPT_FOR: Duration = Duration::from_secs(90 * 86_400);
 
@@ -15,10 +23,21 @@ pub trait Mark: Serialize + DeserializeOwned {
         serde_json::from_str(&disk::read_file(root, &path(Self::KIND, key)).ok()??).ok()
     }
 
+    fn written_at(root: &Path, key: &str) -> Option<SystemTime> {
+        disk::Reader::new(root).changed_at(&path(Self::KIND, key))
+    }
+
+    /// Readers see it whole or not at all. Nothing waits for the disk.
     fn write(&self, root: &Path, key: &str) -> Result<()> {
         state::make_private_folder(root, layout::STATE)?;
-        let text = serde_json::json!(self).to_string();
-        disk::replace(root, &path(Self::KIND, key), &text)
+        disk::make_folder(root, &folder())?;
+        let target = root.join(path(Self::KIND, key));
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(root.join(folder()))?;
+            file.write_all(serde_json::json!(self).to_string().as_bytes())?;
+            file.persist(&target).map(drop).map_err(io::Error::from)
+        };
+        write().at(&target)
     }
 }
 

@@ -145,16 +145,28 @@ messages! {
     thread_holds(handle, command) = "This thread holds {handle}; to go on: {command}", "本线程持有 {handle}；继续工作：{command}";
     if_main_thread(command) =
         "If you are Main Thread, and this is a sub-agent's work: {command}", "若你是 Main Thread，而这是子智能体的工作：{command}";
-    queue_is_derived(command) =
-        "The table in QUEUE.md is derived from the reports. Change a report through teamctl, or rebuild the table with `{command}`.",
-        "QUEUE.md 中的表格由报告生成。请通过 teamctl 修改报告，或用 `{command}` 重建表格。";
+    queue_is_derived(advice) =
+        "The table in QUEUE.md is derived from the reports. {advice}", "QUEUE.md 中的表格由报告生成。{advice}";
+    rebuild_queue(command) =
+        "Change a report through teamctl, or rebuild the table with `{command}`.",
+        "请通过 teamctl 修改报告，或用 `{command}` 重建表格。";
     never_change(glob) = "never {glob}", "不得改动 {glob}";
-    is_excluded(path, handle, command) =
-        "the scope of {handle}, which you hold, excludes {path}. Do not change it; if it is wrong, say so: {command}",
-        "你持有的 {handle} 的范围排除了 {path}。不要修改它；如果它有误，请说明：{command}";
-    in_other_scope(path, handle, holder, command) =
-        "{path} is in the scope of {handle}, which {holder} holds. Do not change it; file a report instead: {command}",
-        "{path} 属于 {handle} 的范围，该问题由 {holder} 持有。不要修改它；请提交报告：{command}";
+    is_excluded(path, handle, advice) =
+        "the scope of {handle}, which you hold, excludes {path}. Do not change it. {advice}",
+        "你持有的 {handle} 的范围排除了 {path}。不要修改它。{advice}";
+    say_if_wrong(command) = "If it is wrong, say so: {command}", "如果它有误，请说明：{command}";
+    in_other_scope(path, handle, holder, advice) =
+        "{path} is in the scope of {handle}, which {holder} holds. Do not change it. {advice}",
+        "{path} 属于 {handle} 的范围，该问题由 {holder} 持有。不要修改它。{advice}";
+    file_instead(command) = "File a report instead: {command}", "请提交报告：{command}";
+    news(handle, line) = "New on {handle}, which you hold. {line}", "你持有的 {handle} 有新消息。{line}";
+    strayed(files, handle) =
+        "These files have changed, and are outside the scope of {handle}: {files}. \
+         If you changed them, take back your own change and report what is needed there.",
+        "以下文件已被改动，但不在 {handle} 的范围内：{files}。如果是你改的，请撤回你自己的改动，并上报那里需要做什么。";
+    intruded(files, handle) =
+        "Another issue's worker has changed files in the scope of {handle}, which you hold: {files}.",
+        "其他问题的工作者改动了你持有的 {handle} 范围内的文件：{files}。";
     nothing_written_back(claims, command) =
         "You hold {claims} and have written nothing back. Before you stop, resolve, block or release it, or leave a note with `{command}`.",
         "你持有 {claims}，但还没有写回任何内容。停止之前，请解决、阻塞或释放它，或用 `{command}` 留下备注。";

@@ -5,21 +5,26 @@ use serde_json::{Value, json};
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
-    team: &'a Team,
+    /// Where its commands run, and where its MCP server does.
+    pub team: &'a Team,
+    server: &'a Team,
     id: &'a str,
     process: &'a str,
     codex: &'a str,
     sub_agent: Option<&'a str>,
+    pub variables: &'a [(&'a str, &'a str)],
 }
 
 impl<'a> Session<'a> {
     pub fn new(team: &'a Team, id: &'a str) -> Self {
         Self {
             team,
+            server: team,
             id,
             process: id,
             codex: "",
             sub_agent: None,
+            variables: &[],
         }
     }
 
@@ -35,6 +40,7 @@ impl<'a> Session<'a> {
         command.env("CLAUDE_CODE_SESSION_ID", self.id);
         command.env("CLAUDE_PID", self.process);
         command.env("CODEX_THREAD_ID", self.codex);
+        command.envs(self.variables.iter().copied());
         command.write_stdin(input).output().unwrap().into()
     }
 
@@ -68,14 +74,28 @@ impl<'a> Session<'a> {
         code
     }
 
+    /// Runs a script as the Bash tool does, and gives what the hook then tells the model.
+    pub fn script(&self, script: &str) -> String {
+        let event = json!({ "tool_name": "Bash", "tool_input": { "command": script } });
+        self.send("PreToolUse", event.clone());
+        self.team.sh(script);
+        self.told(event)
+    }
+
+    pub fn told(&self, event: Value) -> String {
+        let answer = self.send("PostToolUse", event);
+        let told = answer["hookSpecificOutput"]["additionalContext"].as_str();
+        told.unwrap_or_default().into()
+    }
+
     /// Calls a server that does not know the session's id, and says whether it agreed.
-    fn tool(&self, name: &str, input: Value) -> bool {
+    pub fn tool(&self, name: &str, input: Value) -> bool {
         let tool = format!("mcp__teamctl__{name}");
         let mut event = json!({ "tool_name": tool, "tool_input": input });
         let answer = &self.send("PreToolUse", event.clone())["hookSpecificOutput"];
         assert_eq!(answer["permissionDecision"], Value::Null);
         let call = json!({ "name": name, "arguments": answer["updatedInput"] });
-        let result = mcp::session(self.team, &[("tools/call", call)]).remove(0);
+        let result = mcp::session(self.server, &[("tools/call", call)]).remove(0);
         event["tool_response"] = result["content"].clone();
         self.send("PostToolUse", event);
         result["isError"] != true
@@ -87,7 +107,7 @@ impl<'a> Session<'a> {
         self.send("PreToolUse", event).is_null()
     }
 
-    fn stop(&self) -> String {
+    pub fn stop(&self) -> String {
         let name = self.sub_agent.map_or("Stop", |_| "SubagentStop");
         self.send(name, json!({})).to_string()
     }

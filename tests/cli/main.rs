@@ -19,6 +19,7 @@ mod git_sequences;
 mod grades;
 mod guarding;
 mod guessing;
+mod hook_news;
 mod hooks;
 mod hosts;
 mod journal;

@@ -6,11 +6,11 @@ use std::io::{BufRead, BufReader, Write};
 
 /// Sends each request after the older handshake, and gives the results.
 pub fn session(team: &Team, requests: &[(&str, Value)]) -> Vec<Value> {
-    let mut server = team
-        .command("mcp")
-        .stdin(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
+    session_of(team.command("mcp"), requests)
+}
+
+fn session_of(mut server: std::process::Command, requests: &[(&str, Value)]) -> Vec<Value> {
+    let mut server = server.stdin(std::process::Stdio::piped()).spawn().unwrap();
     let (mut input, mut lines) = (
         server.stdin.take().unwrap(),
         BufReader::new(server.stdout.take().unwrap()).lines(),
@@ -201,4 +201,13 @@ fn a_field_of_another_action_is_refused_and_hints_are_calls() {
     session(&team, &[call("update", "t2", arguments)]);
     assert_eq!(team.report("a")["status"], "assigned");
     assert_eq!(team.report("a")["version"], 4);
+}
+
+#[test]
+fn a_managed_agent_is_offered_no_tools() {
+    let team = Team::new();
+    let mut server = team.command("mcp");
+    server.env("TEAMCTL_ISSUE", "issue-a");
+    let list = session_of(server, &[("tools/list", json!({}))]).remove(0);
+    assert_eq!(list["tools"], json!([]));
 }

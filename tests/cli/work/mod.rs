@@ -4,6 +4,7 @@ mod confined;
 mod integration;
 mod landing;
 mod layouts;
+mod litter;
 mod preparing;
 mod presence;
 mod recording;
