@@ -153,3 +153,20 @@ fn a_claim_survives_resuming() {
     has(&model.requests()[2].body, "This thread holds issue-a@3");
     assert_eq!(team.report("a")["status"], "resolved");
 }
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn a_note_and_a_shell_edit_outside_the_scope_are_told_once() {
+    let team = project();
+    let model = Model::start(|request| match request.turn {
+        0 => shell("teamctl report claim a --as dev"),
+        1 => shell("teamctl report note a hurry --as test; echo x > stray"),
+        2 => shell("echo y > stray"),
+        _ => say("done"),
+    });
+    exec(&team, &model, "");
+    let requests = model.requests();
+    for told in ["Agent: hurry", "outside the scope of issue-a@3: stray"] {
+        assert_eq!(requests[3].body.matches(told).count(), 1, "{told}");
+    }
+}
