@@ -38,6 +38,8 @@ enum Segment {
 struct Glob {
     /// The text before the first wildcard, which settles most comparisons.
     prefix: String,
+    /// Text that each matching path has somewhere, which settles most of the rest.
+    clue: String,
     segments: Vec<Segment>,
     /// A path stands for one file; a glob also for whatever is below what it matches.
     is_path: bool,
@@ -64,6 +66,7 @@ impl Scope {
         let everything = || {
             vec![Glob {
                 prefix: String::new(),
+                clue: String::new(),
                 segments: vec![Segment::AnyDepth],
                 is_path: false,
             }]
@@ -113,7 +116,7 @@ impl Scope {
 fn any_matches(globs: &[Glob], path: &str) -> bool {
     let mut near = globs
         .iter()
-        .filter(|glob| path.starts_with(&glob.prefix))
+        .filter(|glob| path.starts_with(&glob.prefix) && path.contains(&glob.clue))
         .peekable();
     near.peek().is_some() && {
         let path = Glob {
@@ -184,9 +187,17 @@ fn literal(text: &str) -> Glob {
         .collect();
     Glob {
         prefix: names(text).collect::<Vec<_>>().join("/"),
+        clue: String::new(),
         segments,
         is_path: false,
     }
+}
+
+/// What follows a `[` is left out, since that may be a class or plain text.
+fn longest_plain_part(glob: &str) -> &str {
+    let before_class = glob.split('[').next().unwrap_or_default();
+    let parts = names(before_class).flat_map(|name| name.split(['*', '?']));
+    parts.max_by_key(|part| part.len()).unwrap_or_default()
 }
 
 fn parse(glob: &str) -> Result<Vec<Glob>, GlobFlaw> {
@@ -204,6 +215,7 @@ fn parse(glob: &str) -> Result<Vec<Glob>, GlobFlaw> {
         prefix.truncate(prefix.find(['*', '?', '[']).unwrap_or(prefix.len()));
         globs.push(Glob {
             prefix: prefix.trim_end_matches('/').into(),
+            clue: longest_plain_part(&text).into(),
             segments,
             is_path: false,
         });
