@@ -35,17 +35,20 @@ pub struct Schedule<'a> {
     pub rested: BTreeMap<ReportId, u64>,
     /// The user's commit that the branch was last built from.
     built_from: Option<CommitId>,
+    began_on_a_branch: bool,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(run: &'a Run<'a>, jobs: usize) -> Self {
+        let main = run.integration.repository().main;
         Self {
             run,
             jobs,
             tasks: run.tasks.clone(),
             running: BTreeMap::new(),
             rested: BTreeMap::new(),
-            built_from: run.integration.repository().main.head(),
+            built_from: main.head(),
+            began_on_a_branch: main.branch().is_some(),
         }
     }
 
@@ -126,7 +129,7 @@ impl<'a> Schedule<'a> {
         if run.tally().stopped.is_some() {
             return Ok(vec![]);
         }
-        if run.is_watching && self.running.is_empty() {
+        if run.is_watching && self.running.is_empty() && !self.is_user_elsewhere() {
             self.catch_up()?;
         }
         let mut taken = vec![];
@@ -244,6 +247,18 @@ impl<'a> Schedule<'a> {
         run.context.remark(format!("{id}: {}", say::left(why)));
         self.rested.insert(id, version);
         None
+    }
+
+    /// Whether the user is in the middle of a git command, or is only looking at a commit. Work that their
+    /// checkout has then has not landed.
+    fn is_user_elsewhere(&self) -> bool {
+        let integration = &self.run.integration;
+        let main = integration.repository().main;
+        let is_looking = match main.branch() {
+            Some(branch) => branch.starts_with("teamctl/"),
+            None => self.began_on_a_branch,
+        };
+        is_looking || main.is_in_progress() || integration.is_checked_out()
     }
 
     /// Takes in what the user has committed, landed or verified by hand while the run had nothing to do.

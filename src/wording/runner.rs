@@ -113,6 +113,7 @@ messages! {
     spend_more(why, spent) = "Spend as much again? After {spent}, {why}", "要再给同样多的预算吗？已花费 {spent}，{why}";
     pausing(wait, reason) = "pausing for {wait}: {reason}", "暂停 {wait}：{reason}";
     waiting_for_host() = "waiting for the agent to be available", "等待 Agent 恢复可用";
+    waiting_for_branch(branch) = "waiting to merge while {branch} is checked out", "{branch} 已被检出，等待合并";
     new_note(role, text) = "\n\nNew note from {role}, which the work must follow: {text}", "\n\n来自 {role} 的新备注，工作必须遵循：{text}";
     filed(id) = "filed {id} for triage", "已提交 {id}，等待分诊";
 

@@ -57,13 +57,17 @@ impl<'a> Integration<'a> {
         self.repository.own_ref("built")
     }
 
-    fn require_unused(&self) -> Result<()> {
+    pub fn is_checked_out(&self) -> bool {
         let linked = self.repository.main.linked();
         let mut checkouts = linked
             .iter()
             .filter(|it| it.top.exists())
             .chain([self.repository.main]);
-        if checkouts.any(|checkout| checkout.branch().as_ref() == Some(&self.branch)) {
+        checkouts.any(|checkout| checkout.branch().as_ref() == Some(&self.branch))
+    }
+
+    fn require_unused(&self) -> Result<()> {
+        if self.is_checked_out() {
             return Code::Git.fail(
                 say::branch_is_checked_out(&self.branch),
                 say::switch_branch(),

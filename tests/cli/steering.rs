@@ -261,3 +261,26 @@ fn a_watching_run_remarks_on_each_thing_once() {
     let said = run.end().err;
     assert_eq!(said.matches("land issue-a").count(), 1, "{said}");
 }
+
+#[test]
+fn a_look_at_the_integration_branch_lands_nothing_and_only_delays_a_merge() {
+    for look in ["teamctl/integration", "--detach teamctl/integration"] {
+        let script = format!("touch $id; {PASS}");
+        let team = project(&[made("a")], &script, "[checks]\nb = 'test -f b'\n");
+        let run = Running::start(&team, "--watch");
+        let is_merged = |id: &str| {
+            let files = team.git("ls-tree --name-only teamctl/integration");
+            files.lines().any(|file| file == id)
+        };
+        until(|| is_verified(&team, "a") && is_merged("a"));
+        until(|| !team.ok("status").contains("issue-a: merging"));
+        team.git(&format!("switch -q {look}"));
+        team.ok("new b --check @b");
+        until(|| is_verified(&team, "b") || team.ok("status").contains("is checked out"));
+        assert!(team.report("a")["landed"].is_null(), "{look}");
+        team.git("switch -q main");
+        until(|| is_merged("b"));
+        team.ok("stop");
+        assert_eq!((run.end().code, is_merged("a")), (0, true), "{look}");
+    }
+}

@@ -99,7 +99,7 @@ impl Job<'_> {
         ))
     }
 
-    fn wait_until(&self, mut is_over: impl FnMut() -> bool) -> OrSetback<()> {
+    pub(super) fn wait_until(&self, mut is_over: impl FnMut() -> bool) -> OrSetback<()> {
         while !is_over() {
             if self.is_cancelled() || self.run.tally().stopped.is_some() {
                 return Err(Setback::Stopped(say::interrupted()));

@@ -37,6 +37,7 @@ impl Job<'_> {
                 Review::Undecided(why) => return Ok(self.waits(|| why)),
             }
         }
+        self.wait_for_the_branch()?;
         self.tell(say::merging);
         let judge = self.acting(&self.task.judge);
         let commands: Vec<&str> = self.task.commands.iter().map(Script::as_given).collect();
@@ -66,6 +67,16 @@ impl Job<'_> {
                     .speak(|| grade.map_or_else(say::merged, graded)))
             }
         }
+    }
+
+    /// The branch is never moved under someone. A watching run waits until they have left it.
+    fn wait_for_the_branch(&self) -> OrSetback<()> {
+        let integration = &self.run.integration;
+        if self.run.is_watching && integration.is_checked_out() {
+            self.tell(|| say::waiting_for_branch(&integration.branch));
+            self.wait_until(|| !integration.is_checked_out())?;
+        }
+        Ok(())
     }
 
     fn needs_person(&self, issue: &Report, grade: Option<Grade>) -> bool {
