@@ -67,6 +67,7 @@ fn set_up_gives_the_protocol_the_briefing_the_skill_and_the_tools() {
     has(&requests[0].body, "## Team protocol");
     has(&requests[0].body, "issue-a@1 [medium] Login loops");
     has(&requests[1].body, "references/triage.md");
+    has(&requests[2].body, "Indent with three spaces.");
     assert_eq!(team.report("a")["thread_id"], requests[0].thread);
     assert_eq!(requests.len(), 5, "one reminder, and no loop");
     has(&requests[4].body, "have written nothing back");
@@ -128,4 +129,11 @@ fn a_claim_survives_clear_and_continue() {
     assert!(team.exists("src/a/own.rs"));
     talk(&team, &model, "--continue", &["finish"]);
     assert_eq!(team.report("a")["status"], "resolved");
+}
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
+fn a_holder_hears_of_a_note_and_of_a_stray_change() {
+    let team = project();
+    super::assert_news_arrives(&team, |model| talk(&team, model, "", &["go"]));
 }

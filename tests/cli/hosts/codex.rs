@@ -156,17 +156,7 @@ fn a_claim_survives_resuming() {
 
 #[test]
 #[ignore = "needs the npm packages of tests/node"]
-fn a_note_and_a_shell_edit_outside_the_scope_are_told_once() {
+fn a_holder_hears_of_a_note_and_of_a_stray_change() {
     let team = project();
-    let model = Model::start(|request| match request.turn {
-        0 => shell("teamctl report claim a --as dev"),
-        1 => shell("teamctl report note a hurry --as test; echo x > stray"),
-        2 => shell("echo y > stray"),
-        _ => say("done"),
-    });
-    exec(&team, &model, "");
-    let requests = model.requests();
-    for told in ["Agent: hurry", "outside the scope of issue-a@3: stray"] {
-        assert_eq!(requests[3].body.matches(told).count(), 1, "{told}");
-    }
+    super::assert_news_arrives(&team, |model| exec(&team, model, ""));
 }
