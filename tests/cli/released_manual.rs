@@ -10,10 +10,12 @@ const RELEASE: &str = "111021a";
 /// Keys whose values are sentences, and may be reworded.
 const WORDING: [&str; 4] = ["message", "hint", "text", "next"];
 
-/// What has changed since: the start of a command, and the end of the place in its result.
-const CHANGED: [(&str, &str); 6] = [
+/// What has changed since: the start of a command, and a part of the place in its result.
+const CHANGED: [(&str, &str); 7] = [
     // It also writes .gitattributes.
     ("teamctl init", ".changed"),
+    // It makes no CLAUDE.md, which would switch off nested AGENTS.md files.
+    ("teamctl setup", ".changed"),
     // A lost claim comes back at the version that it had. It used to get a new one.
     ("teamctl report restore", ".report.version"),
     ("teamctl report restore", ".report.handle"),
@@ -168,7 +170,7 @@ impl Twins {
         }
         for (place, how) in all {
             let is_this =
-                |(command, end): &(&str, &str)| line.starts_with(command) && place.ends_with(end);
+                |(command, part): &(&str, &str)| line.starts_with(command) && place.contains(part);
             if !CHANGED.iter().any(is_this) {
                 found.push(format!("{setting}: `{line}` {place}: {how}"));
             }
@@ -210,11 +212,12 @@ fn help_examples_give_the_same_results() {
     let situations = SITUATIONS.map(|(start, steps)| ("prepared", start, steps));
     for (setting, start, steps) in stages.into_iter().chain(situations) {
         let twins = Twins::new();
-        // Git ignores .gitattributes here, or it would be in each list of changed files.
+        // Git ignores what the two programs write differently, so that their commits are the same.
         twins.prepare(
-            r#"git init -q; git add -A; git commit -qm start; echo .gitattributes >> .git/info/exclude
+            r#"git init -q; git add -A; git commit -qm start; printf '.git[ai]*\nAGENTS.md\n' >> .git/info/exclude
             git clone -q --bare . ../remote.git; git remote add origin ../remote.git; git fetch -q
-            teamctl init; mkdir -p .teamctl; printf '[checks]\ntest = "true"\n' >> .teamctl/config.toml
+            teamctl init; mkdir -p .teamctl; printf '[checks]\ntest = "true"\n' > .teamctl/config.toml
+            git add .teamctl/config.toml; git commit -qm settings
             teamctl report new 'Login loops' --slug login-loop --suggest dev --as test"#,
         );
         steps.iter().for_each(|step| twins.prepare(step));
