@@ -44,7 +44,9 @@ impl Group {
                 format!("ps -axEww -o pid=,command= | awk '/{MARK}[=]{mark}/ {{ print $1 }}'")
             };
             // One may start another just before it is killed.
-            script += &format!("for _ in 1 2 3 4 5; do kill -KILL $({marked}) || break; done; ");
+            script += &format!(
+                "for _ in 1 2 3 4 5; do left=$({marked}); [ -n \"$left\" ] || break; kill -KILL $left; done; "
+            );
             command.env(MARK, mark);
         }
         let leader = shell(&(script + "kill -KILL 0"))

@@ -85,6 +85,11 @@ fn entry(line: &str) -> Option<(String, &str)> {
     })
 }
 
+/// Whether a line can be part of a result block by its own shape.
+pub fn is_entry(line: &str) -> bool {
+    entry(line).is_some()
+}
+
 fn is_given(value: &&str) -> bool {
     !["", "no", "none", "n/a", "null", "-", "[]", "无"].contains(&&*value.to_lowercase())
 }

@@ -2,7 +2,7 @@
 
 use super::codex_usage;
 use crate::{
-    format::verdict::Verdict,
+    format::verdict::{self, Verdict},
     model::{
         agent::{Cost, Preset},
         text::gist,
@@ -14,8 +14,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A result block comes last, so only the end of a plain program's output matters.
-const TEXT_BYTES: usize = 1 << 20;
+/// So much of a plain program's output is kept on each side of its last result block.
+const TEXT_BYTES: usize = 1 << 19;
 const LINE_BYTES: usize = 300;
 const COUNT_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -49,6 +49,8 @@ pub struct Reader {
     has_delegated: bool,
     /// When Codex's session files were last read.
     counted: Instant,
+    /// Where a plain program's last `STATUS:` line is in the reply's text.
+    result_at: Option<usize>,
     pub reply: Reply,
 }
 
@@ -60,6 +62,7 @@ impl Reader {
             by_message: HashMap::new(),
             has_delegated: false,
             counted: Instant::now(),
+            result_at: None,
             reply: Reply::default(),
         }
     }
@@ -95,10 +98,14 @@ impl Reader {
 
     /// The reply once the program has ended.
     pub fn finish(&mut self) -> Reply {
-        if self.preset == Some(Preset::Codex) {
-            let printed = self.reply.cost.tokens.filter(|_| !self.has_delegated);
-            self.reply.cost.tokens = self.recorded_by_codex().max(printed);
-        }
+        let printed = self.reply.cost.tokens;
+        self.reply.cost.tokens = match self.preset {
+            Some(Preset::Codex) => self
+                .recorded_by_codex()
+                .max(printed.filter(|_| !self.has_delegated)),
+            // A call that was ended early has given no total, only each message's.
+            _ => printed.or(self.reply.tokens_so_far),
+        };
         std::mem::take(&mut self.reply)
     }
 
@@ -109,17 +116,23 @@ impl Reader {
 
     fn plain(&mut self, line: &str) {
         let reply = &mut self.reply;
-        reply.text += line;
-        if reply.text.len() > 2 * TEXT_BYTES {
-            let start = reply
-                .text
-                .floor_char_boundary(reply.text.len() - TEXT_BYTES);
-            reply.text.drain(..start);
+        if line.len() < LINE_BYTES && Verdict::parse(line).is_some() {
+            self.result_at = Some(reply.text.len());
+            reply.is_complete = true;
         }
         if !line.trim().is_empty() {
             reply.activity = gist(line.trim(), LINE_BYTES);
+            reply.is_complete &= verdict::is_entry(line);
         }
-        reply.is_complete |= line.len() < LINE_BYTES && Verdict::parse(line).is_some();
+        let text = &mut reply.text;
+        *text += line;
+        if text.len() > 4 * TEXT_BYTES {
+            let middle = self.result_at.unwrap_or(text.len());
+            let start = text.floor_char_boundary(middle.saturating_sub(TEXT_BYTES));
+            let end = text.floor_char_boundary(middle + TEXT_BYTES);
+            *text = format!("{}\n", &text[start..end]);
+            self.result_at = self.result_at.map(|at| at - start);
+        }
     }
 
     fn in_this_thread(&self) -> impl Iterator<Item = &Cost> {
@@ -148,6 +161,10 @@ impl Reader {
             Some("turn.completed") => (reply.is_complete, reply.failure) = (true, None),
             Some("turn.failed") => reply.failure = text_of(&event["error"]["message"]),
             Some("error") => reply.failure = text_of(&event["message"]),
+            // The host has got through again.
+            Some("item.started" | "item.completed") if event["item"]["type"] != "error" => {
+                reply.failure = None
+            }
             _ => {}
         }
     }
@@ -168,6 +185,16 @@ impl Reader {
         if let Some(thread) = event["session_id"].as_str() {
             self.reply.cost.thread = Cost::thread_id(thread);
         }
+        if event["subtype"] == "init" {
+            self.reply.tokens_so_far.get_or_insert(0);
+        }
+        if event["subtype"] == "api_retry" {
+            let said = text_of(&event["error"]).unwrap_or_default();
+            let status = event["error_status"].as_u64();
+            self.reply.failure = Some(status.map_or(format!("{said} (connection error)"), |it| {
+                format!("{said} (HTTP {it})")
+            }));
+        }
         let message = &event["message"];
         if let (Some(id), Some(tokens)) = (message["id"].as_str(), sum(&message["usage"], &USAGE)) {
             self.by_message.insert(id.into(), tokens);
@@ -176,7 +203,7 @@ impl Reader {
                 .values()
                 .copied()
                 .reduce(u64::saturating_add);
-            self.reply.is_complete = false;
+            (self.reply.is_complete, self.reply.failure) = (false, None);
         }
         if event["type"] != "result" && !(event["type"].is_null() && event["result"].is_string()) {
             return;
@@ -194,6 +221,8 @@ impl Reader {
             .as_f64()
             .map(|all| (all - paid).max(0.0));
         reply.is_complete = true;
+        // An interrupted host does not say why it was trying again.
+        let retried_for = reply.failure.take();
         let subtype = event["subtype"].as_str().unwrap_or_default();
         reply.is_capped = subtype.starts_with("error_max_");
         let denials = event["permission_denials"].as_array().into_iter().flatten();
@@ -201,7 +230,9 @@ impl Reader {
             .denied
             .extend(denials.map(|it| tool_call(&it["tool_name"], &it["tool_input"])));
         if event["is_error"] == true || subtype.starts_with("error") {
-            let said = text_of(&event["result"]).or(text_of(&event["errors"][0]));
+            let said = text_of(&event["result"])
+                .or(retried_for)
+                .or(text_of(&event["errors"][0]));
             let status = event["api_error_status"]
                 .as_u64()
                 .map(|it| format!(" (HTTP {it})"));
@@ -275,11 +306,13 @@ pub fn readable(line: &str) -> Option<String> {
 pub fn is_unavailable(reason: &str) -> bool {
     const SIGNS: &str = r"(?xi)
         (rate|usage|session|weekly|spend\w*)[\s_-]?limit | limit\s(reached|exceeded) | hit\syour\s.*limit
-        | too\smany\srequests | quota | credit | billing | overloaded | at\scapacity | high\sdemand
+        | quota\s(is\s|has\sbeen\s)?(exceeded|exhausted|reached) | (exceeded|exhausted|insufficient|out\sof).{1,30}(quota|credits?)\b
+        | credit\sbalance | billing[\s_](details|error|hard) | too\smany\srequests | overloaded | at\scapacity | high\sdemand
         | resource.exhausted | (service|temporarily)\sunavailable | bad\sgateway | internal\sserver\serror
-        | (http|status|error|code)\W{0,3}(401|402|429|5\d\d)\b | \b429\b
+        | (http|status|error|code)\W{0,3}(401|402|429|5\d\d)\b
         | unauthori[sz]ed | not\s(logged|signed)\sin | (log|sign)\s?in\s(again|first|required)
-        | please\s.*(log|sign)\s?in | authenticat | api.?key
+        | please\s.*(log|sign)\s?in | authentication[\s_](error|failed|required) | (failed\sto|please|not)\sauthenticate
+        | (invalid|incorrect|missing|no|set).{1,30}api.?key | api.?key.{1,30}(invalid|missing|not\s(set|valid|found))
         | connection\s(refused|reset|error) | unable\sto\sconnect | network\s(error|is\sunreachable)
         | stream\sdisconnected | error\ssending\srequest | ECONN | ENOTFOUND
         | 限额 | 限流 | 额度 | 余额不足 | 未登录 | 请.*登录";

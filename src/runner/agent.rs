@@ -121,9 +121,11 @@ impl Call<'_> {
         let ending = run().at(arguments[0].as_ref())?;
         let mut reply = heard().finish();
         reply.cost.seconds = started.elapsed().as_secs_f64();
-        if reply.failure.is_none() && ending != Ending::Exited(0) {
+        if reply.failure.is_none() && matches!(ending, Ending::Exited(1..) | Ending::Signalled) {
             let errors = crate::query::logs::tail(&path("errors.txt"), LAST_WORDS_BYTES);
-            reply.failure = last_words(&errors).or(last_words(&reply.activity));
+            // What a host printed last is its model's, and says nothing about the host.
+            let printed = last_words(&reply.activity).filter(|_| self.agent.preset.is_none());
+            reply.failure = last_words(&errors).or(printed);
         }
         let record = serde_json::json!({
             "command": arguments.iter().map(|argument| mask(argument)).collect::<Vec<_>>(),

@@ -28,7 +28,9 @@ use crate::{
     },
     wording::{Language, Suggestion, runner as say},
     workflow::budget::{Budget, Spent},
-    workspace::{earlier::Finished, folders, integration::Integration, released, tidying},
+    workspace::{
+        earlier::Finished, folders, integration::Integration, released, scratch::Scratch, tidying,
+    },
 };
 use pause::Pause;
 use schedule::Schedule;
@@ -172,6 +174,8 @@ impl<'a> Run<'a> {
             return Err(nothing_to_run());
         }
         state::make_private_folder(self.context.root(), layout::RUNS)?;
+        // Without it every issue would cost a call, and then fail.
+        drop(Scratch::open(&self.quiet(), self.integration.repository())?);
         let mut schedule = Schedule::new(&self, jobs);
         schedule.follow(listener)?;
         self.conclude(&schedule.tasks, !schedule.rested.is_empty())
@@ -206,8 +210,8 @@ impl<'a> Run<'a> {
         locked(&self.on_branch).clone()
     }
 
-    /// Shows the run to other terminals, and passes on what there is to remark.
-    fn publish(&self, listener: Listener<'_>) {
+    /// Shows the run to other terminals.
+    fn show(&self) {
         let paused = self.pause().reason.clone();
         let [live, shown] = &mut *locked(&self.live);
         let ran = self.tally();
@@ -218,6 +222,11 @@ impl<'a> Run<'a> {
             live::publish(self.context.root(), live);
             shown.clone_from(live);
         }
+    }
+
+    /// Shows the run, and passes on what there is to remark.
+    fn publish(&self, listener: Listener<'_>) {
+        self.show();
         if self.is_watching {
             for remark in self.context.ledger.take_remarks() {
                 if locked(&self.remarked).insert(remark.clone()) {

@@ -109,6 +109,7 @@ impl Run<'_> {
         if named.is_empty() {
             return Ok(vec![]);
         }
+        self.show();
         let repository = self.integration.repository();
         let head = repository.git().head()?;
         let scratch = Scratch::open(&self.quiet(), repository)?;

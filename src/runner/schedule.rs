@@ -5,7 +5,7 @@ use super::{
     tasks::{self, Task, Tasks},
 };
 use crate::{
-    model::{CommitId, Report, ReportId, Result, Status},
+    model::{Action, CommitId, Report, ReportId, Result, Status},
     query::ready::{Place, Readiness},
     store::live,
     wording::{Suggestion, runner as say},
@@ -31,7 +31,7 @@ pub struct Schedule<'a> {
     pub tasks: Tasks,
     /// Each with the flag that ends it.
     running: BTreeMap<ReportId, Arc<AtomicBool>>,
-    /// The version at which each issue's job ended. Only a change after that brings it back.
+    /// The version at which each issue's job ended. Only a change after that brings it back, and no note does.
     pub rested: BTreeMap<ReportId, u64>,
     /// The user's commit that the branch was last built from.
     built_from: Option<CommitId>,
@@ -191,11 +191,17 @@ impl<'a> Schedule<'a> {
                 issue.filter(|it| it.is_unlanded() || (is_new && it.awaits_verification())),
             );
         }
+        let has_only_notes_since = |issue: &Report, version: u64| {
+            let document = view.get(&issue.id).ok().flatten();
+            let mut later = document.map(|it| it.history()).unwrap_or_default();
+            later.retain(|event| event.version > version);
+            !later.is_empty() && later.iter().all(|event| event.action == Action::Noted)
+        };
         issues.retain(|issue| {
             let is_changed = self
                 .rested
                 .get(&issue.id)
-                .is_none_or(|at| issue.version > *at);
+                .is_none_or(|at| issue.version > *at && !has_only_notes_since(issue, *at));
             is_changed && !self.running.contains_key(&issue.id)
         });
         issues.sort_by(|a, b| a.urgency().cmp(&b.urgency()));

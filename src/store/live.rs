@@ -1,6 +1,10 @@
 //! How a run shows itself to other terminals, and how they ask it to stop.
 
-use super::{disk, lock::Lock, state};
+use super::{
+    disk::{self, At},
+    lock::Lock,
+    state,
+};
 use crate::{
     format::layout,
     model::{ReportId, Result, Time},
@@ -13,6 +17,7 @@ const LOCK: &str = "run-lock";
 const FILE: &str = "run.json";
 const REQUESTS: &str = "stop";
 const WHOLE_RUN: &str = "run";
+const CALLS: &str = "calls";
 
 /// A run that is under way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,7 +63,21 @@ pub fn publish(root: &Path, live: &Live) {
 /// `None` if no run is under way, whatever a killed one has left.
 pub fn read(root: &Path) -> Option<Live> {
     let live = serde_json::from_slice(&state::read(root, FILE)?).ok()?;
-    Lock::if_free(root, LOCK).ok()?.is_none().then_some(live)
+    Lock::is_held(root, LOCK).ok()?.then_some(live)
+}
+
+/// Leaves a mark until `end_call`, so that a call whose run is killed is not forgotten.
+pub fn begin_call(root: &Path, id: &ReportId) -> Result<()> {
+    let folder = state::path(root, CALLS);
+    let mark = folder.join(&**id);
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&mark, ""))
+        .at(&mark)
+}
+
+/// Says whether a call on the issue had begun.
+pub fn end_call(root: &Path, id: &ReportId) -> bool {
+    fs::remove_file(state::path(root, CALLS).join(&**id)).is_ok()
 }
 
 /// Asks the run to stop work on one issue, or altogether.

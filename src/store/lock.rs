@@ -83,6 +83,11 @@ impl Lock {
         }))
     }
 
+    /// Whether someone has the lock of this name. Those who only ask do not count.
+    pub fn is_held(root: &Path, name: &str) -> Result<bool> {
+        Ok(open_named(root, name)?.try_lock_shared().is_err())
+    }
+
     /// A lock of its own for work that takes turns without keeping anyone from the ledger.
     pub fn named(root: &Path, name: &str, timeout: Duration) -> Result<Self> {
         Ok(Self {

@@ -25,8 +25,8 @@ messages! {
         "  以及之后就绪、且只需要下列检查的每个问题";
     fails_already(name, failure) = "  {name} fails already: {failure}", "  {name} 现在就已失败：{failure}";
     not_agreed(command, run) =
-        "its check `{command}` was not in the opening question; a person can start it with `{run}`",
-        "它的检查 `{command}` 不在开始时的确认之列；可由人用 `{run}` 启动";
+        "its check `{command}` was not in the opening question; a person can start it with `{run}` once this run has ended",
+        "它的检查 `{command}` 不在开始时的确认之列；本次运行结束后，可由人用 `{run}` 启动";
     not_dollars(text) = "`{text}` is not an amount of dollars", "`{text}` 不是美元金额";
     no_longer_fits(id, run) =
         "the work of {id} no longer fits on your commit, and is left out; the next `{run}` takes it up",

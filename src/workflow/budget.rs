@@ -17,7 +17,7 @@ pub enum Spent {
 
 impl Budget {
     pub fn spent_by(self, calls: &[Cost]) -> Option<Spent> {
-        let judge = |most: Option<f64>, cost: fn(&Cost) -> Option<f64>| {
+        let judge = |most: Option<f64>, cost: &dyn Fn(&Cost) -> Option<f64>| {
             if calls.iter().filter_map(cost).sum::<f64>() >= most? {
                 return Some(Spent::Wholly);
             }
@@ -27,7 +27,14 @@ impl Budget {
                 .then_some(Spent::Perhaps)
         };
         let tokens = self.tokens.map(|most| most as f64);
-        judge(tokens, |call| call.tokens.map(|tokens| tokens as f64))
-            .or(judge(self.dollars, |call| call.dollars))
+        // A call that was ended early has tokens but no price. It counts at the dearest rate so far.
+        let rate = |call: &Cost| Some(call.dollars? / call.tokens.filter(|it| *it > 0)? as f64);
+        let dearest = calls.iter().filter_map(rate).reduce(f64::max);
+        let priced = |call: &Cost| match call.tokens? {
+            0 => Some(0.0),
+            tokens => Some(tokens as f64 * dearest?),
+        };
+        judge(tokens, &|call| call.tokens.map(|tokens| tokens as f64))
+            .or(judge(self.dollars, &|call| call.dollars.or(priced(call))))
     }
 }

@@ -284,3 +284,122 @@ fn a_look_at_the_integration_branch_lands_nothing_and_only_delays_a_merge() {
         assert_eq!((run.end().code, is_merged("a")), (0, true), "{look}");
     }
 }
+
+#[test]
+fn an_agents_own_words_are_no_limit() {
+    let said = r#"{"type":"assistant","message":{"content":[{"text":"I add the rate limit"}]}}"#;
+    for (script, preset) in [
+        ("echo Editing billing.py and api_key.py; exit 1".into(), ""),
+        (format!("echo '{said}'; exit 1"), "preset = 'claude'\n"),
+    ] {
+        let team = project(
+            &[made("a")],
+            &script,
+            &format!("{preset}[run]\nretries = 0\n"),
+        );
+        has(&team.run("run --yes").out, "1 blocked");
+    }
+}
+
+#[test]
+fn a_host_that_tries_again_until_the_timeout_costs_no_attempt() {
+    let codex = r#"{"type":"error","message":"Reconnecting... 1/5 (stream disconnected)"}"#;
+    let claude =
+        r#"{"type":"system","subtype":"api_retry","error":"overloaded","error_status":529}"#;
+    for (preset, event, said) in [("codex", codex, "disconnected"), ("claude", claude, "529")] {
+        let settings = format!("preset = '{preset}'\n[run]\ntimeout = '2s'\n");
+        let team = project(
+            &[made("a")],
+            &format!("echo '{event}'; sleep 600"),
+            &settings,
+        );
+        has(team.json("run --yes")["stopped"].as_str().unwrap(), said);
+        assert!(team.report("a")["attempts"].is_null());
+    }
+}
+
+#[test]
+fn a_denied_worker_still_gets_its_question_asked() {
+    let reply = r#"{"type":"result","result":"STATUS: BLOCKED\nNEED_HUMAN_DECISION: SQLite?","permission_denials":[{"tool_name":"Bash","tool_input":{"command":"cargo tree"}}]}"#;
+    let script = format!("printf '%s\\n' '{reply}'");
+    let team = project(&[made("a")], &script, "preset = 'claude'\n");
+    team.run("run --yes");
+    let question = team.report("a")["needs_human"].to_string();
+    has(&question, "SQLite?");
+    has(&question, "cargo tree");
+}
+
+#[test]
+fn a_note_outlasts_the_run_that_it_came_in() {
+    let script = format!(
+        "case $TEAMCTL_ROLE in Test*) {GATE}; echo 'CRITERION 1: PASS';; *) grep -c TSV $brief > a;; esac; {PASS}"
+    );
+    let team = project(&[made("a")], &script, "[agents.test]\ncommand = AGENT\n");
+    let run = Running::start(&team, "");
+    until(|| team.exists("../at-a"));
+    team.all("note a 'use TSV'\nstop");
+    run.end();
+    team.write("../go", "");
+    has(&team.run("run --yes").out, "1 merged");
+    assert_ne!(team.git("show teamctl/integration:a"), "0");
+}
+
+#[test]
+fn a_watching_run_leaves_a_stopped_issue_despite_a_note_and_follows_a_reassignment() {
+    let script = format!("case $TEAMCTL_ROLE$id in Dev*[ab]) {GATE};; esac; touch $id; {PASS}");
+    let team = project(&["a", "b"].map(made), &script, "");
+    let run = Running::start(&team, "--watch --jobs 2");
+    until(|| team.exists("../at-a") && team.exists("../at-b"));
+    team.all("stop a\nnote a 'I will do this myself'");
+    team.ok("assign b@latest --to design --reason theirs --as main");
+    until(|| is_verified(&team, "b"));
+    team.ok("stop");
+    run.end();
+    assert_eq!((calls(&team, "a"), calls(&team, "b")), (1, 2));
+}
+
+#[test]
+fn a_call_that_a_person_ends_counts_with_what_it_had_used() {
+    let used = r#"{"type":"assistant","message":{"id":"m","usage":{"input_tokens":100}}}"#;
+    let done = r#"{"type":"result","result":"STATUS: PASS","total_cost_usd":1,"usage":{"input_tokens":100}}"#;
+    let script = format!("[ $id = b ] && echo '{used}' && {{ {GATE}; }}; touch $id; echo '{done}'");
+    let team = project(&["a", "b", "c"].map(made), &script, "preset = 'claude'\n");
+    let run = Running::start(&team, "--jobs 1 --max-tokens 1000 --max-cost 9");
+    until(|| team.exists("../at-b"));
+    team.ok("drop b@latest --reason no --as main");
+    let ran = run.end();
+    has(&ran.out, "2 merged");
+    has(&ran.out, "3 calls, 300 tokens, $2.00");
+}
+
+#[test]
+fn the_call_of_a_killed_run_spends_its_issues_budget() {
+    let team = project(&[made("a")], GATE, "");
+    let mut run = Running::start(&team, "");
+    until(|| team.exists("../at-a"));
+    run.0.as_mut().unwrap().kill().unwrap();
+    run.end();
+    has(&team.run("run --yes --max-issue-tokens 9").out, "1 blocked");
+    assert_eq!(calls(&team, "a"), 1);
+}
+
+#[test]
+fn stop_reaches_a_run_during_its_opening_checks() {
+    let tasks = [task("a", &[], json!({ "checks": ["@slow"] }))];
+    let check = "touch ~/checking; until [ -f ~/go ]; do sleep 0.05; done";
+    let team = project(&tasks, PASS, &format!("[checks]\nslow = '{check}'\n"));
+    let run = Running::start(&team, "");
+    until(|| team.exists("../checking"));
+    let stop = team.command("stop").spawn().unwrap();
+    until(|| team.exists(".teamctl/state/stop/run"));
+    team.write("../go", "");
+    assert!(stop.wait_with_output().unwrap().status.success());
+    assert_eq!((run.end().code, calls(&team, "a")), (0, 0));
+}
+
+#[test]
+fn a_result_is_used_whatever_follows_it() {
+    let script = format!("touch $id; {PASS}; echo; yes 'and so on' | head -n 500000");
+    let team = project(&[made("a")], &script, "");
+    has(&team.run("run --yes").out, "1 merged");
+}

@@ -2,12 +2,11 @@
 
 use super::{Job, OrSetback, Setback};
 use crate::{
-    commands,
     exec::Ending,
     format::verdict::{Outcome, Verdict},
     hosts::stream::{self, Reply},
     model::{
-        Action, Event, Report, Role, Span,
+        Event, Report, Role, Span,
         agent::{Agent, Cost},
         credentials::mask,
         text::gist,
@@ -18,14 +17,16 @@ use crate::{
         agent::{Answer, Call},
         is_ours,
     },
+    store::live,
     wording::runner as say,
-    workflow::budget::{Budget, Spent},
     workspace::{baseline::Glimpse, some_of},
 };
 use std::time::{Duration, Instant};
 
-/// So many refusals in a row, while other calls got through, are not the host's doing.
-const MOST_LONE_REFUSALS: u32 = 8;
+/// So many doubtful refusals in a row are not the host's doing.
+const MOST_DOUBTS: u32 = 8;
+/// A plain program that has run for longer has had time to work, and to spend.
+const QUICK_REFUSAL_SECONDS: f64 = 5.0;
 
 /// Whether a call goes on with the agent's thread.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +66,9 @@ impl Job<'_> {
                     role,
                     some_of(reply.denied.iter().map(|it| gist(&mask(it), 200))),
                 );
-                if !is_pass {
-                    return Err(Setback::Blocked(denied.clone(), say::allow_it(denied)));
+                let is_review = verdict.is_some() && *role != self.task.role;
+                if !is_pass && !is_review {
+                    return Err(held_up_by(denied, verdict));
                 }
                 self.run.context.remark(format!("{}: {denied}", self.id()));
             }
@@ -117,37 +119,36 @@ impl Job<'_> {
         addition: &str,
         thread: Thread,
     ) -> OrSetback<Answer> {
-        let mut lone_refusals = 0;
+        let mut doubts = 0;
         let mut answers = self.run.pause().answers;
         loop {
             self.wait_until(|| self.run.pause().admits())?;
             let began = Instant::now();
             let answer = self.call(role, agent, addition, thread)?;
-            let refusal = refusal_in(&answer).filter(|_| lone_refusals < MOST_LONE_REFUSALS);
+            let refusal = refusal_in(&answer).filter(|_| doubts < MOST_DOUBTS);
             let cost = &answer.reply.cost;
-            if refusal.is_none() || cost.tokens.is_some_and(|tokens| tokens > 0) {
-                self.run.tally().add(cost);
-                commands::attempt::record_call(&self.acting(role), &self.handle, cost)?;
+            let may_have_worked = agent.preset.is_none() && cost.seconds > QUICK_REFUSAL_SECONDS;
+            if refusal.is_none() || may_have_worked || cost.tokens > Some(0) {
+                self.record_cost(role, cost)?;
             }
+            live::end_call(self.run.context.root(), self.id());
             let Some(reason) = refusal else {
                 self.run.pause().answered(began);
                 if answer.ending == Ending::Cancelled {
-                    self.require_own_budget(
-                        answer.reply.tokens_so_far.filter(|_| cost.tokens.is_none()),
-                    )?;
+                    self.require_own_budget()?;
                     return Err(Setback::Overtaken);
                 }
                 return Ok(answer);
             };
-            self.run.tally().charged -= 1;
+            self.run.tally().charged -= u64::from(!may_have_worked);
             if !self.run.is_watching {
                 let stop = Stop::Unavailable(reason);
                 self.run.stop(stop.clone());
                 return Err(Setback::Stopped(stop.to_string()));
             }
             let mut pause = self.run.pause();
-            lone_refusals +=
-                u32::from(pause.answers > std::mem::replace(&mut answers, pause.answers));
+            let others_got_through = pause.answers > std::mem::replace(&mut answers, pause.answers);
+            doubts += u32::from(others_got_through || may_have_worked);
             let wait = pause.refused(&reason, began);
             drop(pause);
             if let Some(wait) = wait {
@@ -157,43 +158,6 @@ impl Job<'_> {
             }
             self.tell(say::waiting_for_host);
         }
-    }
-
-    fn issue_budget(&self) -> Budget {
-        Budget {
-            tokens: self.run.limits.max_issue_tokens,
-            dollars: self.run.limits.max_issue_cost,
-        }
-    }
-
-    /// The calls since a person last answered, which gives the issue its budget anew.
-    fn counted_calls(&self) -> OrSetback<Vec<Cost>> {
-        let history = self.read()?.history();
-        let since = history
-            .rsplit(|event| event.action == Action::Unblocked)
-            .next();
-        Ok(since
-            .unwrap_or_default()
-            .iter()
-            .filter_map(Event::cost)
-            .collect())
-    }
-
-    /// `unrecorded` are the tokens of a call that was ended before it gave its total.
-    fn require_own_budget(&self, unrecorded: Option<u64>) -> OrSetback<()> {
-        let mut calls = self.counted_calls()?;
-        if let Some(last) = calls.last_mut() {
-            last.tokens = last.tokens.or(unrecorded);
-        }
-        let why = match self.issue_budget().spent_by(&calls) {
-            _ if self.is_cancelled() => return Ok(()),
-            None => return Ok(()),
-            Some(Spent::Wholly) => say::issue_budget_is_spent(),
-            Some(Spent::Perhaps) => say::cost_is_unknown(),
-        };
-        let total = Cost::total(&calls);
-        let question = say::spend_more(&why, say::spent(total.tokens, total.dollars));
-        Err(Setback::Blocked(why, question))
     }
 
     /// Whether the issue still needs what this role is doing.
@@ -214,7 +178,8 @@ impl Job<'_> {
         if !self.needs(role, document.report()) {
             return Err(Setback::Overtaken);
         }
-        self.require_own_budget(None)?;
+        self.record_killed_call(role)?;
+        self.require_own_budget()?;
         let history = document.history();
         let own = history
             .iter()
@@ -274,8 +239,10 @@ impl Job<'_> {
             Thread::New => say::retrying(role),
         });
         is_wanted(&Reply::default());
+        live::begin_call(context.root(), self.id())?;
         // A program that cannot be started would fail for every issue.
         let answer = call.make(is_wanted).inspect_err(|error| {
+            live::end_call(context.root(), self.id());
             self.run.tally().charged -= 1;
             self.run.stop(Stop::Failed(error.message.clone()));
         })?;
@@ -291,9 +258,17 @@ impl Job<'_> {
     }
 }
 
+/// A worker that was denied something and did not finish needs a person, who also hears what it said.
+fn held_up_by(denied: String, verdict: Option<Verdict>) -> Setback {
+    let said = verdict.map(|it| it.need_human_decision.unwrap_or(it.summary));
+    let question = format!("{}\n{}", said.unwrap_or_default(), say::allow_it(&denied));
+    Setback::Blocked(denied, question.trim().into())
+}
+
 /// The host's reason, if it turned the call away for one that is no issue's fault.
 fn refusal_in(Answer { ending, reply, .. }: &Answer) -> Option<String> {
-    let has_failed = matches!(ending, Ending::Exited(_)) && !reply.is_capped;
+    // A host may go on trying until its time is up.
+    let has_failed = !matches!(ending, Ending::Signalled | Ending::Cancelled) && !reply.is_capped;
     let reason = reply.failure.as_deref().filter(|_| has_failed)?;
     let is_refusal = stream::is_unavailable(reason) && Verdict::parse(&reply.text).is_none();
     is_refusal.then(|| gist(&mask(reason), 400))

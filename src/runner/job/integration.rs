@@ -145,9 +145,11 @@ impl Job<'_> {
             };
             Verify::new(self.handle.clone(), true, evidence, runs).run(&judge)?;
         }
+        let mut agreed = issue.clone();
+        agreed.checks.clone_from(&offered.checks);
         self.run
             .finished()
-            .insert(0, Finished::of(&judge, issue.clone()).in_same_run());
+            .insert(0, Finished::of(&judge, agreed).in_same_run());
         Ok(Decision::Merge(grade))
     }
 }

@@ -6,6 +6,7 @@ mod blame;
 mod calling;
 mod integration;
 mod review;
+mod spending;
 
 use super::{Listener, News, Run, is_ours, locked, tasks::Task, was_ours};
 use crate::{
@@ -84,7 +85,7 @@ pub fn work(run: &Run<'_>, task: &Task, cancelled: Arc<AtomicBool>, listener: Li
         handle: Handle::latest(id),
         listener,
         cancelled,
-        briefed: Cell::new(u64::MAX),
+        briefed: Cell::new(last_briefed(run, task).unwrap_or(u64::MAX)),
         seen: Cell::new(task.issue.version),
     };
     job.show(|at_work| {
@@ -94,6 +95,22 @@ pub fn work(run: &Run<'_>, task: &Task, cancelled: Arc<AtomicBool>, listener: Li
     locked(&run.live)[0].agents.remove(&**id);
     listener(News::End(id, &said));
     job.seen.get()
+}
+
+/// The version at which an earlier job last called the worker. Notes just before the call's line in
+/// the history came while it lasted.
+fn last_briefed(run: &Run<'_>, task: &Task) -> Option<u64> {
+    let history = run
+        .context
+        .read()
+        .ok()?
+        .get(&task.issue.id)
+        .ok()??
+        .history();
+    let is_call = |event: &Event| event.action == Action::Ran && event.actor.role == task.role;
+    let before = &history[..history.iter().rposition(is_call)?];
+    let last = before.iter().rfind(|event| event.action != Action::Noted);
+    last.map(|event| event.version)
 }
 
 /// Text from an agent or a log, made fit for a report.
@@ -116,6 +133,7 @@ impl Job<'_> {
             (at_work.doing, at_work.since) = (doing, self.run.context.now());
             at_work.activity = None;
         });
+        self.run.show();
     }
 
     /// Changes what `status` shows of the issue.
@@ -227,6 +245,13 @@ impl Job<'_> {
                 }
                 // Only our own failing of it may have left it unclaimed; anything else was someone's choice.
                 _ if !std::mem::take(&mut has_failed) => {
+                    // A watching run has another role's agent take it up.
+                    if self.run.is_watching
+                        && issue.status == Status::Assigned
+                        && issue.owner != self.task.role
+                    {
+                        self.seen.set(self.task.issue.version);
+                    }
                     return Ok(self
                         .run
                         .reader

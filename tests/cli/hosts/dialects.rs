@@ -50,7 +50,9 @@ impl Dialect {
             Step::Say(text) => Content::Text(text),
             Step::Tool(name, arguments) => Content::Call(name, arguments),
             Step::Shell(command) => self.shell(&command),
-            Step::Limit | Step::Costing(..) => unreachable!("the server takes these apart"),
+            Step::Limit | Step::Outage | Step::Costing(..) => {
+                unreachable!("the server takes these apart")
+            }
         };
         let id = format!("id_{serial}");
         let events = match self {

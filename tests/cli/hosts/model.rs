@@ -18,6 +18,8 @@ pub enum Step {
     Tool(&'static str, Value),
     /// Answers 429.
     Limit,
+    /// Answers 503.
+    Outage,
     /// Takes the step, and reports this many input tokens.
     Costing(u64, Box<Step>),
 }
@@ -103,6 +105,11 @@ impl Served {
         self.answers += 1;
         let (input, step) = match step {
             Step::Limit => return Some(dialect.limit()),
+            Step::Outage => {
+                return Some(
+                    "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n".into(),
+                );
+            }
             Step::Costing(input, step) => (input, *step),
             step => (100 + self.answers, step),
         };

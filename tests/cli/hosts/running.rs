@@ -170,6 +170,18 @@ fn a_429_ends_a_plain_run_in_the_hosts_words_and_costs_no_attempt() {
 
 #[test]
 #[ignore = "needs the npm packages of tests/node"]
+fn an_outage_that_outlasts_the_timeout_costs_no_attempt() {
+    for preset in [CLAUDE, CODEX] {
+        let team = project(&format!("{preset}[run]\ntimeout = '15s'\n"));
+        let ran = run(&team, &Model::start(|_| Step::Outage), "");
+        has(&ran.out, "the agent is not available");
+        has(&ran.out, "503");
+        assert!(team.report("a")["attempts"].is_null());
+    }
+}
+
+#[test]
+#[ignore = "needs the npm packages of tests/node"]
 fn a_timeout_leaves_no_process_and_no_token_uncounted() {
     for preset in [CLAUDE, CODEX] {
         let agent = format!("{preset}[run]\ntimeout = '8s'\n");
