@@ -31,6 +31,10 @@ fn hooks(site: &Site) -> Column {
             json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": "ls" } }),
         ),
         (
+            "after a command",
+            json!({ "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": { "command": "ls" } }),
+        ),
+        (
             "before an edit",
             json!({ "hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": edit }),
         ),
