@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     context::Context,
-    model::Result,
+    model::{ReportId, Result},
     store::live::{self, Live},
 };
 use schemars::JsonSchema;
@@ -19,8 +19,16 @@ pub struct Status {}
 pub struct Overview {
     /// Null if none is under way.
     pub run: Option<Live>,
+    /// The issues that a killed run was working on, and that still wait.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub abandoned: Vec<String>,
     #[serde(flatten)]
     pub briefing: Briefing,
+}
+
+fn still_waits(context: &Context, id: &str) -> bool {
+    let issue = || context.read().ok()?.get(&ReportId::named_by(id)).ok()?;
+    issue().is_some_and(|it| it.report().is_claimed() || it.report().awaits_verification())
 }
 
 impl Request for Status {
@@ -33,7 +41,10 @@ impl Request for Status {
             peek: true,
             ..Resume::default()
         };
+        let mut abandoned = live::abandoned(context.root());
+        abandoned.retain(|id| still_waits(context, id));
         Ok(Overview {
+            abandoned,
             run: live::read(context.root()),
             briefing: resume::resume(context, &peek)?,
         })

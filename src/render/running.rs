@@ -4,7 +4,7 @@ use super::{Look, Present};
 use crate::{
     commands::{status::Overview, stop::Stopped},
     store::live::Live,
-    wording::runner as say,
+    wording::{Suggestion, runner as say},
 };
 
 fn run_lines(run: &Live, look: &Look<'_>) -> Vec<String> {
@@ -37,6 +37,12 @@ fn run_lines(run: &Live, look: &Look<'_>) -> Vec<String> {
 impl Present for Overview {
     fn text(&self, look: &Look<'_>) -> String {
         let mut lines = self.run.as_ref().map_or(vec![], |run| run_lines(run, look));
+        if !self.abandoned.is_empty() {
+            lines.push(say::was_killed(
+                self.abandoned.join(", "),
+                Suggestion::to("run"),
+            ));
+        }
         lines.push(self.briefing.text(look));
         lines.join("\n")
     }

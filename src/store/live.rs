@@ -62,8 +62,19 @@ pub fn publish(root: &Path, live: &Live) {
 
 /// `None` if no run is under way, whatever a killed one has left.
 pub fn read(root: &Path) -> Option<Live> {
-    let live = serde_json::from_slice(&state::read(root, FILE)?).ok()?;
+    let live = last_shown(root)?;
     Lock::is_held(root, LOCK).ok()?.then_some(live)
+}
+
+/// The issues that the last run was working on, if it was killed.
+pub fn abandoned(root: &Path) -> Vec<String> {
+    let is_over = |_: &Live| matches!(Lock::is_held(root, LOCK), Ok(false));
+    let last = last_shown(root).filter(is_over).unwrap_or_default();
+    last.agents.into_keys().collect()
+}
+
+fn last_shown(root: &Path) -> Option<Live> {
+    serde_json::from_slice(&state::read(root, FILE)?).ok()
 }
 
 /// Leaves a mark until `end_call`, so that a call whose run is killed is not forgotten.

@@ -27,6 +27,9 @@ messages! {
     not_agreed(command, run) =
         "its check `{command}` was not in the opening question; a person can start it with `{run}` once this run has ended",
         "它的检查 `{command}` 不在开始时的确认之列；本次运行结束后，可由人用 `{run}` 启动";
+    was_killed(issues, run) =
+        "The last run was killed while it worked on {issues}. Go on with `{run}`.",
+        "上一次运行在处理 {issues} 时被强行终止。可用 `{run}` 继续。";
     not_dollars(text) = "`{text}` is not an amount of dollars", "`{text}` 不是美元金额";
     no_longer_fits(id, run) =
         "the work of {id} no longer fits on your commit, and is left out; the next `{run}` takes it up",
@@ -81,7 +84,7 @@ messages! {
     left_to(status, worker) =
         "left: it is {status} for {worker}",
         "不再处理：它的状态是 {status}，归 {worker}";
-    left(why) = "left: {why}", "不再处理：{why}";
+    left(why) = "left: {why}", "未处理：{why}";
     interrupted() = "interrupted", "被中断";
     failed(finding) = "failed: {finding}", "失败：{finding}";
 

@@ -373,13 +373,18 @@ fn a_call_that_a_person_ends_counts_with_what_it_had_used() {
 }
 
 #[test]
-fn the_call_of_a_killed_run_spends_its_issues_budget() {
+fn a_killed_run_shows_in_status_and_its_call_spends_the_issues_budget() {
     let team = project(&[made("a")], GATE, "");
     let mut run = Running::start(&team, "");
     until(|| team.exists("../at-a"));
     run.0.as_mut().unwrap().kill().unwrap();
     run.end();
+    until(|| {
+        team.ok("status")
+            .contains("killed while it worked on issue-a")
+    });
     has(&team.run("run --yes --max-issue-tokens 9").out, "1 blocked");
+    lacks(&team.ok("status"), "killed");
     assert_eq!(calls(&team, "a"), 1);
 }
 
