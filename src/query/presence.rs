@@ -129,6 +129,9 @@ impl<'a> MainCheckout<'a> {
         let Some(repository) = self.repository.as_ref().filter(|_| issue.work.is_some()) else {
             return true;
         };
+        if issue.is_unlanded() && repository.is_visiting() {
+            return false;
+        }
         let history = || {
             repository
                 .git()

@@ -255,13 +255,12 @@ impl<'a> Schedule<'a> {
         None
     }
 
-    /// Whether the user is in the middle of a git command, or is only looking at a commit. Work that their
-    /// checkout has then has not landed.
+    /// Whether the user is in the middle of a git command, or is only looking at a commit.
     fn is_user_elsewhere(&self) -> bool {
         let integration = &self.run.integration;
         let main = integration.repository().main;
         let is_looking = match main.branch() {
-            Some(branch) => branch.starts_with("teamctl/"),
+            Some(branch) => integration.repository().is_own_branch(&branch),
             None => self.began_on_a_branch,
         };
         is_looking || main.is_in_progress() || integration.is_checked_out()

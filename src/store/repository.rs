@@ -61,6 +61,28 @@ impl<'a> Repository<'a> {
         chosen.unwrap_or_else(|| format!("teamctl/{}integration", self.place()))
     }
 
+    /// Whether teamctl makes this branch, and may make it anew or delete it.
+    pub fn is_own_branch(&self, branch: &str) -> bool {
+        branch == self.integration_branch()
+            || branch.starts_with(&format!("teamctl/{}issue-", self.place()))
+    }
+
+    /// Whether the main checkout is at a commit that only teamctl's branches keep. The user is looking
+    /// at work then, and has not taken it.
+    pub fn is_visiting(&self) -> bool {
+        if let Some(branch) = self.main.branch() {
+            return self.is_own_branch(&branch);
+        }
+        let list = [
+            "for-each-ref",
+            "--contains=HEAD",
+            "--format=%(refname:lstrip=2)",
+            "refs/heads",
+        ];
+        let keepers = self.git().text(&list).unwrap_or_default();
+        !keepers.is_empty() && keepers.lines().all(|branch| self.is_own_branch(branch))
+    }
+
     pub fn own_ref(&self, name: &str) -> String {
         format!("refs/teamctl/{}{name}", self.place())
     }

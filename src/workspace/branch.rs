@@ -18,6 +18,9 @@ use crate::{
 pub fn require_branch(repository: &Repository<'_>) -> Result<(String, CommitId)> {
     let main = repository.main;
     match (main.branch(), main.head()) {
+        (Some(branch), _) if repository.is_own_branch(&branch) => {
+            Code::Git.fail(say::branch_is_checked_out(branch), say::switch_branch())
+        }
         (Some(branch), Some(head)) if !main.is_in_progress() => Ok((branch, head)),
         _ => Code::Git.fail(say::not_on_a_branch(), say::finish_and_switch()),
     }

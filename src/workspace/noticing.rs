@@ -65,7 +65,7 @@ pub fn notice_except(
             }
         }
     }
-    if !found.is_empty() && !context.dry_run {
+    if !found.is_empty() && !context.dry_run && !repository.is_visiting() {
         mark_landed(context, &found)?;
     }
     for (issue, _) in &found {

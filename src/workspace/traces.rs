@@ -66,10 +66,8 @@ pub(super) fn visited_commits(
         "HEAD",
     ];
     let log = git.text(&log).unwrap_or_default();
-    let integration = repository.integration_branch();
-    let is_users = |branch: &str| {
-        !branch.starts_with("teamctl/") && branch != integration && CommitId::read(branch).is_none()
-    };
+    let is_users =
+        |branch: &str| !repository.is_own_branch(branch) && CommitId::read(branch).is_none();
     let mut is_on_users = repository.main.branch().is_some_and(|it| is_users(&it));
     let mut visited = vec![];
     let entries = log.lines().filter_map(|line| {

@@ -153,3 +153,18 @@ fn a_worktree_that_a_kill_just_after_the_merge_left_is_removed() {
     lacks(&team.git("worktree list"), "issue-");
     lacks(&team.git("branch"), "issue-");
 }
+
+#[test]
+fn looking_at_it_lands_nothing() {
+    for look in ["teamctl/integration", "--detach teamctl/integration"] {
+        let team = automated();
+        run_new(&team, "a");
+        team.git(&format!("switch -q {look}"));
+        team.ok("archive --all --as main");
+        assert_ne!(team.run("land --all").code, 0, "{look}");
+        team.git("switch -q main");
+        run_new(&team, "b");
+        team.ok("land --all");
+        assert_eq!(trailers(&team, "HEAD").len(), 2, "{look}");
+    }
+}
