@@ -35,7 +35,15 @@ pub fn is_litter(top: &Path, path: &str) -> bool {
     path.starts_with(WORKTREES) || is_placeholder(top, path)
 }
 
-/// Claude Code's worktrees in the checkout, each with a final `/`.
+/// The sandbox makes its placeholders together, so one that is committed by itself is meant.
+pub fn is_committed_litter(top: &Path, path: &str) -> bool {
+    let present = PLACEHOLDERS
+        .split(' ')
+        .filter(|name| is_empty(&top.join(name)));
+    path.starts_with(WORKTREES) || (is_placeholder(top, path) && present.count() > 2)
+}
+
+/// All that is where Claude Code puts its worktrees.
 pub fn worktrees(top: &Path) -> Vec<String> {
     let entries = top
         .join(WORKTREES)
@@ -43,9 +51,8 @@ pub fn worktrees(top: &Path) -> Vec<String> {
         .into_iter()
         .flatten()
         .flatten();
-    let paths = entries.map(|entry| format!("{WORKTREES}{}/", entry.file_name().display()));
-    paths
-        .filter(|path| super::status::is_repository(&top.join(path)))
+    entries
+        .map(|entry| format!("{WORKTREES}{}", entry.file_name().display()))
         .collect()
 }
 

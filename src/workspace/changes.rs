@@ -11,7 +11,7 @@ use crate::{
     git::{
         Git,
         head::Checkout,
-        litter::is_litter,
+        litter::is_committed_litter,
         state::{State, outside_ledger},
         status::{Dirty, Hashing, is_repository},
         trees::{Blob, Difference},
@@ -173,7 +173,8 @@ impl Changes {
             let touched: std::collections::HashSet<_> = self.commits.iter().flatten().collect();
             differences.retain(|difference| touched.contains(&difference.path));
         }
-        differences.retain(|it| it.old.is_some() || !is_litter(&self.checkout.top, &it.path));
+        differences
+            .retain(|it| it.old.is_some() || !is_committed_litter(&self.checkout.top, &it.path));
         for Difference { path, old, new } in differences {
             let file = File {
                 before: old,

@@ -3,7 +3,7 @@
 use super::{bounds::Left, changes::Changes, some_of, worktree};
 use crate::{
     context::Context,
-    git::{Git, litter, trees::Blob},
+    git::{Git, litter, status::Status, trees::Blob},
     model::{Error, Report, Result},
     store::{repository::Repository, workplace::Started},
     wording::workspace as say,
@@ -42,12 +42,8 @@ pub fn beside_the_work(changes: &Changes, counts: fn(&Left) -> bool) -> Result<V
         add_ignored(top, path, &started, &mut paths);
     }
     paths.extend(changes.repositories.iter().cloned());
-    // A host's worktree matters only while it has the only copy of something.
-    let is_dirty = |path: &String| {
-        let status = changes.inspector.of_nested(path).status(&[]);
-        !status.is_ok_and(|status| status.dirty.is_empty())
-    };
-    paths.extend(litter::worktrees(top).into_iter().filter(is_dirty));
+    let of_host = litter::worktrees(top).into_iter();
+    paths.extend(of_host.filter(|path| !is_spare_worktree(changes, path)));
     let hidden = changes.inspector.git.hidden_edits()?;
     paths.extend(hidden.iter().map(say::hidden_edit));
     if changes.checkout.git_dir.join("modules").exists() {
@@ -59,6 +55,28 @@ pub fn beside_the_work(changes: &Changes, counts: fn(&Left) -> bool) -> Result<V
         paths.extend(found.lines().map(|path| Left::Submodule.describe(path)));
     }
     Ok(paths)
+}
+
+/// Whether `path` is a worktree that has the only copy of nothing: no edit, ignored file or commit.
+fn is_spare_worktree(changes: &Changes, path: &str) -> bool {
+    let top = changes.checkout.top.join(path);
+    let nested = changes.inspector.of_nested(&format!("{path}/"));
+    let is_clean = |status: Status| {
+        let mut ignored = vec![];
+        for path in &status.ignored {
+            add_ignored(&top, path, &Started::default(), &mut ignored);
+        }
+        status.dirty.is_empty() && ignored.is_empty()
+    };
+    let unkept = ["rev-list", "-1", "HEAD", "--not", "--branches", "--remotes"];
+    top.join(".git").is_file()
+        && nested
+            .status(&["--ignored=matching".into()])
+            .is_ok_and(is_clean)
+        && nested
+            .git
+            .text(&unkept)
+            .is_ok_and(|commit| commit.is_empty())
 }
 
 /// `path` is a file, or a folder with a final `/`.

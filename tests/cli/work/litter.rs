@@ -45,11 +45,25 @@ fn a_real_file_with_a_placeholders_name_is_work() {
 }
 
 #[test]
-fn only_a_sub_agents_uncommitted_edit_keeps_a_worktree() {
+fn a_lone_placeholder_that_is_committed_is_work() {
+    let team = project();
+    team.ok("new a");
+    claim(&team, "a");
+    team.sh("touch .bashrc; git add .bashrc; git commit -qm empty");
+    resolve(&team, "a");
+    assert_eq!(work_of(&team), ".bashrc");
+}
+
+#[test]
+fn only_what_a_sub_agent_has_nowhere_else_keeps_a_worktree() {
+    let detached = "cd .claude/worktrees/agent; git switch -qd; git commit -qm x --allow-empty";
     for (ignored, edit) in [
         ("", ""),
         (".claude/", ""),
         ("", "echo x > .claude/worktrees/agent/x"),
+        (".env", "echo x > .claude/worktrees/agent/.env"),
+        ("", "echo x > .claude/worktrees/notes"),
+        ("", detached),
     ] {
         let team = project();
         team.sh(&format!("echo {ignored} >> .git/info/exclude"));
