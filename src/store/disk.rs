@@ -240,7 +240,7 @@ pub fn make_folder(root: &Path, folder: &str) -> Result<()> {
 }
 
 /// Where `path` leads through any symlinks, from the root, whether or not a file is there. `None` if
-/// that is outside the root, or among git's or the ledger's files.
+/// that is outside the root, among git's or the ledger's files, or another kind of file.
 pub fn follow(root: &Path, path: &str) -> Option<String> {
     const MOST_LINKS: usize = 40;
     let top = root.canonicalize().unwrap_or_else(|_| root.into());
@@ -262,7 +262,8 @@ pub fn follow(root: &Path, path: &str) -> Option<String> {
         let names = names.collect::<Option<Vec<_>>>()?;
         let inside = names.join("/");
         let is_free = !layout::is_own(&inside) && !names.contains(&".git");
-        return (layout::is_contained(&inside) && is_free).then_some(inside);
+        let is_alike = real.extension() == Path::new(path).extension();
+        return (layout::is_contained(&inside) && is_free && is_alike).then_some(inside);
     }
     None
 }

@@ -20,8 +20,8 @@ messages! {
         "请把 `mcp_servers = {{…}}` 中的每个服务器写成单独的表，例如 [mcp_servers.NAME]";
     wrong_kind(key) = "`/{key}` is not of the documented kind", "`/{key}` 的类型与文档所述不符";
     behind_a_symlink(part, path) =
-        "the {part} was left out, since a symlink leads {path} away from the project's own files",
-        "没有安装 {part}，因为符号链接使 {path} 指向了项目自身文件之外";
+        "the {part} was left out, since a symlink leads {path} away from the project's own files of that kind",
+        "没有安装 {part}，因为符号链接使 {path} 指向了项目自身的同类文件之外";
     git_ignores(paths) =
         "git ignores some of these files, so worktrees and clones will lack them; to commit them: git add -f {paths}",
         "其中一些文件被 git 忽略，工作树和克隆中将不会有它们；若要提交：git add -f {paths}";

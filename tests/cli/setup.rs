@@ -143,6 +143,7 @@ fn other_links_are_named_and_left_alone() {
         "ROSTER.md",
         "AGENTS.md",
         "none/../../outside",
+        ".env",
     ] {
         let team = Team::in_git();
         team.sh(&format!(
@@ -153,6 +154,7 @@ fn other_links_are_named_and_left_alone() {
         has(&team.run("init").err, "AGENTS.md is a symlink");
         has(&team.run("setup claude").err, "leads .mcp.json away");
         assert_eq!(others(), before, "{target}");
+        assert!(!team.exists(".env"));
     }
 }
 
