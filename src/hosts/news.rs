@@ -4,10 +4,11 @@ use super::{caller::Caller, strays};
 use crate::{
     model::{Action, Event, Report, Result},
     query::progress,
-    store::marks::Mark,
+    store::{lock::Lock, marks::Mark},
     wording::briefing as say,
 };
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 /// Hosts cut a hook's answer at 10,000 bytes. The rest waits for the next event.
 const MOST_BYTES: usize = 4_000;
@@ -23,6 +24,11 @@ impl Mark for Told {
 pub fn on(caller: &Caller<'_>, claims: &[Report]) -> Result<Vec<String>> {
     let context = caller.context;
     let mut lines: Vec<String> = vec![];
+    if claims.is_empty() {
+        return Ok(lines);
+    }
+    // A host's parallel tool calls each have their hook.
+    let _turn = Lock::named(context.root(), "news-lock", Duration::from_secs(2))?;
     for issue in claims {
         lines.extend(strays::into_scope_of(context, issue)?);
         let key = format!("{} {}", issue.id, issue.worker());

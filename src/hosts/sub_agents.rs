@@ -14,7 +14,10 @@ use serde_json::Value;
 
 /// What the name of each of teamctl's MCP tools starts with.
 pub const TOOL_PREFIX: &str = "mcp__teamctl__";
-const CLAIMING: [&str; 4] = ["claim", "take", "start", "--takeover"];
+const CLAIMING: [&str; 4] = ["claim", "take", "start", TAKEOVER];
+const TAKEOVER: &str = "--takeover";
+/// The flags that can stand before a verb, with a value.
+const GLOBAL_FLAGS: [&str; 4] = ["--as", "--agent", "--thread", "--root"];
 
 #[derive(Serialize, Deserialize)]
 pub struct SubAgent {
@@ -39,6 +42,27 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
 }
 
+/// The verb of each teamctl command in a line of shell. A takeover counts as one.
+fn verbs_in(command: &str) -> Vec<&str> {
+    let is_gap = |c: char| c.is_whitespace() || ";&|()'\"".contains(c);
+    let mut words = command.split(is_gap).filter(|word| !word.is_empty());
+    let mut verbs = vec![];
+    let mut awaits_verb = false;
+    while let Some(word) = words.next() {
+        if word.ends_with("teamctl") {
+            awaits_verb = true;
+        } else if GLOBAL_FLAGS.contains(&word) {
+            words.next();
+        } else if word.starts_with(TAKEOVER) && verbs.last() == Some(&"resume") {
+            verbs.push(TAKEOVER);
+        } else if awaits_verb && word != "report" && !word.starts_with('-') {
+            verbs.push(word);
+            awaits_verb = false;
+        }
+    }
+    verbs
+}
+
 /// Every string in a value, a line each.
 fn text_of(value: &Value) -> String {
     let join = |values: Vec<&Value>| values.into_iter().map(|it| text_of(it) + "\n").collect();
@@ -61,11 +85,9 @@ impl Claiming {
     pub fn of(tool: &str, input: &Value, output: &Value) -> Option<Self> {
         let command = input["command"].as_str().unwrap_or_default();
         let verbs: Vec<&str> = match tool.strip_prefix(TOOL_PREFIX) {
-            Some(_) if input["takeover"].is_string() => vec!["--takeover"],
+            Some(_) if input["takeover"].is_string() => vec![TAKEOVER],
             Some(name) => vec![name],
-            None => words(command)
-                .skip_while(|word| *word != "teamctl")
-                .collect(),
+            None => verbs_in(command),
         };
         let claims = verbs.iter().any(|verb| CLAIMING.contains(verb));
         (claims || verbs.contains(&"resume")).then(|| Self {

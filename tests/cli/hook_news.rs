@@ -118,3 +118,28 @@ fn a_managed_agent_gets_news_and_is_never_sent_to_teamctl() {
         lacks(&(denial + &told), "teamctl");
     }
 }
+
+#[test]
+fn parallel_tool_calls_tell_a_note_once() {
+    let team = project();
+    team.ok("claim a --as dev --thread root");
+    let event = json!({ "hook_event_name": "PostToolUse", "session_id": "root" });
+    team.write("../event", event.to_string());
+    for round in 0..5 {
+        team.ok(&format!("note a round-{round} --as test"));
+        let told = team.sh(&format!(
+            "for _ in 1 2 3 4; do '{BINARY}' hook < ../event & done; wait"
+        ));
+        assert_eq!(told.matches("round-").count(), 1, "{told}");
+    }
+}
+
+#[test]
+fn a_sub_agent_that_only_speaks_of_starting_has_no_claim() {
+    let team = project();
+    let parent = Session::new(&team, "root");
+    parent.shell("claim a --as dev");
+    let note = "report note a 'start with the parser' --as test";
+    assert_eq!(parent.child("helper").shell(note), 0);
+    has(&after_reading(parent), "start with the parser");
+}
