@@ -49,7 +49,7 @@ pub fn seed_with(reports: usize, active: usize, archived: bool, flags: &str) -> 
     let site = Site::new(TEAMCTL);
     site.run("init");
     for kind in ["open", "held", "done"] {
-        site.run(&format!("report new TITLE --slug seed-{kind} --body PROSE --file src/main.rs --scope src/seed-{kind}/** --accept 'It exports' {flags} --as test"));
+        site.run(&format!("report new HEADLINE --slug seed-{kind} --body PROSE --file src/main.rs --scope src/seed-{kind}/** --accept 'It exports' {flags} --as test"));
     }
     site.run("report claim seed-held --as dev --agent holder");
     site.run("report claim seed-done --as dev --agent holder");
@@ -87,7 +87,7 @@ pub fn seed_with(reports: usize, active: usize, archived: bool, flags: &str) -> 
         site.write(
             &named(path),
             &named(&text)
-                .replace("TITLE", &title(number))
+                .replace("HEADLINE", &title(number))
                 .replace("PROSE", &prose(file, 3_500 - text.len())),
         );
     }
