@@ -83,8 +83,9 @@ fn a_write_opens_no_closed_report_that_it_does_not_name() {
         "reopen a@7 --reason r",
         "drop a@8 --reason r",
     ] {
+        // Threads are followed, and git is not: its `status` lists every folder, even an excluded one.
         team.sh(&format!(
-            "strace -f -o ../trace -e trace=%file,getdents64 -y teamctl report {line} --as main"
+            "strace -f -b execve -o ../trace -e trace=%file,getdents64 -y teamctl report {line} --as main"
         ));
         let trace = team.read("../trace");
         has(&trace, "ROSTER.md");
