@@ -1,6 +1,6 @@
 //! The end of a run: where each issue stands, its claims and seats, and its summary.
 
-use super::{Ran, Run, is_ours, tasks::Tasks};
+use super::{Ran, Run, is_agent_of, is_ours, tasks::Tasks};
 use crate::{
     commands::{Request, release::Release, summary::Summary},
     model::{Actor, Code, Handle, Identity, Line, Result, Role, Seat, Status, Text},
@@ -50,11 +50,7 @@ impl Run<'_> {
     }
 
     fn free_seats(&self) -> Result<()> {
-        let is_runs = |seat: &&Seat| {
-            seat.agent_id
-                .as_ref()
-                .is_some_and(|it| it.starts_with(&self.name))
-        };
+        let is_runs = |seat: &&Seat| is_agent_of(&self.name, seat.agent_id.as_deref());
         if !self
             .context
             .read()?

@@ -278,12 +278,14 @@ impl<'a> Run<'a> {
     }
 }
 
+/// Whether the run of this name gave out the agent id.
+fn is_agent_of(name: &str, agent_id: Option<&str>) -> bool {
+    agent_id.is_some_and(|agent| agent.starts_with(name))
+}
+
 /// Whether the issue's last worker was the run of this name.
 fn was_ours(name: &str, issue: &Report) -> bool {
-    issue
-        .agent_id
-        .as_ref()
-        .is_some_and(|agent| agent.starts_with(name))
+    is_agent_of(name, issue.agent_id.as_deref())
 }
 
 fn is_ours(name: &str, issue: &Report) -> bool {

@@ -101,14 +101,20 @@ fn a_note_reaches_the_worker_before_its_work_is_accepted_and_costs_no_attempt() 
     );
 }
 
-#[test]
-fn a_note_during_the_review_sends_the_work_back() {
+/// A run whose reviewer is at the gate. Its worker writes how often its brief says TSV.
+fn held_in_review() -> (Team, Running) {
     let script = format!(
         "case $TEAMCTL_ROLE in Test*) {GATE}; echo 'CRITERION 1: PASS';; *) grep -c TSV $brief > a;; esac; {PASS}"
     );
     let team = project(&[made("a")], &script, "[agents.test]\ncommand = AGENT\n");
     let run = Running::start(&team, "");
     until(|| team.exists("../at-a"));
+    (team, run)
+}
+
+#[test]
+fn a_note_during_the_review_sends_the_work_back() {
+    let (team, run) = held_in_review();
     team.ok("note a 'use TSV'");
     team.write("../go", "");
     has(&run.end().out, "1 merged");
@@ -331,12 +337,7 @@ fn a_denied_worker_still_gets_its_question_asked() {
 
 #[test]
 fn a_note_outlasts_the_run_that_it_came_in() {
-    let script = format!(
-        "case $TEAMCTL_ROLE in Test*) {GATE}; echo 'CRITERION 1: PASS';; *) grep -c TSV $brief > a;; esac; {PASS}"
-    );
-    let team = project(&[made("a")], &script, "[agents.test]\ncommand = AGENT\n");
-    let run = Running::start(&team, "");
-    until(|| team.exists("../at-a"));
+    let (team, run) = held_in_review();
     team.all("note a 'use TSV'\nstop");
     run.end();
     team.write("../go", "");

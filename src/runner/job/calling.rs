@@ -179,7 +179,7 @@ impl Job<'_> {
             return Err(Setback::Overtaken);
         }
         self.record_killed_call(role)?;
-        self.require_own_budget()?;
+        let counted = self.require_own_budget()?.tokens.unwrap_or(0);
         let history = document.history();
         let own = history
             .iter()
@@ -206,7 +206,6 @@ impl Job<'_> {
             limits: &self.run.limits,
         };
         let spent = Cost::total(&history.iter().filter_map(Event::cost).collect::<Vec<_>>());
-        let counted = Cost::total(&self.counted_calls()?).tokens.unwrap_or(0);
         let is_wanted = |reply: &Reply| {
             self.show(|at_work| {
                 at_work.activity =

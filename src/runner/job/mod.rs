@@ -8,7 +8,7 @@ mod integration;
 mod review;
 mod spending;
 
-use super::{Listener, News, Run, is_ours, locked, tasks::Task, was_ours};
+use super::{Listener, News, Run, is_agent_of, is_ours, locked, tasks::Task, was_ours};
 use crate::{
     commands::{
         self, Request, assign::Assign, block::Block, release::Release, reopen::Reopen, runs::Runs,
@@ -148,13 +148,7 @@ impl Job<'_> {
 
     /// The notes from outside the run since the worker was last briefed.
     fn unseen_notes(&self, document: &Document) -> Vec<Event> {
-        let is_runs = |event: &Event| {
-            event
-                .actor
-                .agent_id
-                .as_ref()
-                .is_some_and(|it| it.starts_with(&self.run.name))
-        };
+        let is_runs = |event: &Event| is_agent_of(&self.run.name, event.actor.agent_id.as_deref());
         let mut notes = document.steps_in_force();
         notes.retain(|event| {
             event.action == Action::Noted && event.version > self.briefed.get() && !is_runs(event)

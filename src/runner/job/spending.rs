@@ -32,22 +32,23 @@ impl Job<'_> {
     }
 
     /// The calls since a person last answered, which gives the issue its budget anew.
-    pub(super) fn counted_calls(&self) -> OrSetback<Vec<Cost>> {
+    fn counted_calls(&self) -> OrSetback<Vec<Cost>> {
         let history = self.read()?.history();
         let mut stretches = history.rsplit(|event| event.action == Action::Unblocked);
         let since = stretches.next().unwrap_or_default();
         Ok(since.iter().filter_map(Event::cost).collect())
     }
 
-    pub(super) fn require_own_budget(&self) -> OrSetback<()> {
+    /// Gives what counts against the budget so far.
+    pub(super) fn require_own_budget(&self) -> OrSetback<Cost> {
         let calls = self.counted_calls()?;
+        let total = Cost::total(&calls);
         let why = match self.issue_budget().spent_by(&calls) {
-            _ if self.is_cancelled() => return Ok(()),
-            None => return Ok(()),
+            _ if self.is_cancelled() => return Ok(total),
+            None => return Ok(total),
             Some(Spent::Wholly) => say::issue_budget_is_spent(),
             Some(Spent::Perhaps) => say::cost_is_unknown(),
         };
-        let total = Cost::total(&calls);
         let question = say::spend_more(&why, say::spent(total.tokens, total.dollars));
         Err(Setback::Blocked(why, question))
     }
